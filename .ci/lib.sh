@@ -1,0 +1,25 @@
+# Shared by the CI steps, which run from the repository root.
+
+# Toolchains and environments are kept outside the checkout, so that a second run reuses them.
+TOOLS=${PAIRSIEVE_TOOLS:-$HOME/.cache/pairsieve}
+mkdir -p "$TOOLS"
+
+# apt_install PACKAGE...: installs those that are missing.
+apt_install() {
+  local missing=() package as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed" ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get -o DPkg::Lock::Timeout=300 update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -o DPkg::Lock::Timeout=300 install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda_env NAME SPEC...: makes $TOOLS/NAME from conda-forge unless it is there.
+conda_env() {
+  local prefix=$TOOLS/$1
+  shift
+  [[ -s $prefix/conda-meta/history ]] || micromamba create -q -y -p "$prefix" -c conda-forge "$@"
+}

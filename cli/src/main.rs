@@ -1,0 +1,3 @@
+//! The `pairsieve` program.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Filters broad-phase collision pairs in bulk.
