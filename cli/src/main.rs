@@ -1,3 +1,5 @@
 //! The `pairsieve` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    pairsieve_cli::main()
+}

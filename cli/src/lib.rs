@@ -1,0 +1,21 @@
+//! The inside of the `pairsieve` program.
+//!
+//! This is no public API and may change in any release. It is a library only so that fuzz targets
+//! can reach the parsers. The library to depend on is the crate `pairsieve`.
+#![doc(hidden)]
+
+mod commands;
+pub mod input;
+pub mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs the program. The status is 0 when done, 1 for bad input and 2 for bad usage.
+pub fn main() -> ExitCode {
+    commands::Cli::parse().run().unwrap_or_else(|error| {
+        output::note(format_args!("error: {error:#}"));
+        ExitCode::FAILURE
+    })
+}
