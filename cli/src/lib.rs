@@ -6,6 +6,7 @@
 
 mod commands;
 pub mod input;
+mod npy;
 pub mod output;
 
 use std::process::ExitCode;

@@ -1,1 +1,29 @@
 //! Readers of the files that users bring.
+//!
+//! An ordinary file gives the same result as a clean one, and an ambiguous one is an error that
+//! names the cause. Parsers take bytes and name the place; their callers add the file's name.
+
+mod lines;
+pub(crate) mod nesting;
+pub mod number;
+pub mod pairs;
+mod row;
+mod source;
+
+pub use source::{is_stdin, label, read_text};
+
+/// Quotes a value for a message, cut to a length that can be read.
+pub(crate) fn shown(value: &str) -> String {
+    const MOST_CHARACTERS: usize = 60;
+    let (start, rest) = match value.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => (&value[..end], "..."),
+        None => (value, ""),
+    };
+    format!("`{}{rest}`", crate::output::escape::terminal(start))
+}
+
+/// A column's name without the letter case and punctuation that people vary.
+fn bare(name: &str) -> String {
+    let letters = name.chars().filter(|character| character.is_alphanumeric());
+    letters.flat_map(char::to_lowercase).collect()
+}

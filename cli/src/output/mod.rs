@@ -2,6 +2,9 @@
 
 pub mod escape;
 mod file;
+mod interrupt;
+mod progress;
+mod table;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -10,13 +13,17 @@ use std::path::Path;
 use anyhow::Context;
 
 pub use file::OutputFile;
+pub use progress::Progress;
+pub use table::{Rows, TableWriter};
+
+const STDOUT_FAILURE: &str = "cannot write to standard output";
 
 /// Writes `text`, with no line end added, to standard output. A closed pipe is no error.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to standard output"),
+        result => result.context(STDOUT_FAILURE),
     }
 }
 
@@ -33,6 +40,6 @@ pub fn note(message: impl Display) {
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>, inputs: &[&Path]) -> anyhow::Result<()> {
     let mut file = OutputFile::create(path, inputs)?;
     file.write_all(contents.as_ref())
-        .with_context(|| format!("cannot write {}", path.display()))?;
+        .with_context(|| file::cannot_write(path))?;
     file.finish()
 }

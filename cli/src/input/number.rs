@@ -1,0 +1,238 @@
+//! Whole numbers as people and programs write them, read exactly and never through a float.
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::shown;
+
+/// The most brackets and `~` signs around a number.
+const MAX_DEPTH: usize = 16;
+
+/// From here on, a 64-bit float no longer holds every whole number.
+const FLOAT_LIMIT: u64 = 1 << 53;
+
+const NOT_A_NUMBER: &str = "is not a number such as 6, -1, 0x6, 0b110, 1<<2 or 0x2|0x4";
+const TOO_WIDE: &str = "does not fit 64 bits";
+const ROUNDED: &str =
+    "may have been rounded by a spreadsheet or a float; write every digit, or use hex";
+
+/// A category or a mask. A negative value is two's complement, and a shift must stay below `bits`.
+pub fn bit_field(text: &str, bits: u32) -> Result<u64> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(u64::MAX);
+    }
+    let value = evaluate(text, bits)?;
+    let fitted = u64::try_from(value).or(i64::try_from(value).map(i64::cast_unsigned));
+    let value = fitted.map_err(|_| anyhow!("{} {TOO_WIDE}", shown(text)))?;
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        ensure!(
+            !text.starts_with('0') || value < 10,
+            "{} could be decimal, hex or binary; begin it with 0x or 0b, or drop the leading zeros",
+            shown(text)
+        );
+        ensure!(!is_rounded_bit(value), "{} {ROUNDED}", shown(text));
+    }
+    Ok(value)
+}
+
+/// A group, a body or a world.
+pub fn signed(text: &str) -> Result<i64> {
+    i64::try_from(whole(text)?)
+        .map_err(|_| anyhow!("{} does not fit a signed 64-bit integer", shown(text)))
+}
+
+/// Any whole number, for the caller to check against its own range.
+pub fn whole(text: &str) -> Result<i128> {
+    evaluate(text, u64::BITS)
+}
+
+/// Whether `text` is meant as a number, be it a valid one or not, rather than as a name.
+pub fn is_meant(text: &str) -> bool {
+    let digits = text.trim_start_matches(['-', '\u{2212}', '+', '.', '(', '~']);
+    digits.starts_with(char::is_numeric)
+        || ["nan", "na", "null", "inf", "#n/a"]
+            .iter()
+            .any(|word| digits.eq_ignore_ascii_case(word))
+}
+
+/// Whether `text` is a long decimal with only the 15 digits that a spreadsheet keeps.
+pub fn may_be_rounded(text: &str) -> bool {
+    text.len() > 16
+        && text.bytes().all(|b| b.is_ascii_digit())
+        && text.bytes().skip(15).all(|b| b == b'0')
+}
+
+/// Whether `value` is how a spreadsheet or JavaScript prints a single high bit.
+fn is_rounded_bit(value: u64) -> bool {
+    if value <= FLOAT_LIMIT || !value.is_multiple_of(10) {
+        return false;
+    }
+    let step = 10_u64.pow(value.ilog10() - 14);
+    let nearby = [Some(1 << value.ilog2()), value.checked_next_power_of_two()];
+    nearby.into_iter().flatten().any(|bit| {
+        let has_15_digits = value.is_multiple_of(step) && value.abs_diff(bit) < step;
+        has_15_digits
+            || (value.abs_diff(bit) < step && (bit as f64).to_string() == value.to_string())
+    })
+}
+
+fn evaluate(text: &str, bits: u32) -> Result<i128> {
+    let mut parser = Parser { rest: text, bits };
+    let value = parser.union(0).and_then(|value| {
+        ensure!(parser.rest.trim().is_empty(), NOT_A_NUMBER);
+        Ok(value)
+    });
+    value.map_err(|reason| anyhow!("{} {reason}", shown(text)))
+}
+
+/// Reads `|`, `<<`, `~` and brackets, which bind as in C.
+struct Parser<'a> {
+    rest: &'a str,
+    bits: u32,
+}
+
+impl Parser<'_> {
+    fn union(&mut self, depth: usize) -> Result<i128> {
+        let mut value = self.shift(depth)?;
+        while self.take("|") {
+            value |= self.shift(depth)?;
+        }
+        Ok(value)
+    }
+
+    fn shift(&mut self, depth: usize) -> Result<i128> {
+        let value = self.operand(depth)?;
+        if !self.take("<<") {
+            return Ok(value);
+        }
+        let (bit, last) = (self.operand(depth)?, self.bits.max(1) - 1);
+        ensure!(
+            (0..=last.into()).contains(&bit),
+            "names bit {bit}, but the {} bits are 0 to {last}",
+            self.bits
+        );
+        value.checked_mul(1 << bit).ok_or_else(|| anyhow!(TOO_WIDE))
+    }
+
+    fn operand(&mut self, depth: usize) -> Result<i128> {
+        ensure!(
+            depth <= MAX_DEPTH,
+            "is nested deeper than the limit of {MAX_DEPTH}"
+        );
+        if self.take("~") {
+            return Ok(!self.operand(depth + 1)?);
+        }
+        if self.take("(") {
+            let inside = self.rest;
+            let value = self.union(depth + 1)?;
+            let has_operator =
+                inside[..inside.len() - self.rest.len()].contains(['|', '<', '~', '-']);
+            ensure!(self.take(")"), NOT_A_NUMBER);
+            ensure!(
+                has_operator,
+                "may be an accountant's negative; use a minus sign, or no brackets"
+            );
+            return Ok(value);
+        }
+        let is_end = |byte| matches!(byte, b'|' | b'<' | b')');
+        let end = self
+            .rest
+            .bytes()
+            .position(is_end)
+            .unwrap_or(self.rest.len());
+        let (token, rest) = self.rest.split_at(end);
+        self.rest = rest;
+        literal(token.trim_end())
+    }
+
+    fn take(&mut self, symbol: &str) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest
+            .strip_prefix(symbol)
+            .map(|rest| self.rest = rest)
+            .is_some()
+    }
+}
+
+fn literal(token: &str) -> Result<i128> {
+    let (sign, unsigned) = match token.strip_prefix(['-', '\u{2212}']) {
+        Some(unsigned) => (-1, unsigned),
+        None => (1, token.strip_prefix('+').unwrap_or(token)),
+    };
+    // The suffixes of C's integers and of JavaScript's BigInt.
+    let unsigned = unsigned.trim_end_matches(['u', 'U', 'l', 'L', 'n']);
+    let magnitude = match unsigned.as_bytes() {
+        [b'0', b'x' | b'X', digits @ ..] => integer(digits, 16)?,
+        [b'0', b'b' | b'B', digits @ ..] => integer(digits, 2)?,
+        digits
+            if digits
+                .iter()
+                .any(|byte| matches!(byte, b'.' | b',' | b'e' | b'E')) =>
+        {
+            whole_float(unsigned)?
+        }
+        digits => integer(digits, 10)?,
+    };
+    Ok(sign * i128::from(magnitude))
+}
+
+fn integer(digits: &[u8], radix: u32) -> Result<u64> {
+    ensure!(
+        digits.first().is_some_and(|&first| first != b'_'),
+        NOT_A_NUMBER
+    );
+    let mut value = Some(0_u64);
+    for &byte in digits.iter().filter(|&&byte| byte != b'_') {
+        let Some(digit) = char::from(byte).to_digit(radix) else {
+            bail!(NOT_A_NUMBER)
+        };
+        value = value.and_then(|value| value.checked_mul(radix.into())?.checked_add(digit.into()));
+    }
+    value.ok_or_else(|| anyhow!(TOO_WIDE))
+}
+
+/// Reads `8.0`, `8,0` or `8.000e+00`, if the text shows that no digit was lost.
+fn whole_float(text: &str) -> Result<u64> {
+    let (mantissa, exponent) = match text.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, Some(exponent)),
+        None => (text, None),
+    };
+    let (units, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    ensure!(
+        !units.is_empty()
+            && units
+                .bytes()
+                .chain(fraction.bytes())
+                .all(|byte| byte.is_ascii_digit()),
+        NOT_A_NUMBER
+    );
+    ensure!(
+        exponent.is_some() || fraction.len() != 3 || units.len() > 3 || units == "0",
+        "may hold a decimal point or a thousands separator; write the number without it"
+    );
+    let exponent: i16 = exponent
+        .unwrap_or("0")
+        .parse()
+        .map_err(|_| anyhow!(NOT_A_NUMBER))?;
+
+    let mut digits = [units, fraction].concat();
+    let point = units.len().saturating_add_signed(exponent.into());
+    if point > digits.len() {
+        // R writes 100000 as 1e+05. Anything longer that needs zeros added has lost digits.
+        ensure!(digits.len() == 1 && exponent <= 6, ROUNDED);
+        digits += &"0".repeat(point - 1);
+    }
+    let (whole, fraction) = digits.split_at(point);
+    ensure!(
+        fraction.bytes().all(|digit| digit == b'0'),
+        "is not a whole number"
+    );
+    let value = if whole.is_empty() {
+        Ok(0)
+    } else {
+        whole.parse()
+    };
+    value
+        .ok()
+        .filter(|&value| value < FLOAT_LIMIT)
+        .ok_or_else(|| anyhow!(ROUNDED))
+}

@@ -1,0 +1,149 @@
+//! Writes rows of numbers as they arrive, as text or as an `.npy` array.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use same_file::Handle;
+
+use super::file::{self, OutputFile};
+use crate::npy::{self, Integer};
+
+/// What a row holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rows {
+    /// Two indices.
+    Pairs(Integer),
+    /// 0 or 1.
+    Flags,
+    Numbers,
+    /// One number, in the only row.
+    Single,
+}
+
+/// A result on its way to standard output or to a file.
+pub struct TableWriter {
+    rows: Rows,
+    format: Format,
+    /// `None` is standard output.
+    file: Option<OutputFile>,
+    failure: String,
+    values: u64,
+    bytes: Vec<u8>,
+    is_closed: bool,
+}
+
+enum Format {
+    Text,
+    /// The header, which holds the count, is rewritten at the end.
+    Npy,
+    /// A FIFO or a device cannot go back to the header, so the rows wait in a nameless file.
+    SpooledNpy(File),
+}
+
+impl TableWriter {
+    /// Writes to `path`, as an array if it ends in `.npy`, or else to standard output.
+    pub fn create(path: Option<&Path>, rows: Rows, inputs: &[&Path]) -> Result<Self> {
+        let failure = path.map_or(super::STDOUT_FAILURE.into(), file::cannot_write);
+        let mut file = path
+            .map(|path| OutputFile::create(path, inputs))
+            .transpose()?;
+        if let (None, Ok(stdout)) = (path, Handle::stdout()) {
+            file::refuse_inputs(&stdout, inputs).context(super::STDOUT_FAILURE)?;
+        }
+        let is_npy = path
+            .and_then(Path::extension)
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
+        let format = match file.as_mut().and_then(OutputFile::draft) {
+            _ if !is_npy => Ok(Format::Text),
+            Some(draft) => draft.write_all(&header(rows, 0)).map(|()| Format::Npy),
+            None => tempfile::tempfile().map(Format::SpooledNpy),
+        };
+        let format = format.with_context(|| failure.clone())?;
+        Ok(Self {
+            rows,
+            format,
+            file,
+            failure,
+            values: 0,
+            bytes: Vec::new(),
+            is_closed: false,
+        })
+    }
+
+    /// Whether the reader at the other end of a pipe has left, so that more rows are of no use.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    /// Appends whole rows, given as one run of values.
+    pub fn write(&mut self, values: impl ExactSizeIterator<Item = u64>) -> Result<()> {
+        self.values += values.len() as u64;
+        self.bytes.clear();
+        match (&self.format, self.rows) {
+            (Format::Text, Rows::Pairs(_)) => encode_text(values, *b",\n", &mut self.bytes),
+            (Format::Text, _) => encode_text(values, *b"\n\n", &mut self.bytes),
+            (_, Rows::Pairs(integer)) => integer.encode(values, &mut self.bytes),
+            (_, Rows::Flags) => self.bytes.extend(values.map(|flag| flag as u8)),
+            (_, Rows::Numbers | Rows::Single) => Integer::I64.encode(values, &mut self.bytes),
+        }
+        let written = match (&mut self.format, &mut self.file) {
+            (Format::SpooledNpy(spool), _) => spool.write_all(&self.bytes),
+            (_, Some(file)) => file.write_all(&self.bytes),
+            (_, None) => io::stdout().write_all(&self.bytes),
+        };
+        self.settle(written)
+    }
+
+    /// Completes the result. Without this call, a file's target stays as it was.
+    pub fn finish(mut self) -> Result<()> {
+        let completed = self.complete();
+        self.settle(completed)?;
+        self.file.map_or(Ok(()), OutputFile::finish)
+    }
+
+    fn complete(&mut self) -> io::Result<()> {
+        let Some(file) = &mut self.file else {
+            return io::stdout().flush();
+        };
+        match &mut self.format {
+            Format::Text => Ok(()),
+            Format::Npy => {
+                file.draft().map_or(Ok(()), Seek::rewind)?;
+                file.write_all(&header(self.rows, self.values))
+            }
+            Format::SpooledNpy(spool) => {
+                spool.rewind()?;
+                file.write_all(&header(self.rows, self.values))?;
+                io::copy(spool, file).map(drop)
+            }
+        }
+    }
+
+    fn settle(&mut self, outcome: io::Result<()>) -> Result<()> {
+        match outcome {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
+            outcome => outcome.with_context(|| self.failure.clone())?,
+        }
+        Ok(())
+    }
+}
+
+fn header(rows: Rows, values: u64) -> Vec<u8> {
+    match rows {
+        Rows::Pairs(integer) => npy::header(&integer.to_string(), &[values / 2, 2]),
+        Rows::Flags => npy::header("|b1", &[values]),
+        Rows::Numbers => npy::header(&Integer::I64.to_string(), &[values]),
+        Rows::Single => npy::header(&Integer::I64.to_string(), &[]),
+    }
+}
+
+/// Follows the values with each of `ends` in turn.
+fn encode_text(values: impl Iterator<Item = u64>, ends: [u8; 2], bytes: &mut Vec<u8>) {
+    let mut digits = itoa::Buffer::new();
+    for (position, value) in values.enumerate() {
+        bytes.extend_from_slice(digits.format(value).as_bytes());
+        bytes.push(ends[position % 2]);
+    }
+}
