@@ -1,0 +1,237 @@
+//! What can go wrong.
+
+use std::fmt;
+
+use crate::Backend;
+
+/// The result of any call that checks its input.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Bad input, with its place and value. Positions count from 0, whatever the list counts from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A pair names a shape that the table does not have.
+    #[non_exhaustive]
+    IndexOutOfRange {
+        /// The first pair that has a bad index.
+        position: usize,
+        /// That index, as the caller wrote it.
+        index: i128,
+        /// The length of the table.
+        shapes: usize,
+    },
+    /// An edit or a query names a shape that the table does not have.
+    #[non_exhaustive]
+    NoSuchShape {
+        /// The index given.
+        index: usize,
+        /// The length of the table.
+        shapes: usize,
+    },
+    /// An edit names a shape that was removed.
+    #[non_exhaustive]
+    RemovedShape {
+        /// The index given.
+        index: usize,
+    },
+    /// A value is too wide for the engine, or a layer lies past the matrix.
+    #[non_exhaustive]
+    OutOfRange {
+        /// `"category"`, `"mask"`, `"group"` or `"layer"`.
+        field: &'static str,
+        /// The shape that holds the value, where there is one.
+        shape: Option<usize>,
+        /// The value given.
+        value: i128,
+        /// What the field may hold, in words.
+        allowed: String,
+    },
+    /// Arrays that belong together differ in length.
+    #[non_exhaustive]
+    LengthMismatch {
+        /// The array that differs.
+        field: &'static str,
+        /// Its length.
+        len: usize,
+        /// The length that the others ask of it.
+        expected: usize,
+    },
+    /// The caller's slice cannot hold the result.
+    #[non_exhaustive]
+    OutputTooSmall {
+        /// The length that would have been enough.
+        needed: usize,
+        /// The length of the slice.
+        capacity: usize,
+    },
+    /// An offset, start, count or id of a neighbour list's row does not fit the list.
+    #[non_exhaustive]
+    BadOffset {
+        /// `"offset"`, `"start"`, `"count"` or `"row id"`.
+        field: &'static str,
+        /// Where it stands in its array.
+        position: usize,
+        /// Its value, as the caller wrote it.
+        value: i128,
+        /// What is wrong with it, in words.
+        problem: &'static str,
+    },
+    /// This CPU cannot run the backend asked for.
+    #[non_exhaustive]
+    BackendUnavailable {
+        /// The backend asked for.
+        backend: Backend,
+    },
+    /// No engine or backend has this name.
+    #[non_exhaustive]
+    UnknownName {
+        /// `"engine"` or `"backend"`.
+        what: &'static str,
+        /// The name given.
+        name: String,
+        /// The names that exist.
+        known: Vec<&'static str>,
+    },
+    /// There are more shapes or layers than the library can hold.
+    #[non_exhaustive]
+    TooMany {
+        /// `"shapes"` or `"layers"`.
+        what: &'static str,
+        /// How many were given.
+        count: usize,
+        /// How many fit.
+        limit: usize,
+    },
+    /// Two options cannot be used together.
+    #[non_exhaustive]
+    Conflict {
+        /// Which and why, in words.
+        reason: &'static str,
+    },
+}
+
+impl Error {
+    /// Names the shape in an error that was found in a bare value.
+    pub(crate) fn in_shape(mut self, index: usize) -> Self {
+        if let Self::OutOfRange { shape, .. } = &mut self {
+            *shape = Some(index);
+        }
+        self
+    }
+
+    /// Finds the item of `all` called `name`, in any letter case.
+    pub(crate) fn look_up<T: Copy>(
+        what: &'static str,
+        name: &str,
+        all: &[T],
+        name_of: fn(T) -> &'static str,
+    ) -> Result<T> {
+        let found = all
+            .iter()
+            .find(|&&item| name_of(item).eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| Self::UnknownName {
+            what,
+            name: name.to_owned(),
+            known: all.iter().copied().map(name_of).collect(),
+        })
+    }
+
+    pub(crate) fn check_len(field: &'static str, len: usize, expected: usize) -> Result<()> {
+        if len == expected {
+            Ok(())
+        } else {
+            Err(Self::LengthMismatch {
+                field,
+                len,
+                expected,
+            })
+        }
+    }
+
+    pub(crate) fn check_count(what: &'static str, count: usize, limit: usize) -> Result<()> {
+        if count <= limit {
+            Ok(())
+        } else {
+            Err(Self::TooMany { what, count, limit })
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::IndexOutOfRange {
+                position,
+                index,
+                shapes,
+            } => {
+                write!(
+                    f,
+                    "pair {position}: index {index} is outside the table of {shapes} shapes"
+                )
+            }
+            Self::NoSuchShape { index, shapes } => {
+                write!(f, "index {index} is outside the table of {shapes} shapes")
+            }
+            Self::RemovedShape { index } => write!(f, "shape {index} was removed"),
+            Self::OutOfRange {
+                field,
+                shape,
+                value,
+                allowed,
+            } => {
+                if let Some(shape) = shape {
+                    write!(f, "shape {shape}: ")?;
+                }
+                write!(f, "{field} {value} ")?;
+                if matches!(*field, "category" | "mask") {
+                    write!(f, "({value:#x}) ")?;
+                }
+                write!(f, "is out of range: {allowed}")
+            }
+            Self::LengthMismatch {
+                field,
+                len,
+                expected,
+            } => {
+                write!(f, "{field} has length {len}, but should have {expected}")
+            }
+            Self::OutputTooSmall { needed, capacity } => {
+                write!(
+                    f,
+                    "the output has room for {capacity} items, but {needed} are needed"
+                )
+            }
+            Self::BadOffset {
+                field,
+                position,
+                value,
+                problem,
+            } => {
+                write!(f, "{field} {position} is {value}, which {problem}")
+            }
+            Self::BackendUnavailable { backend } => {
+                let usable: Vec<_> = Backend::available().map(Backend::name).collect();
+                write!(
+                    f,
+                    "this CPU cannot run the {backend} backend; it has {}",
+                    usable.join(", ")
+                )
+            }
+            Self::UnknownName { what, name, known } => {
+                write!(
+                    f,
+                    "unknown {what} {name:?}; choose from {}",
+                    known.join(", ")
+                )
+            }
+            Self::TooMany { what, count, limit } => {
+                write!(f, "{count} {what} are more than the limit of {limit}")
+            }
+            Self::Conflict { reason } => f.write_str(reason),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,146 @@
+//! One small key a shape, for tables of few classes.
+
+use super::class::Class;
+use super::format::Format;
+use super::verdicts::{MAX_CLASSES, Verdicts};
+use crate::Rule;
+use crate::numbering::Numbering;
+use crate::table::columns::{Columns, Row, put};
+
+/// The keys, at the width of their [`Format`].
+#[derive(Clone)]
+pub(crate) enum KeyLane {
+    Bits8(Vec<u8>),
+    Bits16(Vec<u16>),
+    Bits32(Vec<u32>),
+}
+
+impl KeyLane {
+    fn new(format: Format, keys: impl Iterator<Item = u32>) -> Self {
+        match format.bits {
+            8 => Self::Bits8(keys.map(|key| key as u8).collect()),
+            16 => Self::Bits16(keys.map(|key| key as u16).collect()),
+            _ => Self::Bits32(keys.collect()),
+        }
+    }
+
+    fn get(&self, index: usize) -> Option<u32> {
+        match self {
+            Self::Bits8(keys) => keys.get(index).map(|&key| key.into()),
+            Self::Bits16(keys) => keys.get(index).map(|&key| key.into()),
+            Self::Bits32(keys) => keys.get(index).copied(),
+        }
+    }
+
+    fn put(&mut self, index: usize, key: u32) {
+        match self {
+            Self::Bits8(keys) => put(keys, index, key as u8),
+            Self::Bits16(keys) => put(keys, index, key as u16),
+            Self::Bits32(keys) => put(keys, index, key),
+        }
+    }
+}
+
+/// Each shape's class and group, numbered and packed into one key.
+///
+/// The kernel relies on two things: there is a key for every shape, and the class of each key has
+/// a row in [`Self::verdicts`].
+#[derive(Clone)]
+pub(crate) struct PackedKeys {
+    pub lane: KeyLane,
+    pub verdicts: Verdicts,
+    pub(super) format: Format,
+    numbers: Numbers,
+}
+
+#[derive(Clone, Default)]
+struct Numbers {
+    classes: Numbering<Class>,
+    groups: Numbering<i64>,
+}
+
+impl Numbers {
+    /// The class and group numbers of one more shape like `row`.
+    #[inline]
+    fn acquire(&mut self, rule: &Rule, row: &Row) -> (u32, u32) {
+        let group = match row.filter.group {
+            0 => 0,
+            group => self.groups.acquire(group) + 1,
+        };
+        (self.classes.acquire(Class::of(rule, row)), group)
+    }
+
+    fn release(&mut self, (class, group): (u32, u32)) {
+        self.classes.release(class);
+        if group != 0 {
+            self.groups.release(group - 1);
+        }
+    }
+}
+
+impl PackedKeys {
+    /// Keys with room for at least `min_classes`, or `None` if the shapes are too varied for any.
+    pub(super) fn new(rule: &Rule, columns: &Columns, min_classes: usize) -> Option<Self> {
+        // The counts that choose the format are known only at the end, so start with the widest.
+        const WIDEST: Format = Format {
+            bits: 32,
+            class_bits: MAX_CLASSES.ilog2(),
+        };
+        let mut numbers = Numbers::default();
+        let mut wide_keys = Vec::with_capacity(columns.len());
+        for index in 0..columns.len() {
+            let (class, group) = numbers.acquire(rule, &columns.row(index));
+            wide_keys.push(WIDEST.pack(class, group)?);
+        }
+
+        let classes = numbers.classes.values();
+        let format = Format::fitting(classes.len().max(min_classes), numbers.groups.live())?;
+        let repacked = wide_keys.into_iter().map(|key| {
+            let (class, group) = WIDEST.unpack(key);
+            group << format.class_bits | class
+        });
+        let mut verdicts = Verdicts::default();
+        for number in 0..classes.len() {
+            verdicts.define(rule, &classes[..=number], number);
+        }
+        Some(Self {
+            lane: KeyLane::new(format, repacked),
+            verdicts,
+            format,
+            numbers,
+        })
+    }
+
+    /// The bits of a key that hold its class.
+    #[inline]
+    pub fn class_mask(&self) -> u32 {
+        self.format.classes() as u32 - 1
+    }
+
+    /// Gives a changed or appended shape its key. After `false`, it did not fit the format and the
+    /// keys must be built anew.
+    #[must_use]
+    pub(super) fn update(&mut self, rule: &Rule, index: usize, row: &Row) -> bool {
+        // Releasing first lets a shape that was the last of its kind reuse its own numbers.
+        if let Some(old) = self.lane.get(index) {
+            self.numbers.release(self.format.unpack(old));
+        }
+        let (class, group) = self.numbers.acquire(rule, row);
+        let Some(key) = self.format.pack(class, group) else {
+            return false;
+        };
+        if self.numbers.classes.users(class) == 1 {
+            self.verdicts
+                .define(rule, self.numbers.classes.values(), class as usize);
+        }
+        self.lane.put(index, key);
+        true
+    }
+
+    /// Whether so many classes or groups have gone that new keys would be faster.
+    pub(super) fn is_wasteful(&self) -> bool {
+        let classes = self.numbers.classes.live();
+        Format::fitting(classes, self.numbers.groups.live())
+            .is_some_and(|best| best.cost(classes) < self.format.cost(self.verdicts.entries.len()))
+    }
+}

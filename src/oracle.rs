@@ -1,0 +1,175 @@
+//! The rule in plain code, one pair at a time.
+//!
+//! This is the definition that every backend is tested against. It shares nothing with the kernel,
+//! and is written to be read, not to be fast.
+//!
+//! ```
+//! use pairsieve::oracle::{Line, judge};
+//! use pairsieve::{Filter, Rule, Shape};
+//!
+//! let limb = Shape::new(Filter::new(1, u64::MAX, -8));
+//! let verdict = judge(&Rule::default(), &limb, &limb, false);
+//! assert_eq!((verdict.keep, verdict.line), (false, Line::Group));
+//! ```
+
+use std::fmt;
+
+use crate::{Filter, FilterTable, GroupTest, MaskTest, Mode, Result, Rule, Shape};
+
+/// Whether two filters collide under the default rule, that of Matter.js and Box2D.
+#[must_use]
+pub fn collides(a: Filter, b: Filter) -> bool {
+    if a.group == b.group && a.group != 0 {
+        return a.group > 0;
+    }
+    accepts(a, b) && accepts(b, a)
+}
+
+/// Decides two shapes under `rule`. `excluded` says whether they are an excluded pair.
+///
+/// The shapes are taken as they are; [`Rule::narrow`] gives a filter as a table would hold it.
+#[must_use]
+pub fn judge(rule: &Rule, a: &Shape, b: &Shape, excluded: bool) -> Verdict {
+    if a.world != b.world && a.world != Shape::EVERY_WORLD && b.world != Shape::EVERY_WORLD {
+        return Verdict::drop(Line::World);
+    }
+    if a.body == b.body && a.body != Shape::NO_BODY {
+        return Verdict::drop(Line::Body);
+    }
+    if a.is_static && b.is_static {
+        return Verdict::drop(Line::Static);
+    }
+    if excluded {
+        return Verdict::drop(Line::Excluded);
+    }
+    if let Some(keep) = by_groups(rule.group_test(), a.filter.group, b.filter.group) {
+        return Verdict {
+            keep,
+            line: Line::Group,
+        };
+    }
+    match rule.layers() {
+        Some(matrix) => Verdict {
+            keep: matrix.collides(a.layer, b.layer),
+            line: Line::Layers,
+        },
+        None => Verdict {
+            keep: by_masks(rule.mask_test(), a, b),
+            line: Line::Masks,
+        },
+    }
+}
+
+/// Decides shapes `a` and `b` of a table.
+///
+/// # Errors
+/// [`Error::NoSuchShape`](crate::Error::NoSuchShape) for an index past the table.
+pub fn judge_pair(table: &FilterTable, a: usize, b: usize) -> Result<Verdict> {
+    table.check_index(a)?;
+    table.check_index(b)?;
+    Ok(match (table.shape(a), table.shape(b)) {
+        (Some(first), Some(second)) => {
+            judge(table.rule(), &first, &second, table.is_excluded(a, b))
+        }
+        _ => Verdict::drop(Line::Removed),
+    })
+}
+
+/// The groups' verdict, or `None` where they leave the pair to the masks.
+fn by_groups(test: GroupTest, a: i64, b: i64) -> Option<bool> {
+    match test {
+        GroupTest::Signed if a == b && a != 0 => Some(a > 0),
+        GroupTest::Chipmunk if a == b && a != 0 => Some(false),
+        GroupTest::Newton if a == 0 || b == 0 => Some(false),
+        GroupTest::Newton if a > 0 && b > 0 => Some(a == b),
+        GroupTest::Newton => Some(a != b),
+        GroupTest::None | GroupTest::Signed | GroupTest::Chipmunk => None,
+    }
+}
+
+fn by_masks(test: MaskTest, a: &Shape, b: &Shape) -> bool {
+    let (a_accepts, b_accepts) = (accepts(a.filter, b.filter), accepts(b.filter, a.filter));
+    match test {
+        MaskTest::Or => a_accepts || b_accepts,
+        MaskTest::ByMode if a.mode == Mode::Or && b.mode == Mode::Or => a_accepts || b_accepts,
+        MaskTest::And | MaskTest::ByMode => a_accepts && b_accepts,
+        MaskTest::Ignored => true,
+    }
+}
+
+fn accepts(this: Filter, other: Filter) -> bool {
+    this.mask & other.category != 0
+}
+
+/// Whether a pair is kept, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Whether the two shapes may collide.
+    pub keep: bool,
+    /// The line of the rule that decided.
+    pub line: Line,
+}
+
+impl Verdict {
+    fn drop(line: Line) -> Self {
+        Self { keep: false, line }
+    }
+}
+
+/// A line of the rule. The first that applies to a pair decides it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Line {
+    /// One of the shapes was removed from the table.
+    Removed,
+    /// They are in different worlds.
+    World,
+    /// They belong to one body.
+    Body,
+    /// Both are static.
+    Static,
+    /// They are an excluded pair.
+    Excluded,
+    /// Their groups decide.
+    Group,
+    /// Their categories and masks decide.
+    Masks,
+    /// The layer matrix decides.
+    Layers,
+}
+
+impl Line {
+    /// Every line, in the order in which they are tried.
+    pub const ALL: &'static [Self] = &[
+        Self::Removed,
+        Self::World,
+        Self::Body,
+        Self::Static,
+        Self::Excluded,
+        Self::Group,
+        Self::Masks,
+        Self::Layers,
+    ];
+
+    /// Its name, which is the same in every language and on the command line.
+    #[must_use]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Removed => "removed",
+            Self::World => "world",
+            Self::Body => "body",
+            Self::Static => "static",
+            Self::Excluded => "excluded",
+            Self::Group => "group",
+            Self::Masks => "masks",
+            Self::Layers => "layers",
+        }
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

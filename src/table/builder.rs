@@ -1,0 +1,252 @@
+//! Building a table from the caller's arrays.
+
+use super::columns::{Columns, Row};
+use super::ids::IdColumn;
+use super::optional::OptionalColumn;
+use crate::{Error, Filter, FilterTable, Mode, Result, Rule, Shape};
+
+/// Collects the arrays of a [`FilterTable`].
+///
+/// Give [`filters`](Self::filters), [`shapes`](Self::shapes) or any of the columns. A column
+/// overrides that field of the filters or shapes, and a field that nothing gives has the rule's
+/// default.
+///
+/// ```
+/// use pairsieve::{Engine, FilterTable, Sieve};
+///
+/// let table = FilterTable::builder()
+///     .rule(Engine::MuJoCo)
+///     .bodies(&[7, 7, 9, 11])
+///     .exclusions(&[[3, 2]])
+///     .build()?;
+///
+/// let mut pairs = vec![[0u32, 1], [0, 2], [2, 3]];
+/// Sieve::serial().retain(&table, &mut pairs)?;
+/// assert_eq!(pairs, [[0, 2]]);
+/// # Ok::<(), pairsieve::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct TableBuilder<'a> {
+    rule: Rule,
+    filters: Option<&'a [Filter]>,
+    shapes: Option<&'a [Shape]>,
+    categories: Option<&'a [u64]>,
+    masks: Option<&'a [u64]>,
+    groups: Option<&'a [i64]>,
+    worlds: Option<&'a [i64]>,
+    bodies: Option<&'a [i64]>,
+    statics: Option<&'a [bool]>,
+    modes: Option<&'a [Mode]>,
+    layers: Option<&'a [u32]>,
+    exclusions: &'a [[u32; 2]],
+}
+
+impl<'a> TableBuilder<'a> {
+    /// The rule, or an [`Engine`](crate::Engine) whose rule it is.
+    pub fn rule(self, rule: impl Into<Rule>) -> Self {
+        Self {
+            rule: rule.into(),
+            ..self
+        }
+    }
+
+    /// Each shape's category, mask and group.
+    pub fn filters(self, filters: &'a [Filter]) -> Self {
+        Self {
+            filters: Some(filters),
+            ..self
+        }
+    }
+
+    /// Every field of each shape.
+    pub fn shapes(self, shapes: &'a [Shape]) -> Self {
+        Self {
+            shapes: Some(shapes),
+            ..self
+        }
+    }
+
+    /// Each shape's [`Filter::category`].
+    pub fn categories(self, categories: &'a [u64]) -> Self {
+        Self {
+            categories: Some(categories),
+            ..self
+        }
+    }
+
+    /// Each shape's [`Filter::mask`].
+    pub fn masks(self, masks: &'a [u64]) -> Self {
+        Self {
+            masks: Some(masks),
+            ..self
+        }
+    }
+
+    /// Each shape's [`Filter::group`].
+    pub fn groups(self, groups: &'a [i64]) -> Self {
+        Self {
+            groups: Some(groups),
+            ..self
+        }
+    }
+
+    /// Each shape's [`Shape::world`].
+    pub fn worlds(self, worlds: &'a [i64]) -> Self {
+        Self {
+            worlds: Some(worlds),
+            ..self
+        }
+    }
+
+    /// Each shape's [`Shape::body`].
+    pub fn bodies(self, bodies: &'a [i64]) -> Self {
+        Self {
+            bodies: Some(bodies),
+            ..self
+        }
+    }
+
+    /// Each shape's [`Shape::is_static`].
+    pub fn statics(self, statics: &'a [bool]) -> Self {
+        Self {
+            statics: Some(statics),
+            ..self
+        }
+    }
+
+    /// Each shape's [`Shape::mode`].
+    pub fn modes(self, modes: &'a [Mode]) -> Self {
+        Self {
+            modes: Some(modes),
+            ..self
+        }
+    }
+
+    /// Each shape's [`Shape::layer`].
+    pub fn layers(self, layers: &'a [u32]) -> Self {
+        Self {
+            layers: Some(layers),
+            ..self
+        }
+    }
+
+    /// Pairs that never collide, each in either order. Repeats do no harm.
+    pub fn exclusions(self, exclusions: &'a [[u32; 2]]) -> Self {
+        Self { exclusions, ..self }
+    }
+
+    /// Checks the arrays and copies them into a table.
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`] for arrays of unequal length, [`Error::OutOfRange`] for the first
+    /// value that does not fit the rule, [`Error::IndexOutOfRange`] for the first exclusion that
+    /// lies past the table, and [`Error::TooMany`].
+    pub fn build(self) -> Result<FilterTable> {
+        let len = self.common_len()?;
+        let mut columns = Columns {
+            categories: self.filter_field(len, self.categories, |filter| filter.category),
+            masks: self.filter_field(len, self.masks, |filter| filter.mask),
+            groups: self.filter_field(len, self.groups, |filter| filter.group),
+            flags: OptionalColumn::new(self.flags()),
+            layers: OptionalColumn::new(
+                self.shape_field(self.layers, |shape| shape.layer).collect(),
+            ),
+        };
+        fit_to_rule(&self.rule, &mut columns)?;
+        let worlds = IdColumn::new(self.shape_field(self.worlds, |shape| shape.world));
+        let bodies = IdColumn::new(self.shape_field(self.bodies, |shape| shape.body));
+
+        let mut table = FilterTable::assemble(self.rule, columns, worlds, bodies);
+        for (position, &[a, b]) in self.exclusions.iter().enumerate() {
+            if let Some(index) = [a, b].into_iter().find(|&index| index as usize >= len) {
+                return Err(Error::IndexOutOfRange {
+                    position,
+                    index: index.into(),
+                    shapes: len,
+                });
+            }
+            table.exclusions.insert(a, b, len);
+        }
+        Ok(table)
+    }
+
+    fn common_len(&self) -> Result<usize> {
+        let lens = [
+            ("shapes", self.shapes.map(<[_]>::len)),
+            ("filters", self.filters.map(<[_]>::len)),
+            ("category", self.categories.map(<[_]>::len)),
+            ("mask", self.masks.map(<[_]>::len)),
+            ("group", self.groups.map(<[_]>::len)),
+            ("world", self.worlds.map(<[_]>::len)),
+            ("body", self.bodies.map(<[_]>::len)),
+            ("static", self.statics.map(<[_]>::len)),
+            ("mode", self.modes.map(<[_]>::len)),
+            ("layer", self.layers.map(<[_]>::len)),
+        ];
+        let expected = lens.iter().find_map(|&(_, len)| len).unwrap_or(0);
+        for (field, len) in lens {
+            Error::check_len(field, len.unwrap_or(expected), expected)?;
+        }
+        Error::check_count("shapes", expected, FilterTable::MAX_SHAPES)?;
+        Ok(expected)
+    }
+
+    fn filter_field<T: Copy>(
+        &self,
+        len: usize,
+        column: Option<&[T]>,
+        field: impl Fn(&Filter) -> T,
+    ) -> Vec<T> {
+        match (column, self.filters, self.shapes) {
+            (Some(column), _, _) => column.to_vec(),
+            (_, Some(filters), _) => filters.iter().map(field).collect(),
+            (_, _, Some(shapes)) => shapes.iter().map(|shape| field(&shape.filter)).collect(),
+            _ => vec![field(&self.rule.default_filter()); len],
+        }
+    }
+
+    /// One value a shape, or none at all if nothing gives the field.
+    fn shape_field<T: Copy>(
+        &self,
+        column: Option<&[T]>,
+        field: impl Fn(&Shape) -> T,
+    ) -> impl Iterator<Item = T> {
+        let shapes = self.shapes.filter(|_| column.is_none()).unwrap_or_default();
+        column
+            .unwrap_or_default()
+            .iter()
+            .copied()
+            .chain(shapes.iter().map(field))
+    }
+
+    fn flags(&self) -> Vec<u8> {
+        let mut statics = self.shape_field(self.statics, |shape| shape.is_static);
+        let mut modes = self.shape_field(self.modes, |shape| shape.mode);
+        std::iter::from_fn(|| match (statics.next(), modes.next()) {
+            (None, None) => None,
+            (is_static, mode) => Some(Row::flags(
+                is_static.unwrap_or_default(),
+                mode.unwrap_or_default(),
+            )),
+        })
+        .collect()
+    }
+}
+
+/// Narrows every filter and checks every layer.
+fn fit_to_rule(rule: &Rule, columns: &mut Columns) -> Result<()> {
+    if *rule == Rule::default() {
+        return Ok(());
+    }
+    for index in 0..columns.len() {
+        let row = columns.row(index);
+        let shape = Shape::new(row.filter).with_layer(row.layer);
+        let filter = rule
+            .admit(shape)
+            .map_err(|error| error.in_shape(index))?
+            .filter;
+        (columns.categories[index], columns.masks[index]) = (filter.category, filter.mask);
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! Changes to a table. Each checks its input first, so an error leaves the table as it was.
+
+use super::columns::{Row, flag};
+use crate::{Error, Filter, FilterTable, Result, Shape};
+
+impl FilterTable {
+    /// Changes a shape's filter. Its world, body and other properties stay.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchShape`], [`Error::RemovedShape`], or [`Error::OutOfRange`] for a value that is
+    /// too wide for the rule.
+    pub fn set(&mut self, index: usize, filter: Filter) -> Result<()> {
+        self.check_live(index)?;
+        let filter = self
+            .rule
+            .narrow(filter)
+            .map_err(|error| error.in_shape(index))?;
+        self.put_row(
+            index,
+            Row {
+                filter,
+                flags: self.columns.flags.get(index),
+                layer: self.columns.layers.get(index),
+            },
+        );
+        Ok(())
+    }
+
+    /// Changes all of a shape. Its exclusions stay.
+    ///
+    /// # Errors
+    /// As for [`set`](Self::set).
+    pub fn set_shape(&mut self, index: usize, shape: Shape) -> Result<()> {
+        self.check_live(index)?;
+        let shape = self
+            .rule
+            .admit(shape)
+            .map_err(|error| error.in_shape(index))?;
+        self.put(index, Row::of(&shape), shape.world, shape.body);
+        Ok(())
+    }
+
+    /// Adds a shape and returns its index: the slot last removed, or else a new one at the end.
+    ///
+    /// ```
+    /// use pairsieve::{Filter, FilterTable};
+    ///
+    /// let mut table = FilterTable::from_filters(&[Filter::DEFAULT; 3])?;
+    /// table.remove(1)?;
+    /// assert_eq!(table.insert(Filter::DEFAULT)?, 1);
+    /// assert_eq!(table.insert(Filter::DEFAULT)?, 3);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] for a value that is too wide for the rule, and [`Error::TooMany`].
+    pub fn insert(&mut self, shape: impl Into<Shape>) -> Result<usize> {
+        let shape = self.rule.admit(shape.into())?;
+        let index = self
+            .vacancies
+            .pop()
+            .map_or(self.len(), |index| index as usize);
+        Error::check_count("shapes", index + 1, Self::MAX_SHAPES)?;
+        self.put(index, Row::of(&shape), shape.world, shape.body);
+        self.exclusions.clear_shape(index as u32, self.len());
+        Ok(index)
+    }
+
+    /// Takes a shape and its exclusions out. Other indices stay valid, and pairs may still name the
+    /// slot: it collides with nothing until [`insert`](Self::insert) reuses it.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchShape`] or [`Error::RemovedShape`].
+    pub fn remove(&mut self, index: usize) -> Result<Shape> {
+        self.check_index(index)?;
+        let shape = self.shape(index).ok_or(Error::RemovedShape { index })?;
+        self.put(index, Row::REMOVED, Shape::EVERY_WORLD, Shape::NO_BODY);
+        self.exclusions.clear_shape(index as u32, self.len());
+        self.vacancies.push(index as u32);
+        Ok(shape)
+    }
+
+    /// Makes `a` and `b` an excluded pair, in either order. Returns whether that is new.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchShape`] or [`Error::RemovedShape`].
+    pub fn exclude(&mut self, a: usize, b: usize) -> Result<bool> {
+        self.check_live(a)?;
+        self.check_live(b)?;
+        Ok(self.exclusions.insert(a as u32, b as u32, self.len()))
+    }
+
+    /// Undoes [`exclude`](Self::exclude). Returns whether the pair was excluded.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchShape`].
+    pub fn unexclude(&mut self, a: usize, b: usize) -> Result<bool> {
+        self.check_index(a)?;
+        self.check_index(b)?;
+        Ok(self.exclusions.remove(a as u32, b as u32, self.len()))
+    }
+
+    fn check_live(&self, index: usize) -> Result<()> {
+        self.check_index(index)?;
+        match self.columns.flags.get(index) & flag::REMOVED {
+            0 => Ok(()),
+            _ => Err(Error::RemovedShape { index }),
+        }
+    }
+
+    fn put(&mut self, index: usize, row: Row, world: i64, body: i64) {
+        self.put_row(index, row);
+        self.worlds.set(index, world, self.len());
+        self.bodies.set(index, body, self.len());
+    }
+
+    fn put_row(&mut self, index: usize, row: Row) {
+        self.columns.put(index, row);
+        self.keys.update(&self.rule, &self.columns, index, &row);
+    }
+}

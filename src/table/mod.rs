@@ -1,0 +1,188 @@
+//! The shapes of a scene.
+
+mod builder;
+pub(crate) mod columns;
+mod edit;
+pub(crate) mod exclusions;
+mod ids;
+pub(crate) mod optional;
+
+use std::fmt;
+
+pub use builder::TableBuilder;
+use columns::{Columns, flag};
+use exclusions::Exclusions;
+use ids::IdColumn;
+
+use crate::keys::Keys;
+use crate::{Error, Filter, Mode, Result, Rule, Shape};
+
+/// The shapes that pairs point into, and the [`Rule`] that decides between them.
+///
+/// Filtering only borrows the table, so many threads may use one at a time. Edits take amortised
+/// constant time and hold from the next call on.
+///
+/// ```
+/// use pairsieve::{Filter, FilterTable, Sieve};
+///
+/// let mut table = FilterTable::from_filters(&[Filter::DEFAULT; 2])?;
+/// let mut sieve = Sieve::serial();
+/// assert_eq!(sieve.count(&table, &[[0u32, 1]])?, 1);
+///
+/// table.set(0, Filter::new(1, 0, 0))?;
+/// assert_eq!(sieve.count(&table, &[[0u32, 1]])?, 0);
+/// # Ok::<(), pairsieve::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct FilterTable {
+    rule: Rule,
+    pub(crate) columns: Columns,
+    pub(crate) keys: Keys,
+    pub(crate) worlds: IdColumn,
+    pub(crate) bodies: IdColumn,
+    pub(crate) exclusions: Exclusions,
+    /// Removed slots; the last is reused first.
+    vacancies: Vec<u32>,
+}
+
+impl FilterTable {
+    /// The most shapes that a table can hold.
+    pub const MAX_SHAPES: usize = i32::MAX as usize;
+
+    /// An empty table, to be filled by [`insert`](Self::insert).
+    #[must_use]
+    pub fn new(rule: impl Into<Rule>) -> Self {
+        Self::assemble(
+            rule.into(),
+            Columns::default(),
+            IdColumn::default(),
+            IdColumn::default(),
+        )
+    }
+
+    /// A table of `filters` under the default rule.
+    ///
+    /// # Errors
+    /// [`Error::TooMany`] past [`Self::MAX_SHAPES`].
+    pub fn from_filters(filters: &[Filter]) -> Result<Self> {
+        Self::builder().filters(filters).build()
+    }
+
+    /// A table under the default rule, from one array a field.
+    ///
+    /// # Errors
+    /// [`Error::LengthMismatch`] for columns of unequal length, and [`Error::TooMany`].
+    pub fn from_columns(categories: &[u64], masks: &[u64], groups: &[i64]) -> Result<Self> {
+        Self::builder()
+            .categories(categories)
+            .masks(masks)
+            .groups(groups)
+            .build()
+    }
+
+    /// Starts a table with another rule, or with worlds, bodies or exclusions.
+    pub fn builder<'a>() -> TableBuilder<'a> {
+        TableBuilder::default()
+    }
+
+    fn assemble(rule: Rule, columns: Columns, worlds: IdColumn, bodies: IdColumn) -> Self {
+        let keys = Keys::new(&rule, &columns);
+        Self {
+            rule,
+            columns,
+            keys,
+            worlds,
+            bodies,
+            exclusions: Exclusions::default(),
+            vacancies: Vec::new(),
+        }
+    }
+
+    /// The number of slots, those of removed shapes included. Every lower index is valid in a pair.
+    #[inline]
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Whether it has no slot.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The rule that decides its pairs.
+    #[inline]
+    #[must_use]
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// A shape's filter, [narrowed](Rule::narrow) to the rule; `None` if it is absent or removed.
+    #[must_use]
+    pub fn get(&self, index: usize) -> Option<Filter> {
+        self.shape(index).map(|shape| shape.filter)
+    }
+
+    /// All that is known of a shape; `None` if it is absent or removed.
+    #[inline]
+    #[must_use]
+    pub fn shape(&self, index: usize) -> Option<Shape> {
+        let row = (index < self.len()).then(|| self.columns.row(index))?;
+        (!row.has(flag::REMOVED)).then(|| Shape {
+            filter: row.filter,
+            world: self.worlds.get(index),
+            body: self.bodies.get(index),
+            is_static: row.has(flag::STATIC),
+            mode: if row.has(flag::MODE_OR) {
+                Mode::Or
+            } else {
+                Mode::And
+            },
+            layer: row.layer,
+        })
+    }
+
+    /// The slots of removed shapes, in the order of their removal. The last is reused first.
+    pub fn vacancies(&self) -> impl Iterator<Item = usize> {
+        self.vacancies.iter().map(|&index| index as usize)
+    }
+
+    /// Whether `a` and `b` are an excluded pair, in either order.
+    #[must_use]
+    pub fn is_excluded(&self, a: usize, b: usize) -> bool {
+        a.max(b) < self.len() && self.exclusions.contains(a as u32, b as u32)
+    }
+
+    /// Each excluded pair once, lower index first, in ascending order.
+    pub fn exclusions(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.exclusions.iter()
+    }
+
+    pub(crate) fn check_index(&self, index: usize) -> Result<()> {
+        if index < self.len() {
+            Ok(())
+        } else {
+            Err(Error::NoSuchShape {
+                index,
+                shapes: self.len(),
+            })
+        }
+    }
+}
+
+impl Default for FilterTable {
+    fn default() -> Self {
+        Self::new(Rule::default())
+    }
+}
+
+impl fmt::Debug for FilterTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FilterTable")
+            .field("len", &self.len())
+            .field("rule", &format_args!("{}", self.rule))
+            .field("keys", &self.keys)
+            .finish_non_exhaustive()
+    }
+}
