@@ -103,6 +103,32 @@ pub enum Error {
         /// How many fit.
         limit: usize,
     },
+    /// No layer has this name.
+    #[non_exhaustive]
+    UnknownLayer {
+        /// The name given.
+        name: String,
+        /// The layer whose list holds it, where there is one.
+        listed_by: Option<String>,
+        /// The nearest name that exists, if any is near.
+        suggestion: Option<String>,
+    },
+    /// Two layers have one name.
+    #[non_exhaustive]
+    DuplicateLayer {
+        /// That name.
+        name: String,
+    },
+    /// No masks were found for the layers within the engine's fields.
+    #[non_exhaustive]
+    OutOfBits {
+        /// How many differently behaving layers there are.
+        kinds: usize,
+        /// The fewest bits found to be enough.
+        needed: usize,
+        /// The width of the engine's fields.
+        available: usize,
+    },
     /// Two options cannot be used together.
     #[non_exhaustive]
     Conflict {
@@ -229,6 +255,29 @@ impl fmt::Display for Error {
             Self::TooMany { what, count, limit } => {
                 write!(f, "{count} {what} are more than the limit of {limit}")
             }
+            Self::UnknownLayer {
+                name,
+                listed_by,
+                suggestion,
+            } => {
+                if let Some(layer) = listed_by {
+                    write!(f, "layer {layer:?} lists the ")?;
+                }
+                write!(f, "unknown layer {name:?}")?;
+                suggestion
+                    .iter()
+                    .try_for_each(|near| write!(f, "; did you mean {near:?}?"))
+            }
+            Self::DuplicateLayer { name } => write!(f, "layer {name:?} is declared twice"),
+            Self::OutOfBits {
+                kinds,
+                needed,
+                available,
+            } => write!(
+                f,
+                "these layers would take {needed} bits, the fewest found for their {kinds} kinds, \
+                 but there are only {available}; make more layers behave alike, or filter by the layer matrix"
+            ),
             Self::Conflict { reason } => f.write_str(reason),
         }
     }
