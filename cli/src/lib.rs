@@ -16,6 +16,9 @@ use clap::Parser;
 /// Runs the program. The status is 0 when done, 1 for bad input and 2 for bad usage.
 pub fn main() -> ExitCode {
     commands::Cli::parse().run().unwrap_or_else(|error| {
+        if let Some(usage) = error.downcast_ref::<clap::Error>() {
+            usage.exit();
+        }
         output::note(format_args!("error: {error:#}"));
         ExitCode::FAILURE
     })

@@ -1,6 +1,7 @@
 //! The commands, one file each.
 
 mod completions;
+mod info;
 
 use std::process::ExitCode;
 
@@ -15,12 +16,14 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Info(info::Args),
     Completions(completions::Args),
 }
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
+            Command::Info(args) => info::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }

@@ -125,7 +125,6 @@ impl<'a> Lines<'a> {
     }
 
     /// All that is unread, as one text of at most `max_bytes`.
-    #[expect(dead_code)]
     pub fn into_text(self, max_bytes: u64) -> Result<String> {
         source::read_to_end(self.buffer[self.start..].chain(self.reader), max_bytes)
     }

@@ -3,12 +3,15 @@
 //! An ordinary file gives the same result as a clean one, and an ambiguous one is an error that
 //! names the cause. Parsers take bytes and name the place; their callers add the file's name.
 
+pub mod filters;
 pub mod layers;
 mod lines;
 pub(crate) mod nesting;
 pub mod number;
 pub mod pairs;
 mod row;
+#[allow(dead_code)]
+pub(crate) mod scene;
 mod source;
 
 pub use source::{is_stdin, label, read_text};

@@ -231,3 +231,8 @@ pub fn name_row_numbers(names: &mut Vec<String>, first_row: &[String], separator
         names.insert(0, String::new());
     }
 }
+
+/// Whether `name` is what pandas, R or a person calls a first column of row numbers.
+pub fn heads_row_numbers(name: &str) -> bool {
+    ["", "unnamed0", "index", "idx", "id", "row", "pair"].contains(&&*super::bare(name))
+}

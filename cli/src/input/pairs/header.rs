@@ -18,9 +18,6 @@ const ENDINGS: [[&str; 2]; 7] = [
     ["from", "to"],
 ];
 
-/// What pandas, R and people call a first column of row numbers.
-const ROW_NUMBERS: [&str; 5] = ["", "unnamed0", "index", "row", "pair"];
-
 /// The most cells of a line that are searched for those names.
 const MAX_NAMED_COLUMNS: usize = 256;
 
@@ -86,8 +83,10 @@ fn named_header(number: u64, line: &str, next: Option<&str>) -> Option<Layout> {
             let below = Row::cells_of(next, separator)?;
             row::name_row_numbers(&mut names, &below, separator);
             // A title may happen to hold such names, as in "Pairs of a and b".
-            let is_title =
-                below.len() < 2 || (separator == Separator::Blanks && below.len() != names.len());
+            let is_title = match separator {
+                Separator::Blanks => below.len() != names.len(),
+                _ => !next.bytes().any(|byte| separator.matches(byte)),
+            };
             if is_title || !below.iter().any(|cell| number::is_meant(cell)) {
                 return None;
             }
@@ -155,7 +154,7 @@ fn from_first_pair(
         layout.lines_above = number - 1;
     }
 
-    let has_row_numbers = header.is_some_and(|names| ROW_NUMBERS.contains(&&*bare(&names[0])));
+    let has_row_numbers = header.is_some_and(|names| row::heads_row_numbers(&names[0]));
     let filled = (0..cells.len()).filter(|&column| !cells[column].is_empty());
     let columns: Vec<_> = filled
         .skip(usize::from(

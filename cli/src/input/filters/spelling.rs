@@ -1,0 +1,175 @@
+//! What each engine calls the fields of a shape, and what a name that is none of these may mean.
+
+use pairsieve::Engine::{self, *};
+
+use crate::input::bare;
+use Field::*;
+
+/// What a column or key holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Category,
+    Mask,
+    Group,
+    Name,
+    /// A name, where `Name` gives none.
+    Label,
+    Body,
+    World,
+    Static,
+    Mode,
+    Layer,
+}
+
+impl Field {
+    /// Whether the field can make up a filter.
+    pub fn is_of_filter(self) -> bool {
+        matches!(self, Category | Mask | Group | Layer)
+    }
+
+    pub fn is_free_text(self) -> bool {
+        matches!(self, Name | Label | Layer)
+    }
+}
+
+/// One name of a field.
+pub struct Spelling {
+    pub name: &'static str,
+    pub field: Field,
+    /// The engines that the name suggests.
+    pub engines: &'static [Engine],
+}
+
+const fn spelt(name: &'static str, field: Field, engines: &'static [Engine]) -> Spelling {
+    Spelling {
+        name,
+        field,
+        engines,
+    }
+}
+
+const BOX2D: &[Engine] = &[Box2d2, Box2d3, Planck];
+const BULLET: &[Engine] = &[Bullet, PyBullet];
+
+/// The plain name of each field comes first.
+static SPELLINGS: [Spelling; 33] = [
+    spelt("category", Category, &[]),
+    spelt("mask", Mask, &[]),
+    spelt("group", Group, &[]),
+    spelt("name", Name, &[]),
+    spelt("label", Label, &[]),
+    spelt("body", Body, &[]),
+    spelt("world", World, &[]),
+    spelt("static", Static, &[]),
+    spelt("mode", Mode, &[]),
+    spelt("layer", Layer, &[]),
+    spelt("body_id", Body, &[]),
+    spelt("world_id", World, &[]),
+    spelt("isStatic", Static, &[]),
+    // ODE's `category_bits` is this name too, so only its `collide_bits` tells the two apart.
+    spelt("categoryBits", Category, &[]),
+    spelt("maskBits", Mask, BOX2D),
+    spelt("groupIndex", Group, &[Box2d2, Box2d3, Planck, Unity]),
+    spelt("categories", Category, &[Chipmunk]),
+    spelt("collisionFilterGroup", Category, BULLET),
+    spelt("collisionFilterMask", Mask, BULLET),
+    spelt("memberships", Category, &[Rapier, Avian]),
+    spelt("filter", Mask, &[Rapier]),
+    spelt("test_mode", Mode, &[Rapier]),
+    spelt("filters", Mask, &[Avian]),
+    spelt("collide_bits", Mask, &[Ode]),
+    spelt("contype", Category, &[MuJoCo]),
+    spelt("conaffinity", Mask, &[MuJoCo]),
+    spelt("collision_layer", Category, &[Godot]),
+    spelt("collision_mask", Mask, &[Godot]),
+    spelt("BelongsTo", Category, &[Unity]),
+    spelt("CollidesWith", Mask, &[Unity]),
+    spelt("collision_group", Group, &[Newton]),
+    spelt("body_index", Body, &[]),
+    spelt("world_index", World, &[]),
+];
+
+/// What engines put before those names, as in `filterMaskBits` and `geom_contype`.
+const PREFIXES: [&str; 5] = ["m_filter", "m_", "filter", "geom", "shape"];
+
+/// Words that scenes use in their own right, though each is one letter from a field's name.
+const NOT_TYPOS: [&str; 9] = [
+    "mass", "mark", "model", "move", "more", "word", "later", "level", "filler",
+];
+
+/// Longer names are not compared with the fields' names.
+const MAX_NAME: usize = 64;
+
+/// What a name in a file stands for.
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Exact(&'static Spelling),
+    /// A slip of a letter or two.
+    Typo(&'static Spelling),
+    /// Holds the name of a filter's field or the start of it, as `cat` and `hit_mask` do.
+    Resembles(&'static Spelling),
+    Unknown,
+}
+
+impl Meaning {
+    /// Letter case, punctuation and a path before a dot, as in `collisionFilter.mask`, do not count.
+    pub fn of(name: &str) -> Self {
+        if name.len() > MAX_NAME {
+            return Self::Unknown;
+        }
+        let name = name.to_lowercase();
+        let last_part = name.rsplit('.').next().unwrap_or_default();
+        let unprefixed = PREFIXES
+            .iter()
+            .filter_map(|prefix| last_part.strip_prefix(prefix));
+        let forms: Vec<_> = [last_part]
+            .into_iter()
+            .chain(unprefixed)
+            .map(bare)
+            .collect();
+
+        let distances = SPELLINGS.iter().flat_map(|spelling| {
+            let target = bare(spelling.name);
+            forms
+                .iter()
+                .filter_map(move |form| Some((slips(form, &target)?, spelling)))
+        });
+        match distances.min_by_key(|&(distance, _)| distance) {
+            Some((0, spelling)) => Self::Exact(spelling),
+            Some((_, spelling)) => Self::Typo(spelling),
+            None => resembled(&bare(&name)).map_or(Self::Unknown, Self::Resembles),
+        }
+    }
+
+    pub fn field(self) -> Option<Field> {
+        match self {
+            Self::Exact(spelling) => Some(spelling.field),
+            _ => None,
+        }
+    }
+}
+
+/// The edits that turn `name` into `target`, if they are few enough for a slip of the hand.
+fn slips(name: &str, target: &str) -> Option<usize> {
+    let most = match target.len() {
+        _ if NOT_TYPOS.contains(&name) || target == "label" => 0,
+        8.. => 2,
+        // With another first letter, a short name is another word: task, node, player.
+        _ => usize::from(name.get(..1) == target.get(..1)),
+    };
+    if name.len().abs_diff(target.len()) > 2 * most {
+        return None;
+    }
+    Some(strsim::osa_distance(name, target)).filter(|&distance| distance <= most)
+}
+
+fn resembled(name: &str) -> Option<&'static Spelling> {
+    let [category, mask, group, ..] = &SPELLINGS;
+    match name {
+        "cat" | "cats" | "catbits" => Some(category),
+        "grp" => Some(group),
+        _ => [("categ", category), ("mask", mask), ("group", group)]
+            .into_iter()
+            .find_map(|(part, spelling)| name.contains(part).then_some(spelling)),
+    }
+}
