@@ -129,7 +129,7 @@ struct Pair<'a> {
 
 impl Pair<'_> {
     fn has_masks(&self) -> bool {
-        self.rule.layers().is_none() && self.rule.mask_test() != MaskTest::Ignored
+        reads_masks(self.rule)
     }
 
     fn directions(&self) -> Vec<Direction> {
@@ -287,6 +287,11 @@ impl Pair<'_> {
         let bytes: Vec<String> = bytes.rev().map(|byte| format!("{byte:08b}")).collect();
         bytes.join(" ")
     }
+}
+
+/// Whether categories and masks have a part in `rule`.
+pub(crate) fn reads_masks(rule: &Rule) -> bool {
+    rule.layers().is_none() && rule.mask_test() != MaskTest::Ignored
 }
 
 /// What `rule` makes of two shapes of which only one accepts the other.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Finding, Problem, Severity};
+use crate::explain::reads_masks;
 use crate::names::{Labels, Names, list};
 use crate::{
     Engine, Filter, FilterTable, GroupTest, LayerMatrix, Layers, MaskTest, Mode, Rule, Shape,
@@ -77,7 +78,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn has_masks(&self) -> bool {
-        self.rule.layers().is_none() && self.rule.mask_test() != MaskTest::Ignored
+        reads_masks(self.rule)
     }
 
     /// Whether one direction is enough between two shapes like this one.
