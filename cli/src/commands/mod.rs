@@ -1,7 +1,10 @@
 //! The commands, one file each.
 
+mod check;
 mod completions;
+mod explain;
 mod info;
+mod layers;
 
 use std::process::ExitCode;
 
@@ -17,6 +20,9 @@ pub struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Info(info::Args),
+    Explain(explain::Args),
+    Check(check::Args),
+    Layers(layers::Args),
     Completions(completions::Args),
 }
 
@@ -24,6 +30,9 @@ impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Command::Info(args) => info::run(args),
+            Command::Explain(args) => explain::run(args),
+            Command::Check(args) => check::run(args),
+            Command::Layers(args) => layers::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }

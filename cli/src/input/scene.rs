@@ -99,6 +99,14 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// The names of shapes and layers, as the library's reports take them.
+    pub fn report_names(&self) -> pairsieve::Names<'_> {
+        let names = pairsieve::Names::default().with_shapes(self.names());
+        self.layers
+            .iter()
+            .fold(names, pairsieve::Names::with_layers)
+    }
+
     /// Each shape's name, or "". Empty if no shape has one.
     pub fn names(&self) -> &[String] {
         &self.names
@@ -118,13 +126,11 @@ impl Scene {
     }
 
     /// Where `shape` stands, as in "filters.csv, line 7".
-    #[allow(dead_code)]
     pub fn place(&self, shape: usize) -> String {
         format!("{}, line {}", self.file, self.lines[shape])
     }
 
     /// The shape that a user means by an index or a name.
-    #[allow(dead_code)]
     pub fn shape_named(&self, wanted: &str) -> Result<usize> {
         let (file, len, shown_name) = (&self.file, self.table.len(), shown(wanted));
         let mut named = (0..len).filter(|&shape| self.name(shape) == Some(wanted));

@@ -1,0 +1,30 @@
+//! `pairsieve explain`.
+
+use std::process::ExitCode;
+
+use crate::input::scene::{ExcludeArg, SceneArgs};
+use crate::output;
+
+/// Say whether two shapes collide, and why
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pairsieve explain filters.csv ship wall --engine box2d2")]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// The first shape: its index, counting from 0, or its name
+    #[arg(allow_negative_numbers = true)]
+    a: String,
+    /// The second shape
+    #[arg(allow_negative_numbers = true)]
+    b: String,
+    #[command(flatten)]
+    exclude: ExcludeArg,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let scene = args.scene.load(args.exclude.exclude.as_deref())?;
+    let (a, b) = (scene.shape_named(&args.a)?, scene.shape_named(&args.b)?);
+    let explanation = pairsieve::explain(&scene.table, a, b, scene.report_names())?;
+    output::print(format_args!("{explanation}\n"))?;
+    Ok(ExitCode::SUCCESS)
+}
