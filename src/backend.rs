@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::kernel::Kernel;
 use crate::{Error, Result};
 
 /// An instruction set to filter with. All of them give the same answers.
@@ -55,7 +56,7 @@ impl Backend {
     /// Whether this CPU can run it.
     #[must_use]
     pub fn is_available(self) -> bool {
-        matches!(self, Self::Scalar | Self::Portable)
+        Kernel::supports(self)
     }
 
     /// Its name, which is the same in every language and on the command line.

@@ -1,0 +1,49 @@
+//! Reading bitmasks. Pair `k` is bit `k % 64` of word `k / 64`.
+
+use crate::kernel::WORD;
+use crate::{Error, Result};
+
+/// A pair whose verdict differs between two bitmasks, by its position in the list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Change {
+    /// It was dropped and is now kept.
+    Began(usize),
+    /// It was kept and is now dropped.
+    Ended(usize),
+}
+
+/// The pairs whose verdict changed between two bitmasks of one list, in order.
+///
+/// ```
+/// use pairsieve::{Change, changes};
+///
+/// let found: Vec<_> = changes(&[0b011], &[0b110])?.collect();
+/// assert_eq!(found, [Change::Ended(0), Change::Began(2)]);
+/// # Ok::<(), pairsieve::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::LengthMismatch`] if the bitmasks differ in length.
+pub fn changes(before: &[u64], after: &[u64]) -> Result<impl Iterator<Item = Change>> {
+    Error::check_len("the later bitmask", after.len(), before.len())?;
+    Ok(before
+        .iter()
+        .zip(after)
+        .enumerate()
+        .flat_map(|(index, (&before, &after))| {
+            set_bits(before ^ after).map(move |bit| match after >> bit & 1 {
+                1 => Change::Began(index * WORD + bit),
+                _ => Change::Ended(index * WORD + bit),
+            })
+        }))
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}

@@ -1,0 +1,135 @@
+//! AVX2: 32 pairs at a time.
+//!
+//! It uses no gather instruction: on Zen, and on Intel under the Downfall microcode, inserts from
+//! memory are faster.
+
+#![allow(
+    clippy::undocumented_unsafe_blocks,
+    reason = "one reason covers every register intrinsic: `Avx2` is private, and used only under `run`"
+)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::{Pod, Zeroable, cast};
+use wide::u8x16;
+
+use super::compress_shuffles;
+use crate::kernel::Job;
+use crate::kernel::lanes::Compress;
+use crate::kernel::vector::Vector;
+
+pub(super) fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub(super) fn run<J: Job>(job: J) -> J::Output {
+    job.run::<Avx2>()
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Avx2(__m256i);
+
+// SAFETY: a transparent wrapper of 32 plain bytes.
+unsafe impl Zeroable for Avx2 {}
+// SAFETY: as above.
+unsafe impl Pod for Avx2 {}
+
+impl Vector for Avx2 {
+    #[inline(always)]
+    fn from_pieces(piece: impl Fn(usize) -> u8x16) -> Self {
+        Self(unsafe { _mm256_setr_m128i(cast(piece(0)), cast(piece(1))) })
+    }
+
+    #[inline(always)]
+    fn splat(word: u32) -> Self {
+        Self(unsafe { _mm256_set1_epi32(word.cast_signed()) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        Self(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn pack_i32(self, other: Self) -> Self {
+        Self(unsafe { _mm256_packs_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn pack_i16(self, other: Self) -> Self {
+        Self(unsafe { _mm256_packs_epi16(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn pack_u16(self, other: Self) -> Self {
+        Self(unsafe { _mm256_packus_epi16(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        unsafe {
+            [
+                Self(_mm256_unpacklo_epi8(self.0, other.0)),
+                Self(_mm256_unpackhi_epi8(self.0, other.0)),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn swap_halves(self) -> Self {
+        Self(unsafe { _mm256_shuffle_epi32::<0b01_00_11_10>(self.0) })
+    }
+
+    #[inline(always)]
+    fn shuffle(self, table: &[u8; 16]) -> Self {
+        Self(unsafe { _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(*table)), self.0) })
+    }
+
+    #[inline(always)]
+    fn zero_bytes(self) -> u64 {
+        let signs =
+            unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, _mm256_setzero_si256())) };
+        signs.cast_unsigned().into()
+    }
+}
+
+/// One byte an index, widened on loading: 2 KiB of cache in place of 8.
+static EIGHT_ITEMS: [[u8; 8]; 256] = compress_shuffles();
+static FOUR_ITEMS: [[u8; 8]; 16] = compress_shuffles();
+
+impl Compress for Avx2 {
+    #[inline(always)]
+    fn step(size: usize) -> usize {
+        if matches!(size, 4 | 8) { 32 / size } else { 1 }
+    }
+
+    #[inline(always)]
+    unsafe fn compress<const SIZE: usize>(chosen: usize, from: *const u8, to: *mut u8) {
+        // SAFETY: a step is one vector, or else one item, and the caller vouches for that much.
+        unsafe {
+            let order = match SIZE {
+                4 => &EIGHT_ITEMS[chosen],
+                8 => &FOUR_ITEMS[chosen],
+                _ => return std::ptr::copy(from, to, SIZE),
+            };
+            let order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(order.as_ptr().cast()));
+            let items = _mm256_loadu_si256(from.cast());
+            _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(items, order));
+        }
+    }
+}

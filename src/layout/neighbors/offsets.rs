@@ -1,0 +1,132 @@
+//! Rows end to end, between offsets.
+
+use std::ops::Range;
+
+use super::sealed::{Form, FormMut, Row};
+use super::{Neighbors, RowForm, bad};
+use crate::array::Target;
+use crate::kernel::Selection;
+use crate::layout::index::{Index, Integer};
+use crate::{Array, ArrayMut, Result};
+
+/// The form of [`Neighbors::from_offsets`].
+#[derive(Clone, Copy, Debug)]
+pub struct Offsets<O, E> {
+    offsets: O,
+    entries: E,
+}
+
+impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Neighbors<Offsets<O, E>> {
+    /// Compressed sparse rows, as in ArborX and SciPy: shape `i` has the entries from `offsets[i]`
+    /// up to `offsets[i + 1]`.
+    ///
+    /// Filtering gives new offsets and the kept entries.
+    pub fn from_offsets(offsets: O, entries: E) -> Self {
+        Self::of(Offsets { offsets, entries })
+    }
+}
+
+impl<O: Array<Item: Index>, E: Array> Offsets<O, E> {
+    /// The entries that belong to a row.
+    fn span(&self, base: u32) -> Range<usize> {
+        let place = |offset: Option<&O::Item>| offset.map_or(0, |offset| offset.place(base));
+        let end = place(self.offsets.items().last()).min(self.entries.items().len());
+        place(self.offsets.items().first()).min(end)..end
+    }
+}
+
+impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> RowForm for Offsets<O, E> {
+    type Bound = O::Item;
+    type Entry = E::Item;
+}
+
+impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Form<O::Item, E::Item>
+    for Offsets<O, E>
+{
+    fn check(&self, base: u32) -> Result<usize> {
+        let mut previous = 0;
+        for (position, &offset) in self.offsets.items().iter().enumerate() {
+            let place = offset.place(base);
+            if place > self.entries.items().len() {
+                return Err(bad(
+                    "offset",
+                    position,
+                    offset,
+                    base,
+                    "lies past the end of the entries",
+                ));
+            }
+            if place < previous {
+                return Err(bad(
+                    "offset",
+                    position,
+                    offset,
+                    base,
+                    "is less than the offset before it",
+                ));
+            }
+            previous = place;
+        }
+        Ok(self.span(base).len())
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize, base: u32) -> Option<Row<'_, E::Item>> {
+        let &[start, end] = self.offsets.items().get(row..)?.first_chunk()?;
+        let (start, end) = (start.place(base), end.place(base));
+        Some(Row::within(
+            self.entries.items(),
+            row.shape(0, u64::MAX),
+            start,
+            end.wrapping_sub(start),
+        ))
+    }
+
+    fn copy(
+        &self,
+        base: u32,
+        selection: Selection,
+        kept: usize,
+        bounds: Target<O::Item>,
+        entries: Target<E::Item>,
+    ) -> Result<()> {
+        entries.check_room(kept)?;
+        let offsets = bounds.sized(self.offsets.items().len())?;
+        offsets.copy_from_slice(self.offsets.items());
+        renumber(offsets, base as usize, selection);
+        selection.overwrite(&self.entries.items()[self.span(base)], entries.sized(kept)?);
+        Ok(())
+    }
+}
+
+impl<O: ArrayMut<Item: Index>, E: ArrayMut<Item: Index>> FormMut for Offsets<O, E> {
+    fn retain(&mut self, base: u32, selection: Selection) {
+        let span = self.span(base);
+        renumber(
+            self.offsets.target().into_items(),
+            span.start + base as usize,
+            selection,
+        );
+        let kept = selection.retain(&mut self.entries.target().into_items()[span.clone()], 1);
+        // Entries after the last row are not the list's to drop.
+        if span.end == self.entries.items().len() {
+            self.entries.shorten(span.start + kept);
+        }
+    }
+}
+
+/// Turns the offsets of all entries into those of the selected ones, beginning at `first`.
+fn renumber<O: Index>(offsets: &mut [O], first: usize, mut selection: Selection) {
+    let Some(start) = offsets.first() else { return };
+    let (mut old, mut new) = (start.place(0), first);
+    selection.kernel().compile(
+        #[inline(always)]
+        move || {
+            for offset in offsets {
+                let end = offset.place(0);
+                new += selection.take(end.wrapping_sub(old)).count();
+                (old, *offset) = (end, O::from_smaller(new));
+            }
+        },
+    );
+}

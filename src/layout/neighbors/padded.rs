@@ -1,0 +1,149 @@
+//! Rows with room to spare, each with a start and a count.
+
+use super::sealed::{Form, FormMut, Row};
+use super::{Neighbors, RowForm, bad};
+use crate::array::Target;
+use crate::kernel::Selection;
+use crate::layout::index::{Index, Integer};
+use crate::{Array, ArrayMut, Error, Result};
+
+/// The form of [`Neighbors::padded`].
+#[derive(Clone, Copy, Debug)]
+pub struct Padded<S, C, E> {
+    starts: S,
+    counts: C,
+    entries: E,
+}
+
+impl<S, C, E> Neighbors<Padded<S, C, E>>
+where
+    Padded<S, C, E>: RowForm,
+{
+    /// Padded rows, as in HOOMD and Cabana: shape `i` has `counts[i]` entries from `starts[i]` on.
+    /// Each row must start at or after the end of the one before. The padding may hold anything.
+    ///
+    /// Filtering gives new counts, and entries of the same length in which each row starts where it
+    /// did.
+    pub fn padded(starts: S, counts: C, entries: E) -> Self {
+        Self::of(Padded {
+            starts,
+            counts,
+            entries,
+        })
+    }
+}
+
+impl<S, C, E> RowForm for Padded<S, C, E>
+where
+    S: Array<Item: Index> + Sync,
+    C: Array<Item: Index> + Sync,
+    E: Array<Item: Index> + Sync,
+{
+    type Bound = C::Item;
+    type Entry = E::Item;
+}
+
+impl<S, C, E> Form<C::Item, E::Item> for Padded<S, C, E>
+where
+    S: Array<Item: Index> + Sync,
+    C: Array<Item: Index> + Sync,
+    E: Array<Item: Index> + Sync,
+{
+    fn check(&self, base: u32) -> Result<usize> {
+        let (starts, counts, entries) = (
+            self.starts.items(),
+            self.counts.items(),
+            self.entries.items().len(),
+        );
+        Error::check_len("counts", counts.len(), starts.len())?;
+        let (mut previous_end, mut pairs) = (0, 0);
+        for (row, (&start, &count)) in starts.iter().zip(counts).enumerate() {
+            let (place, len) = (start.place(base), count.place(0));
+            if place > entries {
+                return Err(bad(
+                    "start",
+                    row,
+                    start,
+                    base,
+                    "lies past the end of the entries",
+                ));
+            }
+            if place < previous_end {
+                return Err(bad(
+                    "start",
+                    row,
+                    start,
+                    base,
+                    "lies before the end of the row before it",
+                ));
+            }
+            if len > entries - place {
+                return Err(bad(
+                    "count",
+                    row,
+                    count,
+                    0,
+                    "runs past the end of the entries",
+                ));
+            }
+            (previous_end, pairs) = (place + len, pairs + len);
+        }
+        Ok(pairs)
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize, base: u32) -> Option<Row<'_, E::Item>> {
+        let (start, count) = (self.starts.items().get(row)?, self.counts.items().get(row)?);
+        Some(Row::within(
+            self.entries.items(),
+            row.shape(0, u64::MAX),
+            start.place(base),
+            count.place(0),
+        ))
+    }
+
+    fn copy(
+        &self,
+        base: u32,
+        mut selection: Selection,
+        _: usize,
+        bounds: Target<C::Item>,
+        entries: Target<E::Item>,
+    ) -> Result<()> {
+        let len = self.entries.items().len();
+        entries.check_room(len)?;
+        let (counts, entries) = (
+            bounds.sized(self.counts.items().len())?,
+            entries.sized(len)?,
+        );
+        for (index, count) in counts.iter_mut().enumerate() {
+            let Some(row) = self.row(index, base) else {
+                break;
+            };
+            // A store may spill into later rows, which are written after it.
+            let room = &mut entries[len - row.readable.len()..];
+            *count = Integer::from_smaller(selection.take(row.len).overwrite(row.entries(), room));
+        }
+        Ok(())
+    }
+}
+
+impl<S: Array<Item: Index>, C: ArrayMut<Item: Index>, E: ArrayMut<Item: Index>> FormMut
+    for Padded<S, C, E>
+{
+    fn retain(&mut self, base: u32, mut selection: Selection) {
+        let entries = self.entries.target().into_items();
+        for (start, count) in self
+            .starts
+            .items()
+            .iter()
+            .zip(self.counts.target().into_items())
+        {
+            let row = entries
+                .get_mut(start.place(base)..)
+                .and_then(|rest| rest.get_mut(..count.place(0)));
+            let row = row.unwrap_or_default();
+            *count = Integer::from_smaller(selection.take(row.len()).retain(row, 1));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Rows behind raw pointers, as a C or C++ host holds them.
+
+use std::slice;
+
+use super::sealed::{Form, FormMut, Row};
+use super::{Neighbors, RowForm, bad, pack_rows};
+use crate::array::Target;
+use crate::kernel::Selection;
+use crate::layout::index::{Index, NO_FLAGS};
+use crate::{Array, ArrayMut, Error, Result};
+
+/// The form of [`Neighbors::from_pointers`].
+#[derive(Debug)]
+pub struct Pointers<'a, I, C> {
+    ids: &'a [I],
+    counts: C,
+    rows: &'a [*mut I],
+}
+
+// SAFETY: through a shared reference the rows are only read, and their entries are plain integers.
+unsafe impl<I: Index, C: Sync> Sync for Pointers<'_, I, C> {}
+
+impl<'a, I: Index, C: Array<Item = I> + Sync> Neighbors<Pointers<'a, I, C>> {
+    /// LAMMPS's form: each shape `i` in `ids` (`ilist`) has `counts[i]` (`numneigh`) entries at
+    /// `rows[i]` (`firstneigh`). The counts and pointers of other shapes are not read.
+    ///
+    /// Filtering gives new counts, indexed as `counts` is and 0 for other shapes, and the kept
+    /// entries row after row in the order of `ids`. In place, each row stays where it is. For
+    /// either, no shape may be listed twice.
+    ///
+    /// # Safety
+    /// While the list lives, the pointer of each listed shape with a positive count must be null,
+    /// which is reported as an error, or aligned and readable for that many entries. To filter in
+    /// place they must be writable too, and not in use elsewhere.
+    pub unsafe fn from_pointers(ids: &'a [I], counts: C, rows: &'a [*mut I]) -> Self {
+        Self::of(Pointers { ids, counts, rows })
+    }
+}
+
+impl<I: Index, C: Array<Item = I>> Pointers<'_, I, C> {
+    /// The entries of the shape at `place`, if it has any.
+    #[inline(always)]
+    fn entries(&self, place: usize) -> Option<(*mut I, usize)> {
+        let (start, len) = (
+            *self.rows.get(place)?,
+            self.counts.items().get(place)?.place(0),
+        );
+        (!start.is_null() && (1..=max_len::<I>()).contains(&len)).then_some((start, len))
+    }
+}
+
+/// The most entries that an array can have.
+const fn max_len<I>() -> usize {
+    isize::MAX as usize / size_of::<I>()
+}
+
+impl<I: Index, C: Array<Item = I> + Sync> RowForm for Pointers<'_, I, C> {
+    type Bound = I;
+    type Entry = I;
+}
+
+impl<I: Index, C: Array<Item = I> + Sync> Form<I, I> for Pointers<'_, I, C> {
+    fn check(&self, base: u32) -> Result<usize> {
+        let counts = self.counts.items();
+        Error::check_len("the row pointers", self.rows.len(), counts.len())?;
+        let mut pairs = 0;
+        for (position, &id) in self.ids.iter().enumerate() {
+            let place = id.place(base);
+            let Some(&count) = counts.get(place) else {
+                return Err(bad(
+                    "row id",
+                    position,
+                    id,
+                    base,
+                    "lies past the end of the counts",
+                ));
+            };
+            let len = count.place(0);
+            if len > max_len::<I>() - pairs {
+                return Err(bad(
+                    "count",
+                    place,
+                    count,
+                    0,
+                    "is more than memory can hold",
+                ));
+            }
+            if len > 0 && self.rows[place].is_null() {
+                return Err(bad(
+                    "count",
+                    place,
+                    count,
+                    0,
+                    "belongs to a row whose pointer is null",
+                ));
+            }
+            pairs += len;
+        }
+        Ok(pairs)
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize, base: u32) -> Option<Row<'_, I>> {
+        let id = self.ids.get(row)?;
+        let entries = match self.entries(id.place(base)) {
+            // SAFETY: the caller of `from_pointers` vouches for each listed row.
+            Some((start, len)) => unsafe { slice::from_raw_parts(start, len) },
+            None => &[],
+        };
+        Some(Row {
+            shape: id.shape(base, NO_FLAGS),
+            len: entries.len(),
+            readable: entries,
+        })
+    }
+
+    fn written_shape(&self, row: usize, _: u32) -> i128 {
+        self.ids[row].exact()
+    }
+
+    fn copy(
+        &self,
+        base: u32,
+        selection: Selection,
+        kept: usize,
+        bounds: Target<I>,
+        entries: Target<I>,
+    ) -> Result<()> {
+        entries.check_room(kept)?;
+        let counts = bounds.sized(self.rows.len())?;
+        counts.fill(I::zeroed());
+        pack_rows(self, base, selection, entries.sized(kept)?, |row, kept| {
+            if let Some(count) = counts.get_mut(self.ids[row].place(base)) {
+                *count = I::from_smaller(kept);
+            }
+        });
+        Ok(())
+    }
+}
+
+impl<I: Index, C: ArrayMut<Item = I>> FormMut for Pointers<'_, I, C> {
+    fn retain(&mut self, base: u32, mut selection: Selection) {
+        for place in self.ids.iter().map(|id| id.place(base)) {
+            let Some((start, len)) = self.entries(place) else {
+                continue;
+            };
+            // SAFETY: the caller of `from_pointers` vouches for each listed row, and only one is
+            // borrowed at a time.
+            let row = unsafe { slice::from_raw_parts_mut(start, len) };
+            self.counts.target().into_items()[place] =
+                I::from_smaller(selection.take(len).retain(row, 1));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Each row in an array of its own.
+
+use super::sealed::{Form, FormMut, Row};
+use super::{Neighbors, RowForm, pack_rows};
+use crate::array::Target;
+use crate::kernel::Selection;
+use crate::layout::index::{Index, Integer, NO_FLAGS};
+use crate::layout::retain_items;
+use crate::{Array, ArrayMut, Error, Result};
+
+/// The form of [`Neighbors::from_rows`].
+#[derive(Clone, Copy, Debug)]
+pub struct Rows<S, R> {
+    ids: S,
+    rows: R,
+}
+
+impl<S, R> Neighbors<Rows<S, R>>
+where
+    Rows<S, R>: RowForm,
+{
+    /// Separate rows: shape `ids[k]` has the entries `rows[k]`.
+    ///
+    /// Rows that are `Vec`s can be filtered in place. Otherwise filtering gives each row's count, as
+    /// a `usize`, and the kept entries row after row.
+    pub fn from_rows(ids: S, rows: R) -> Self {
+        Self::of(Rows { ids, rows })
+    }
+}
+
+impl<I: Index, S: Array<Item = I> + Sync, R: Array<Item: Array<Item = I>> + Sync> RowForm
+    for Rows<S, R>
+{
+    type Bound = usize;
+    type Entry = I;
+}
+
+impl<I: Index, S: Array<Item = I> + Sync, R: Array<Item: Array<Item = I>> + Sync> Form<usize, I>
+    for Rows<S, R>
+{
+    fn check(&self, _: u32) -> Result<usize> {
+        Error::check_len("rows", self.rows.items().len(), self.ids.items().len())?;
+        Ok(self.rows.items().iter().map(|row| row.items().len()).sum())
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize, base: u32) -> Option<Row<'_, I>> {
+        let (id, entries) = (
+            self.ids.items().get(row)?,
+            self.rows.items().get(row)?.items(),
+        );
+        Some(Row {
+            shape: id.shape(base, NO_FLAGS),
+            len: entries.len(),
+            readable: entries,
+        })
+    }
+
+    fn written_shape(&self, row: usize, _: u32) -> i128 {
+        Integer::exact(self.ids.items()[row])
+    }
+
+    fn copy(
+        &self,
+        base: u32,
+        selection: Selection,
+        kept: usize,
+        bounds: Target<usize>,
+        entries: Target<I>,
+    ) -> Result<()> {
+        entries.check_room(kept)?;
+        let counts = bounds.sized(self.ids.items().len())?;
+        pack_rows(self, base, selection, entries.sized(kept)?, |row, kept| {
+            counts[row] = kept
+        });
+        Ok(())
+    }
+}
+
+impl<I: Index, S, R: ArrayMut<Item = Vec<I>>> FormMut for Rows<S, R> {
+    fn retain(&mut self, _: u32, mut selection: Selection) {
+        for row in self.rows.target().into_items() {
+            retain_items(row, selection.take(row.len()));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Pairs in two arrays.
+
+use super::index::{Index, Integer, NO_FLAGS};
+use super::{Cursor, Retain, Source, retain_items};
+use crate::kernel::{Block, Selection};
+use crate::{Array, ArrayMut, Error, Result};
+
+/// The first shapes of the pairs in one array, and the second shapes in another.
+///
+/// ```
+/// use pairsieve::{FilterTable, Sieve, layout::Split};
+///
+/// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+/// let (mut first, mut second) = (vec![0i64, 0], vec![1, 2]);
+/// Sieve::serial().retain(&table, &mut Split::new(&mut first, &mut second))?;
+/// assert_eq!((first, second), (vec![0], vec![2]));
+/// # Ok::<(), pairsieve::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Split<A> {
+    first: A,
+    second: A,
+    base: u32,
+}
+
+impl<A: Array<Item: Index>> Split<A> {
+    /// Two arrays of equal length that count from 0.
+    pub fn new(first: A, second: A) -> Self {
+        Self {
+            first,
+            second,
+            base: 0,
+        }
+    }
+
+    /// The same arrays counting from 1, as in Fortran.
+    #[must_use]
+    pub fn one_based(self) -> Self {
+        Self { base: 1, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&self) -> [&[A::Item]; 2] {
+        [self.first.items(), self.second.items()]
+    }
+}
+
+impl<A: Array<Item: Index> + Sync> Source for Split<A> {
+    fn checked_len(&self) -> Result<usize> {
+        let [first, second] = self.columns();
+        Error::check_len("the second array of the pairs", second.len(), first.len())?;
+        Ok(first.len())
+    }
+
+    #[inline(always)]
+    fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
+        let [first, second] = self.columns();
+        let (first, second) = (
+            &first[cursor.position..][..len],
+            &second[cursor.position..][..len],
+        );
+        block.write(
+            len,
+            #[inline(always)]
+            |slots| {
+                for (slot, (a, b)) in slots.iter_mut().zip(first.iter().zip(second)) {
+                    *slot = [a.shape(self.base, NO_FLAGS), b.shape(self.base, NO_FLAGS)];
+                }
+            },
+        );
+        cursor.position += len;
+    }
+
+    fn written(&self, position: usize) -> [i128; 2] {
+        self.columns().map(|column| column[position].exact())
+    }
+}
+
+impl<A: ArrayMut<Item: Index>> Retain for Split<A> {
+    fn retain_selected(&mut self, selection: Selection) {
+        retain_items(&mut self.first, selection);
+        retain_items(&mut self.second, selection);
+    }
+}

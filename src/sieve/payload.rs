@@ -1,0 +1,89 @@
+//! Applying a bitmask to the arrays that travel beside the pairs.
+
+use bytemuck::Pod;
+
+use crate::kernel::{Selection, WORD};
+use crate::{Array, ArrayMut, Error, Result, Sieve};
+
+/// These calls take the bitmask of [`mask_into`](Sieve::mask_into) and an array with one item a
+/// pair, such as distances or shifts. They return the number of items kept. A bitmask with the wrong
+/// number of words is an [`Error::LengthMismatch`]; the spare bits of its last word are ignored.
+impl Sieve {
+    /// Writes the items whose bit is set.
+    ///
+    /// ```
+    /// let mut kept = Vec::new();
+    /// pairsieve::Sieve::serial().compact_into(&[0b101], &[0.5, 1.5, 2.5], &mut kept)?;
+    /// assert_eq!(kept, [0.5, 2.5]);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
+    pub fn compact_into<A, O>(&mut self, mask: &[u64], items: &A, out: &mut O) -> Result<usize>
+    where
+        A: Array<Item: Pod + Send + Sync> + ?Sized,
+        O: ArrayMut<Item = A::Item> + ?Sized,
+    {
+        self.compact_wide_into(mask, items, 1, out)
+    }
+
+    /// Keeps the items whose bit is set, in place.
+    pub fn compact<A: ArrayMut<Item: Pod> + ?Sized>(
+        &mut self,
+        mask: &[u64],
+        items: &mut A,
+    ) -> Result<usize> {
+        self.compact_wide(mask, items, 1)
+    }
+
+    /// [`compact_into`](Self::compact_into) for items of `width` values each, where the width is
+    /// known only at run time.
+    pub fn compact_wide_into<A, O>(
+        &mut self,
+        mask: &[u64],
+        values: &A,
+        width: usize,
+        out: &mut O,
+    ) -> Result<usize>
+    where
+        A: Array<Item: Pod + Send + Sync> + ?Sized,
+        O: ArrayMut<Item = A::Item> + ?Sized,
+    {
+        let (selection, kept) = self.selection(mask, values.items().len(), width)?;
+        self.worker
+            .copy(selection, kept, values.items(), width, out.target())
+    }
+
+    /// [`compact`](Self::compact) for items of `width` values each.
+    pub fn compact_wide<A: ArrayMut<Item: Pod> + ?Sized>(
+        &mut self,
+        mask: &[u64],
+        values: &mut A,
+        width: usize,
+    ) -> Result<usize> {
+        let (selection, _) = self.selection(mask, values.items().len(), width)?;
+        let kept = selection.retain(values.target().into_items(), width);
+        values.shorten(kept * width);
+        Ok(kept)
+    }
+
+    /// Checks the bitmask against the items, and counts those that it keeps.
+    fn selection<'a>(
+        &self,
+        mask: &'a [u64],
+        values: usize,
+        width: usize,
+    ) -> Result<(Selection<'a>, usize)> {
+        let Some(len) = values.checked_div(width) else {
+            return Err(Error::Conflict {
+                reason: "an item must be at least one value wide",
+            });
+        };
+        Error::check_len("the array to compact", values, len * width)?;
+        Error::check_len("the bitmask", mask.len(), len.div_ceil(WORD))?;
+        let kernel = self.worker.kernel;
+        let kept = kernel.compile(
+            #[inline(always)]
+            || Selection::new(kernel, mask, len, len).count(),
+        );
+        Ok((Selection::new(kernel, mask, len, kept), kept))
+    }
+}
