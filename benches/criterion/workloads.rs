@@ -1,0 +1,64 @@
+//! The workloads of `pairsieve bench` under criterion, which tracks them from one change to the next.
+//!
+//! By default these are kept pairs and the bitmask on each trace and game scene.
+//!
+//! - `PAIRSIEVE_ONLY`: a regular expression that picks other workloads; `.` picks all.
+//! - `PAIRSIEVE_TRACES`: a folder of traces; by default `../shared/traces` beside the checkout, if it is there.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use criterion::{Criterion, SamplingMode, Throughput};
+use pairsieve_workloads::{Lineup, Trace, catalog, select};
+
+const HEADLINE: &str = "^(trace|scene)/[^/]+/(pairs|mask)$";
+
+fn main() -> Result<()> {
+    let mut criterion = Criterion::default()
+        .sample_size(20)
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(500))
+        .nresamples(10_000)
+        .configure_from_args();
+    let pattern = env::var("PAIRSIEVE_ONLY").unwrap_or(HEADLINE.to_owned());
+    let lineup = Lineup::new(&[])?;
+    for workload in select(catalog(&traces()?)?, &[pattern])? {
+        let Some(mut race) = workload.prepare(&lineup)? else {
+            continue;
+        };
+        let mut group = criterion.benchmark_group(&workload.name);
+        group.sampling_mode(SamplingMode::Flat);
+        for contender in race.contenders() {
+            group.throughput(Throughput::Elements(contender.items()));
+            group.bench_function(contender.label(), |bencher| {
+                bencher.iter(|| contender.run().expect("it passed its check"));
+            });
+        }
+        group.finish();
+    }
+    criterion.final_summary();
+    Ok(())
+}
+
+fn traces() -> Result<Vec<Trace>> {
+    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/traces");
+    let Some(parent) = env::var_os("PAIRSIEVE_TRACES")
+        .map(PathBuf::from)
+        .or(beside.is_dir().then_some(beside))
+    else {
+        return Ok(Vec::new());
+    };
+    let entries =
+        fs::read_dir(&parent).with_context(|| format!("cannot read {}", parent.display()))?;
+    let mut paths = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    paths
+        .iter()
+        .filter(|path| path.is_dir())
+        .map(|folder| Trace::load(folder))
+        .collect()
+}

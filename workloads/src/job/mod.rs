@@ -1,0 +1,322 @@
+//! The jobs that can be done on a scene, and the contenders for each.
+
+mod edits;
+mod layouts;
+mod outputs;
+mod pairs;
+mod rows;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use pairsieve::{Backend, FilterTable, Sieve};
+
+use crate::race::{Answer, Work};
+use crate::{Contender, Measurement, Race, Role, Scene, floor};
+
+pub(crate) use layouts::Layout;
+
+/// What to do with a scene.
+#[derive(Clone, Copy)]
+pub(crate) enum Job {
+    /// Kept pairs in one call, beside the time to build the table.
+    Pairs,
+    /// Kept pairs in one call, beside the same scene under the default rule.
+    Rule,
+    /// Kept pairs, in calls of so many pairs each.
+    Batches(usize, Threads),
+    Mask(Threads),
+    Positions,
+    Count,
+    Retain,
+    Layout(Layout),
+    /// Changing one shape in a hundred and then filtering, beside filtering alone.
+    Set,
+}
+
+/// The thread counts that run beside the serial contenders.
+#[derive(Clone, Copy)]
+pub(crate) enum Threads {
+    One,
+    All,
+    /// Two, four and so on, up to all.
+    Doubling,
+}
+
+impl Threads {
+    fn above_one(self) -> Vec<usize> {
+        let all = || rayon::current_num_threads();
+        let mut counts = match self {
+            Self::One => vec![],
+            Self::All => vec![all()],
+            Self::Doubling => (1..)
+                .map(|power| 1 << power)
+                .take_while(|&count| count < all())
+                .chain([all()])
+                .collect(),
+        };
+        counts.retain(|&count| count > 1);
+        counts
+    }
+}
+
+/// The backends to measure.
+pub struct Lineup {
+    backends: Vec<Backend>,
+    /// The one that runs the references and the threads.
+    leader: Backend,
+}
+
+impl Lineup {
+    /// The given backends, or every usable one if `backends` is empty.
+    pub fn new(backends: &[Backend]) -> Result<Self> {
+        for &backend in backends {
+            Sieve::serial().with_backend(backend)?;
+        }
+        let backends: Vec<_> = Backend::available()
+            .filter(|one| backends.is_empty() || backends.contains(one))
+            .collect();
+        let selected = backends
+            .iter()
+            .find(|&&backend| backend == Backend::selected());
+        let leader = *selected
+            .or(backends.last())
+            .context("no backend is usable")?;
+        Ok(Self { backends, leader })
+    }
+}
+
+impl Job {
+    /// Lines up the contenders for this job. `plain` is `scene` as it was before a rule was applied.
+    pub fn prepare(
+        self,
+        name: &str,
+        scene: Arc<Scene>,
+        plain: Arc<Scene>,
+        lineup: &Lineup,
+    ) -> Result<Race> {
+        let mut entry = Entry::new(scene, lineup)?;
+        match self {
+            Self::Pairs => pairs::with_table_building(&mut entry),
+            Self::Rule => pairs::with_default_rule(&mut entry, plain),
+            Self::Batches(batch, threads) => pairs::in_batches(&mut entry, batch, threads),
+            Self::Mask(threads) => outputs::mask(&mut entry, threads),
+            Self::Positions => outputs::positions(&mut entry),
+            Self::Count => outputs::count(&mut entry),
+            Self::Retain => outputs::retain(&mut entry),
+            Self::Layout(layout) => layout.enter(&mut entry),
+            Self::Set => edits::set(&mut entry),
+        }?;
+        Ok(entry.close(name))
+    }
+}
+
+/// Evaluates `$body` with the scene's narrowest `Records` under the default rule.
+macro_rules! with_records {
+    ($scene:expr, |$records:ident| $body:expr) => {{
+        use $crate::baseline::{Records, needs_wide_bits, needs_wide_groups, rules::Signed};
+        if needs_wide_groups($scene) {
+            let $records =
+                &std::sync::Arc::new(Records::new(Signed::<u64, i64>::default(), $scene));
+            $body
+        } else if needs_wide_bits($scene) {
+            let $records =
+                &std::sync::Arc::new(Records::new(Signed::<u64, i32>::default(), $scene));
+            $body
+        } else {
+            let $records =
+                &std::sync::Arc::new(Records::new(Signed::<u32, i32>::default(), $scene));
+            $body
+        }
+    }};
+}
+
+/// Evaluates `$body` in the branching and the branch-free form.
+macro_rules! both_forms {
+    (|$branch:ident| $body:expr) => {
+        [
+            {
+                const $branch: bool = true;
+                $body
+            },
+            {
+                const $branch: bool = false;
+                $body
+            },
+        ]
+    };
+}
+use {both_forms, with_records};
+
+/// Makes a contender of `$body`, which gets its own clone of each name in brackets.
+macro_rules! work {
+    ([$($shared:ident),*] |$answer:ident| $body:block) => {{
+        $(let $shared = $shared.clone();)*
+        Box::new(move |$answer: &mut $crate::race::Answer| {
+            $body
+            Ok(())
+        }) as $crate::race::Work
+    }};
+}
+use work;
+
+const BAD_INDEX: &str = "an index is past the table";
+
+/// A race that is being filled. A contender gets in only with the expected answer.
+struct Entry<'a> {
+    scene: Arc<Scene>,
+    table: Arc<FilterTable>,
+    verdicts: Vec<bool>,
+    kept: usize,
+    expected: Vec<u64>,
+    /// The pairs that one run filters.
+    items: usize,
+    lineup: &'a Lineup,
+    contenders: Vec<Contender>,
+}
+
+impl<'a> Entry<'a> {
+    fn new(scene: Arc<Scene>, lineup: &'a Lineup) -> Result<Self> {
+        let (table, verdicts) = (Arc::new(scene.table()?), scene.verdicts());
+        let (items, kept) = (
+            verdicts.len(),
+            verdicts.iter().filter(|&&keep| keep).count(),
+        );
+        Ok(Self {
+            scene,
+            table,
+            verdicts,
+            kept,
+            expected: Vec::new(),
+            items,
+            lineup,
+            contenders: Vec::new(),
+        })
+    }
+
+    /// Those of `items`, one for each pair, that the oracle keeps.
+    fn kept_of<T>(&self, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+        items
+            .into_iter()
+            .zip(&self.verdicts)
+            .filter_map(|(item, keep)| keep.then_some(item))
+    }
+
+    fn admit(&mut self, name: &str, role: Role, threads: usize, work: Work) -> Result<()> {
+        let mut contender = Contender::new(name, role, threads, self.items, work);
+        contender.check(&self.expected)?;
+        self.contenders.push(contender);
+        Ok(())
+    }
+
+    fn baselines(&mut self, [branching, branch_free]: [Work; 2]) -> Result<()> {
+        self.admit("branching loop", Role::Baseline, 1, branching)?;
+        self.admit("branch-free loop", Role::Baseline, 1, branch_free)
+    }
+
+    fn backends(&mut self, threads: Threads, work: &dyn Fn(Sieve) -> Work) -> Result<()> {
+        for &backend in &self.lineup.backends {
+            self.admit(
+                backend.name(),
+                Role::Backend,
+                1,
+                work(Sieve::serial().with_backend(backend)?),
+            )?;
+        }
+        let leader = self.lineup.leader;
+        for count in threads.above_one() {
+            let work = in_pool(count, work(Sieve::parallel().with_backend(leader)?))?;
+            self.admit(leader.name(), Role::Backend, count, work)?;
+        }
+        Ok(())
+    }
+
+    fn leader(&self) -> Result<Sieve> {
+        Ok(Sieve::serial().with_backend(self.lineup.leader)?)
+    }
+
+    /// The floor for calls of `batch` of the scene's own pairs, which write `written` bytes in all.
+    fn floor(&mut self, batch: usize, written: usize, threads: Threads) -> Result<()> {
+        let (scene, pairs) = (&self.scene, self.scene.pairs.len());
+        let words = (written as u64 / 4 * batch.min(pairs) as u64 / pairs as u64) as usize;
+        // Threads have nothing to stream in a small batch.
+        let pools = if batch < pairs {
+            Vec::new()
+        } else {
+            threads.above_one()
+        };
+        for count in [1].into_iter().chain(pools) {
+            let stream = if count == 1 {
+                floor::stream
+            } else {
+                floor::stream_in_parallel
+            };
+            let mut output = vec![0; words];
+            let work = work!(
+                [scene] | _answer | {
+                    scene
+                        .pairs
+                        .chunks(batch)
+                        .for_each(|pairs| stream(pairs.as_flattened(), &mut output));
+                }
+            );
+            self.contenders.push(Contender::new(
+                "floor",
+                Role::Floor,
+                count,
+                pairs,
+                in_pool(count, work)?,
+            ));
+        }
+        Ok(())
+    }
+
+    /// The floor for a layout of `read` bytes whose output has `written` bytes.
+    fn floor_of(&mut self, read: usize, written: usize) {
+        let (input, mut output) = (vec![1; read / 4], vec![0; written / 4]);
+        let work = work!(
+            [] | _answer | {
+                floor::stream(&input, &mut output);
+            }
+        );
+        self.contenders.push(Contender::new(
+            "floor",
+            Role::Floor,
+            1,
+            self.scene.pairs.len(),
+            work,
+        ));
+    }
+
+    fn close(self, name: &str) -> Race {
+        let result = Measurement {
+            name: name.to_owned(),
+            fingerprint: self.scene.fingerprint(),
+            shapes: self.scene.shape_count() as u64,
+            pairs: self.scene.pairs.len() as u64,
+            kept: self.kept as u64,
+            series: Vec::new(),
+        };
+        Race {
+            result,
+            contenders: self.contenders,
+        }
+    }
+}
+
+/// With every thread, calls come from outside the global pool and pay for waking it, as most callers do.
+fn in_pool(threads: usize, mut work: Work) -> Result<Work> {
+    if threads == 1 || threads == rayon::current_num_threads() {
+        return Ok(work);
+    }
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()?;
+    Ok(Box::new(move |answer: &mut Answer| {
+        pool.install(|| work(answer))
+    }))
+}
+
+fn numbers<I: Copy + Into<i64>>(indices: &[I]) -> impl Iterator<Item = u64> {
+    indices.iter().map(|&index| index.into() as u64)
+}

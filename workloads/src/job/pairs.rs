@@ -1,0 +1,113 @@
+//! Kept pairs from interleaved 32-bit pairs, under any rule.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use pairsieve::{FilterTable, GroupTest, MaskTest, Sieve};
+
+use super::{BAD_INDEX, Entry, Threads, both_forms, numbers, with_records, work};
+use crate::baseline::{Records, Test, needs_wide_bits, needs_wide_groups, rules};
+use crate::race::Work;
+use crate::{Contender, Role, Scene};
+
+pub(super) fn in_batches(entry: &mut Entry, batch: usize, threads: Threads) -> Result<()> {
+    let (scene, table) = (entry.scene.clone(), entry.table.clone());
+    entry.expected = expected(entry);
+    entry.baselines(loops_for_rule(&scene, batch.min(scene.pairs.len())))?;
+    entry.backends(threads, &|sieve| library(sieve, &table, &scene, batch))?;
+    entry.floor(batch, entry.kept * size_of::<[u32; 2]>(), threads)
+}
+
+pub(super) fn with_table_building(entry: &mut Entry) -> Result<()> {
+    in_batches(entry, usize::MAX, Threads::One)?;
+    // The backends have just been checked on a table that was built in this way.
+    let scene = &entry.scene;
+    let build = work!(
+        [scene] | _answer | {
+            std::hint::black_box(scene.table()?);
+        }
+    );
+    entry.contenders.push(Contender::new(
+        "table building",
+        Role::Build,
+        1,
+        scene.shape_count(),
+        build,
+    ));
+    Ok(())
+}
+
+pub(super) fn with_default_rule(entry: &mut Entry, plain: Arc<Scene>) -> Result<()> {
+    in_batches(entry, usize::MAX, Threads::One)?;
+    let plain = Entry::new(plain, entry.lineup)?;
+    entry.expected = expected(&plain);
+    entry.admit(
+        "default rule",
+        Role::Reference,
+        1,
+        library(entry.leader()?, &plain.table, &plain.scene, usize::MAX),
+    )
+}
+
+pub(super) fn expected(entry: &Entry) -> Vec<u64> {
+    entry
+        .kept_of(&entry.scene.pairs)
+        .flat_map(|pair| numbers(pair))
+        .collect()
+}
+
+fn library(mut sieve: Sieve, table: &Arc<FilterTable>, scene: &Arc<Scene>, batch: usize) -> Work {
+    let mut kept: Vec<[u32; 2]> = Vec::new();
+    work!(
+        [table, scene] | answer | {
+            for pairs in scene.pairs.chunks(batch) {
+                sieve.filter_into(&table, pairs, &mut kept)?;
+                answer.record(|| numbers(kept.as_flattened()));
+            }
+        }
+    )
+}
+
+/// Picks the loops that an engine with this scene's rule would have.
+fn loops_for_rule(scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
+    fn with(test: impl Test, scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
+        loops(&Arc::new(Records::new(test, scene)), scene, batch)
+    }
+    if let Some(matrix) = scene.rule.layers() {
+        return with(rules::Layers::new(matrix), scene, batch);
+    } else if !scene.exclusions.is_empty() {
+        return with(rules::Exclusions::new(&scene.exclusions), scene, batch);
+    } else if scene.shapes().any(|shape| shape.world != -1) {
+        return with(rules::Worlds, scene, batch);
+    }
+    match (scene.rule.group_test(), scene.rule.mask_test()) {
+        (GroupTest::Newton, _) => with(rules::Newton, scene, batch),
+        (GroupTest::Chipmunk, _) if needs_wide_groups(scene) => {
+            with(rules::Chipmunk::<i64>::default(), scene, batch)
+        }
+        (GroupTest::Chipmunk, _) => with(rules::Chipmunk::<i32>::default(), scene, batch),
+        (_, MaskTest::ByMode) => with(rules::Rapier, scene, batch),
+        (_, MaskTest::Or) if needs_wide_bits(scene) => {
+            with(rules::EitherMask::<u64>::default(), scene, batch)
+        }
+        (_, MaskTest::Or) => with(rules::EitherMask::<u32>::default(), scene, batch),
+        (GroupTest::None, _) => with(rules::BothMasks, scene, batch),
+        _ => with_records!(scene, |records| loops(records, scene, batch)),
+    }
+}
+
+fn loops(records: &Arc<Records<impl Test>>, scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
+    both_forms!(|BRANCH| {
+        let mut out = vec![[0; 2]; batch];
+        work!(
+            [records, scene] | answer | {
+                for pairs in scene.pairs.chunks(batch) {
+                    let kept = records
+                        .pairs::<BRANCH, _>(pairs, |index| index as usize, &mut out)
+                        .context(BAD_INDEX)?;
+                    answer.record(|| numbers(out[..kept].as_flattened()));
+                }
+            }
+        )
+    })
+}

@@ -1,0 +1,27 @@
+//! The scenes, scalar baselines and measuring loop that `pairsieve bench` and the criterion
+//! benches share.
+//!
+//! A [`Workload`] names a [`Scene`] and a job to do on it. Preparing it gives a [`Race`]: the
+//! contenders (baselines, floor, backends), each already checked against the oracle. Measuring
+//! the race times them in turns and gives a [`Measurement`].
+
+mod baseline;
+mod catalog;
+mod floor;
+mod job;
+mod measurement;
+mod race;
+mod scene;
+pub mod table;
+mod trace;
+
+pub use catalog::{Workload, catalog, select};
+pub use job::Lineup;
+pub use measurement::{Measurement, Role, Series};
+pub use race::{Contender, Effort, Race};
+pub use scene::Scene;
+pub use trace::Trace;
+
+/// Rises whenever a scene, a job or a baseline changes, so that results from before and after are
+/// never compared.
+pub const VERSION: u32 = 1;

@@ -1,0 +1,87 @@
+//! Scenes made from other scenes.
+
+use pairsieve::{Engine, Filter, LayerMatrix, Mode, Rule, Shape};
+
+use super::{Dice, Scene, Shapes};
+
+impl Scene {
+    /// The scene under an engine's rule, or `None` if a value does not fit the engine's fields.
+    pub(crate) fn under(&self, engine: Engine) -> Option<Self> {
+        let rule = Rule::from(engine);
+        let translate = |filter: Filter| match engine {
+            Engine::Newton => Some(newton_filter(&rule, filter)),
+            _ => rule.narrow(filter).ok(),
+        };
+        let filters: Vec<_> = self.filters().map(translate).collect::<Option<_>>()?;
+        let shapes = match engine {
+            Engine::Rapier => Shapes::Whole(filters.into_iter().map(rapier_shape).collect()),
+            _ => Shapes::Filters(filters),
+        };
+        Some(Self {
+            rule,
+            shapes,
+            ..self.clone()
+        })
+    }
+
+    /// The scene with shapes spread over `layers` layers, of whose pairs half collide.
+    pub(crate) fn layered(&self, layers: u32) -> pairsieve::Result<Self> {
+        let mut dice = Dice::new(14);
+        let mut matrix = LayerMatrix::new(layers as usize)?;
+        for a in 0..layers {
+            (a..layers).try_for_each(|b| matrix.set(a, b, dice.percent(50)))?;
+        }
+        let in_layer = |Filter { group, .. }| {
+            Shape::new(Filter {
+                group,
+                ..Filter::DEFAULT
+            })
+            .with_layer(dice.below(layers))
+        };
+        let shapes = Shapes::Whole(self.filters().map(in_layer).collect());
+        Ok(Self {
+            rule: Rule::default().with_layers(matrix)?,
+            shapes,
+            ..self.clone()
+        })
+    }
+
+    /// The scene with its pair list cut or repeated to `pairs` pairs.
+    pub(crate) fn resized(&self, pairs: usize) -> Self {
+        let mut list = self.pairs.repeat(pairs.div_ceil(self.pairs.len()));
+        list.truncate(pairs);
+        Self {
+            pairs: list,
+            ..self.clone()
+        }
+    }
+
+    /// The scene with pairs ordered by first index, as the rows of a neighbour list hold them.
+    pub(crate) fn in_rows(&self) -> Self {
+        let mut scene = self.clone();
+        scene.pairs.sort_by_key(|&[row, _]| row);
+        scene
+    }
+}
+
+/// Newton has groups alone, so a shape with no group gets the one of its lowest category bit.
+fn newton_filter(rule: &Rule, filter: Filter) -> Filter {
+    let group = match filter.group as i32 {
+        0 => filter.category.trailing_zeros() as i32 + 1,
+        group => group,
+    };
+    Filter {
+        group: group.into(),
+        ..rule.default_filter()
+    }
+}
+
+/// Gives every other category the OR mode, so that both of Rapier's tests are at work.
+fn rapier_shape(filter: Filter) -> Shape {
+    let mode = if filter.category.trailing_zeros().is_multiple_of(2) {
+        Mode::And
+    } else {
+        Mode::Or
+    };
+    Shape::new(filter).with_mode(mode)
+}
