@@ -4,6 +4,7 @@
 //! can reach the parsers. The library to depend on is the crate `pairsieve`.
 #![doc(hidden)]
 
+mod bench;
 mod commands;
 pub mod input;
 mod npy;

@@ -1,7 +1,10 @@
 //! The commands, one file each.
 
+mod bench;
 mod check;
+mod compare;
 mod completions;
+mod demo;
 mod explain;
 mod info;
 mod layers;
@@ -19,20 +22,26 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Demo(demo::Args),
     Info(info::Args),
     Explain(explain::Args),
     Check(check::Args),
     Layers(layers::Args),
+    Bench(bench::Args),
+    Compare(compare::Args),
     Completions(completions::Args),
 }
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
+            Command::Demo(args) => demo::run(args),
             Command::Info(args) => info::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Check(args) => check::run(args),
             Command::Layers(args) => layers::run(args),
+            Command::Bench(args) => bench::run(args),
+            Command::Compare(args) => compare::run(args),
             Command::Completions(args) => completions::run(args),
         }
     }

@@ -1,0 +1,196 @@
+//! Draws a [`Chart`] as SVG.
+
+use anyhow::Result;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::{Chart, Group, Sweep};
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+const WIDTH: u32 = 880;
+const MARGIN: i32 = 16;
+const LINE_HEIGHT: i32 = 18;
+const BAR_HEIGHT: usize = 13;
+const AXIS_HEIGHT: u32 = 28;
+const SWEEP_HEIGHT: u32 = 220;
+
+const INK: RGBColor = RGBColor(0x24, 0x29, 0x2f);
+const GRID: RGBColor = RGBColor(0xe4, 0xe7, 0xeb);
+
+/// Grey for what the others are held against, then colours that colour-blind readers can tell apart.
+fn colour(entry: usize) -> RGBColor {
+    const HUES: [u32; 7] = [
+        0x8c959f, 0xe69f00, 0x56b4e9, 0x0072b2, 0x009e73, 0xcc79a7, 0xd55e00,
+    ];
+    let [_, red, green, blue] = HUES[entry % HUES.len()].to_be_bytes();
+    RGBColor(red, green, blue)
+}
+
+fn text(size: u32, align: HPos) -> TextStyle<'static> {
+    ("sans-serif", size)
+        .into_font()
+        .color(&INK)
+        .pos(Pos::new(align, VPos::Center))
+}
+
+fn highest_rate<'a>(groups: impl Iterator<Item = &'a Group>) -> f64 {
+    groups
+        .flat_map(|group| &group.values)
+        .flatten()
+        .map(|value| value.rate)
+        .fold(1.0, f64::max)
+}
+
+impl Chart {
+    pub fn to_svg(&self) -> Result<String> {
+        let (bars, sweeps) = (self.bars(), self.sweeps());
+        let heading_height = (self.subtitles.len() as u32 + 4) * LINE_HEIGHT as u32;
+        let bars_height = if bars.is_empty() {
+            0
+        } else {
+            (bar_rows(&bars) * BAR_HEIGHT) as u32 + AXIS_HEIGHT
+        };
+        let sweep_rows = sweeps.len().div_ceil(2);
+        let height = heading_height + bars_height + sweep_rows as u32 * SWEEP_HEIGHT;
+
+        let mut svg = String::new();
+        {
+            let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+            page.fill(&WHITE)?;
+            let (heading, rest) = page.split_vertically(heading_height);
+            let (upper, lower) = rest.split_vertically(bars_height);
+            self.draw_heading(&heading)?;
+            if !bars.is_empty() {
+                draw_bars(&upper, &bars)?;
+            }
+            for (area, sweep) in lower
+                .split_evenly((sweep_rows.max(1), 2))
+                .iter()
+                .zip(&sweeps)
+            {
+                draw_sweep(area, sweep, self.legend.len())?;
+            }
+            page.present()?;
+        }
+        Ok(svg)
+    }
+
+    fn draw_heading(&self, area: &Area) -> Result<()> {
+        area.draw_text(self.title, &text(20, HPos::Left), (MARGIN, LINE_HEIGHT))?;
+        let mut y = 2 * LINE_HEIGHT + 4;
+        for subtitle in &self.subtitles {
+            area.draw_text(subtitle, &text(14, HPos::Left), (MARGIN, y))?;
+            y += LINE_HEIGHT;
+        }
+        let (mut x, y) = (MARGIN, y + 6);
+        for (entry, name) in self.legend.iter().enumerate() {
+            area.draw(&Rectangle::new(
+                [(x, y - 6), (x + 12, y + 6)],
+                colour(entry).filled(),
+            ))?;
+            area.draw_text(name, &text(15, HPos::Left), (x + 17, y))?;
+            x += 36 + 7 * name.chars().take(200).count() as i32;
+        }
+        Ok(())
+    }
+}
+
+/// A row for each bar, and an empty one after each group.
+fn bar_rows(groups: &[&Group]) -> usize {
+    groups
+        .iter()
+        .map(|group| group.values.iter().flatten().count() + 1)
+        .sum()
+}
+
+fn draw_bars(area: &Area, groups: &[&Group]) -> Result<()> {
+    let longest = groups
+        .iter()
+        .map(|group| group.workload.chars().count())
+        .max()
+        .unwrap_or(0);
+    let mut chart = ChartBuilder::on(area)
+        .margin_left(MARGIN + 7 * longest.min(50) as i32)
+        .margin_right(MARGIN)
+        .x_label_area_size(AXIS_HEIGHT)
+        .build_cartesian_2d(
+            0.0..1.18 * highest_rate(groups.iter().copied()),
+            -(bar_rows(groups) as f64)..0.0,
+        )?;
+    chart
+        .configure_mesh()
+        .disable_y_mesh()
+        .max_light_lines(0)
+        .bold_line_style(GRID)
+        .label_style(("sans-serif", 14, &INK))
+        .x_label_formatter(&|rate| format!("{rate:.0}"))
+        .draw()?;
+
+    let mut top = -0.5;
+    for group in groups {
+        let start = top;
+        for (entry, value) in group
+            .values
+            .iter()
+            .enumerate()
+            .filter_map(|(entry, value)| Some((entry, value.as_ref()?)))
+        {
+            let plot = chart.plotting_area();
+            plot.draw(&Rectangle::new(
+                [(0.0, top), (value.rate, top - 0.9)],
+                colour(entry).filled(),
+            ))?;
+            plot.draw(
+                &(EmptyElement::at((value.rate, top - 0.5))
+                    + Text::new(value.note.clone(), (5, 0), text(13, HPos::Left))),
+            )?;
+            top -= 1.0;
+        }
+        let (x, y) = chart.backend_coord(&(0.0, (start + top) / 2.0));
+        area.draw_text(
+            &group.workload,
+            &text(15, HPos::Right),
+            (x - 8, y - area.get_base_pixel().1),
+        )?;
+        top -= 1.0;
+    }
+    Ok(())
+}
+
+/// The steps are spaced evenly, whatever their values.
+fn draw_sweep(area: &Area, sweep: &Sweep, entries: usize) -> Result<()> {
+    let groups = || sweep.steps.iter().map(|&(_, group)| group);
+    let mut chart = ChartBuilder::on(area)
+        .margin(MARGIN)
+        .margin_bottom(0)
+        .caption(sweep.title, ("sans-serif", 16, &INK))
+        .x_label_area_size(AXIS_HEIGHT)
+        .y_label_area_size(44)
+        .build_cartesian_2d(0..sweep.steps.len() - 1, 0.0..1.08 * highest_rate(groups()))?;
+    chart
+        .configure_mesh()
+        .disable_x_mesh()
+        .max_light_lines(0)
+        .bold_line_style(GRID)
+        .label_style(("sans-serif", 13, &INK))
+        .x_labels(sweep.steps.len())
+        .y_labels(6)
+        .x_label_formatter(&|&step| {
+            sweep
+                .steps
+                .get(step)
+                .map(|(label, _)| label.clone())
+                .unwrap_or_default()
+        })
+        .y_label_formatter(&|rate| format!("{rate:.0}"))
+        .draw()?;
+    for entry in 0..entries {
+        let points = groups()
+            .enumerate()
+            .filter_map(|(step, group)| Some((step, group.values[entry].as_ref()?.rate)));
+        chart.draw_series(LineSeries::new(points, colour(entry).stroke_width(2)))?;
+    }
+    Ok(())
+}

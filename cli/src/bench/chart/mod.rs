@@ -1,0 +1,192 @@
+//! What a chart shows: bars for the main workloads, and a line plot for each sweep.
+
+mod draw;
+
+use pairsieve_workloads::{Measurement, Role, Series};
+
+use super::comparison::{Comparison, Run, distinct, ratio};
+use super::report::Report;
+use crate::output::escape::terminal;
+
+/// More groups of bars than this would not fit a page.
+const MAX_GROUPS: usize = 12;
+
+/// Each sweep's name, its title, and whether its steps are powers of two.
+const SWEEPS: [(&str, &str, bool); 4] = [
+    ("sweep/shapes/", "Shapes in the table (random pairs)", true),
+    ("sweep/window/", "Span of the indices (2M shapes)", true),
+    ("sweep/batch/", "Pairs a call", true),
+    ("sweep/kept/", "Pairs kept, %", false),
+];
+
+pub struct Chart {
+    title: &'static str,
+    subtitles: Vec<String>,
+    legend: Vec<String>,
+    groups: Vec<Group>,
+}
+
+/// One workload, with a value for each entry of the legend that ran it.
+struct Group {
+    workload: String,
+    values: Vec<Option<Value>>,
+}
+
+struct Value {
+    /// Millions of pairs a second.
+    rate: f64,
+    note: String,
+}
+
+struct Sweep<'a> {
+    title: &'static str,
+    /// The label of each step, in order.
+    steps: Vec<(String, &'a Group)>,
+}
+
+impl Value {
+    fn new(series: &Series, ratio: Option<String>) -> Self {
+        let rate = 1e3 / series.median();
+        Self {
+            rate,
+            note: ratio.map_or(format!("{rate:.0}"), |ratio| format!("{rate:.0} ({ratio})")),
+        }
+    }
+}
+
+impl Chart {
+    /// Every backend of one report, beside the baseline.
+    pub fn of_report(report: &Report) -> Self {
+        let backends = report
+            .results
+            .iter()
+            .flat_map(|result| result.in_role(Role::Backend));
+        let backends = distinct(backends.map(Series::label));
+        let group = |result: &Measurement| {
+            let backend = |label: &String| {
+                let series = result
+                    .in_role(Role::Backend)
+                    .find(|series| series.label() == *label)?;
+                Some(Value::new(
+                    series,
+                    result
+                        .speedup(series)
+                        .map(|speedup| format!("{speedup:.1}x")),
+                ))
+            };
+            let baseline = result.baseline().map(|series| Value::new(series, None));
+            Group::new(
+                result,
+                [baseline].into_iter().chain(backends.iter().map(backend)),
+            )
+        };
+        Self {
+            title: "Millions of pairs filtered a second, and speed against the best scalar loop",
+            subtitles: vec![printable(&report.machine), printable(&report.build)],
+            legend: ["scalar baseline".to_owned()]
+                .into_iter()
+                .chain(backends.iter().map(printable))
+                .collect(),
+            groups: report.results.iter().map(group).collect(),
+        }
+    }
+
+    /// The selected backend of each run.
+    pub fn of_comparison(comparison: &Comparison) -> Self {
+        let group = |results: &Vec<&Measurement>| {
+            let leaders: Vec<_> = comparison
+                .runs
+                .iter()
+                .zip(results)
+                .map(|(run, result)| run.report.leader(result))
+                .collect();
+            let value = |(column, &series): (usize, &Option<&Series>)| {
+                let (series, first) = (series?, leaders[0].filter(|_| column > 0));
+                Some(Value::new(series, first.map(|first| ratio(series, first))))
+            };
+            Group::new(results[0], leaders.iter().enumerate().map(value))
+        };
+        let describe = |(number, run): (u32, &Run)| {
+            let Report {
+                machine,
+                build,
+                results,
+                ..
+            } = &run.report;
+            let backend = results
+                .first()
+                .and_then(|result| run.report.leader(result))
+                .map_or("", |series| &series.name);
+            printable(format!(
+                "[{number}] {}: {}, {backend} {}",
+                run.file, machine.cpu, build.flags
+            ))
+        };
+        Self {
+            title: "Millions of pairs filtered a second, and speed against [1] (~ is within the noise)",
+            subtitles: (1..).zip(comparison.runs).map(describe).collect(),
+            legend: (1..=comparison.runs.len())
+                .map(|number| format!("[{number}]"))
+                .collect(),
+            groups: comparison.shared.iter().map(group).collect(),
+        }
+    }
+
+    /// Kept pairs on the traces and the game scenes, or else whatever is not part of a sweep.
+    fn bars(&self) -> Vec<&Group> {
+        let is_headline = |group: &&Group| {
+            matches!(
+                group.workload.split('/').collect::<Vec<_>>()[..],
+                ["trace" | "scene", _, "pairs"]
+            )
+        };
+        let swept: Vec<_> = self
+            .sweeps()
+            .into_iter()
+            .flat_map(|sweep| sweep.steps)
+            .map(|(_, group)| &group.workload)
+            .collect();
+        let mut bars: Vec<_> = self.groups.iter().filter(is_headline).collect();
+        if bars.is_empty() {
+            bars.extend(
+                self.groups
+                    .iter()
+                    .filter(|group| !swept.contains(&&group.workload)),
+            );
+        }
+        bars.truncate(MAX_GROUPS);
+        bars
+    }
+
+    fn sweeps(&self) -> Vec<Sweep<'_>> {
+        let sweep = |(prefix, title, is_binary): (&str, &'static str, bool)| {
+            let step = |group: &Group| group.workload.strip_prefix(prefix)?.parse::<u64>().ok();
+            let label = |step: u64| match step {
+                0x10_0000.. if is_binary => format!("{}M", step >> 20),
+                0x400.. if is_binary => format!("{}K", step >> 10),
+                _ => step.to_string(),
+            };
+            let steps: Vec<_> = self
+                .groups
+                .iter()
+                .filter_map(|group| Some((label(step(group)?), group)))
+                .collect();
+            (steps.len() > 1).then_some(Sweep { title, steps })
+        };
+        SWEEPS.into_iter().filter_map(sweep).collect()
+    }
+}
+
+impl Group {
+    fn new(result: &Measurement, values: impl Iterator<Item = Option<Value>>) -> Self {
+        Self {
+            workload: printable(&result.name),
+            values: values.collect(),
+        }
+    }
+}
+
+/// XML cannot hold control characters, even escaped.
+fn printable(text: impl ToString) -> String {
+    terminal(&text.to_string()).into_owned()
+}

@@ -1,0 +1,18 @@
+//! The stored form, comparison and charts of benchmark results, and the scene of the demo.
+
+pub mod battlefield;
+pub mod chart;
+pub mod comparison;
+mod machine;
+pub mod report;
+
+use crate::output;
+
+/// Says so if the program was built in a way that makes its timings meaningless.
+pub fn warn_if_unoptimised() {
+    if env!("BUILD_OPT_LEVEL") == "0" {
+        output::note(
+            "warning: this build is not optimised, so its timings mean nothing; build with --release",
+        );
+    }
+}

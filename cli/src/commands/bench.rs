@@ -1,0 +1,139 @@
+//! `pairsieve bench`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use pairsieve::Backend;
+use pairsieve_workloads::{Effort, Lineup, Trace, Workload, catalog, select, table};
+
+use crate::bench::chart::Chart;
+use crate::bench::report::Report;
+use crate::bench::warn_if_unoptimised;
+use crate::output::{self, OutputFile};
+
+/// Measure each backend beside the best scalar loop and the memory floor
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  pairsieve bench --quick\n  \
+    pairsieve bench --trace traces/tanks --json laptop.json --svg laptop.svg\n  \
+    pairsieve bench --only 'scene/.*/mask' --backend portable")]
+pub struct Args {
+    /// Run the main workloads only, in under 20 seconds
+    #[arg(long)]
+    quick: bool,
+    /// Also measure a folder with filters.csv, pairs.npy and optionally keep.npy (repeatable)
+    #[arg(long, value_name = "DIR")]
+    trace: Vec<PathBuf>,
+    /// Run only the workloads whose name matches this regular expression (repeatable)
+    #[arg(long, value_name = "PATTERN")]
+    only: Vec<String>,
+    /// Measure this backend and not every usable one (repeatable)
+    #[arg(long, value_name = "NAME", value_parser = backend_parser())]
+    backend: Vec<Backend>,
+    /// Print the workloads' names and run nothing
+    #[arg(long, conflicts_with_all = ["json", "svg"])]
+    list: bool,
+    /// Save the raw samples, the machine and the build, for `pairsieve compare`
+    #[arg(long, value_name = "OUT")]
+    json: Option<PathBuf>,
+    /// Save a chart
+    #[arg(long, value_name = "OUT")]
+    svg: Option<PathBuf>,
+}
+
+fn backend_parser() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(Backend::ALL.iter().map(|backend| backend.name()))
+        .try_map(|name| name.parse::<Backend>())
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    ensure!(
+        args.json.is_none() || args.json != args.svg,
+        "--json and --svg name the same file"
+    );
+    let lineup = Lineup::new(&args.backend)?;
+    let traces = args
+        .trace
+        .iter()
+        .map(|folder| Trace::load(folder))
+        .collect::<Result<Vec<_>>>()?;
+    let mut workloads = select(catalog(&traces)?, &args.only)?;
+    // A workload that was asked for by name runs even if a quick run would leave it out.
+    workloads.retain(|workload| workload.is_quick || !args.quick || !args.only.is_empty());
+    if args.list {
+        workloads
+            .iter()
+            .try_for_each(|workload| output::print(format_args!("{}\n", workload.name)))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    // Opened first, so that a bad path fails before the run and not after it.
+    let inputs: Vec<_> = args
+        .trace
+        .iter()
+        .flat_map(|folder| Trace::files(folder))
+        .collect();
+    let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
+    let create = |path: &Option<PathBuf>| {
+        path.as_deref()
+            .map(|path| OutputFile::create(path, &inputs))
+            .transpose()
+    };
+    let (json, svg) = (create(&args.json)?, create(&args.svg)?);
+
+    let mut report = Report::new(&traces, args.quick);
+    measure(&workloads, &lineup, &mut report)?;
+    if let Some(mut file) = json {
+        file.write_all(report.to_json()?.as_bytes())?;
+        file.finish()?;
+    }
+    if let Some(mut file) = svg {
+        file.write_all(Chart::of_report(&report).to_svg()?.as_bytes())?;
+        file.finish()?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints each result as it comes, and adds it to `report`.
+fn measure(workloads: &[Workload], lineup: &Lineup, report: &mut Report) -> Result<()> {
+    warn_if_unoptimised();
+    let Report {
+        machine,
+        build,
+        selected,
+        ..
+    } = &*report;
+    output::print(format_args!(
+        "{machine}\n{build}; selects {selected}\n\n{}",
+        table::HEADING
+    ))?;
+
+    let effort = if report.quick {
+        Effort::QUICK
+    } else {
+        Effort::FULL
+    };
+    // Redrawn between workloads only: a ticking thread would disturb the timings.
+    let progress = ProgressBar::new(workloads.len() as u64)
+        .with_style(ProgressStyle::with_template(
+            "{bar:30} {pos}/{len} {wide_msg}",
+        )?)
+        .with_finish(ProgressFinish::AndClear);
+    for workload in workloads {
+        progress.set_message(workload.name.clone());
+        if let Some(race) = workload.prepare(lineup)? {
+            let result = race.measure(effort)?;
+            progress.suspend(|| output::print(&result))?;
+            report.results.push(result);
+        }
+        progress.inc(1);
+    }
+    ensure!(
+        !report.results.is_empty(),
+        "nothing was measured: the engines cannot express the filters of these traces"
+    );
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! `pairsieve compare`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::bench::chart::Chart;
+use crate::bench::comparison::{Comparison, Run};
+use crate::bench::report::Report;
+use crate::output;
+
+/// Put the results of several machines or builds side by side
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pairsieve compare laptop.json server.json --svg both.svg")]
+pub struct Args {
+    /// Files from `pairsieve bench --json`; the others are held against the first
+    #[arg(value_name = "RESULT.json", required = true)]
+    results: Vec<PathBuf>,
+    /// Save a chart: of each file's selected backend, or of every backend if there is one file
+    #[arg(long, value_name = "OUT")]
+    svg: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let read = |path: &PathBuf| {
+        Ok(Run {
+            file: path.display().to_string(),
+            report: Report::read(path)?,
+        })
+    };
+    let runs = args.results.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let comparison = Comparison::new(&runs)?;
+    if let Some(path) = &args.svg {
+        let chart = match &runs[..] {
+            [only] => Chart::of_report(&only.report),
+            _ => Chart::of_comparison(&comparison),
+        };
+        let inputs: Vec<&Path> = args.results.iter().map(PathBuf::as_path).collect();
+        output::write_file(path, chart.to_svg()?, &inputs)?;
+    }
+    output::print(&comparison)?;
+    for name in &comparison.different {
+        output::note(format_args!(
+            "warning: left out {name}, whose shapes or pairs differ between the files"
+        ));
+    }
+    if comparison.missing > 0 {
+        output::note(format_args!(
+            "note: workloads left out because some file lacks them: {}",
+            comparison.missing
+        ));
+    }
+    Ok(ExitCode::SUCCESS)
+}
