@@ -172,7 +172,9 @@ fn draw_sweep(area: &Area, sweep: &Sweep, entries: usize) -> Result<()> {
     chart
         .configure_mesh()
         .disable_x_mesh()
-        .max_light_lines(0)
+        // With none, plotters looks for the ticks of an integer axis for ever.
+        .max_light_lines(1)
+        .light_line_style(TRANSPARENT)
         .bold_line_style(GRID)
         .label_style(("sans-serif", 13, &INK))
         .x_labels(sweep.steps.len())

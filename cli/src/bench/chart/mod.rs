@@ -83,7 +83,7 @@ impl Chart {
         Self {
             title: "Millions of pairs filtered a second, and speed against the best scalar loop",
             subtitles: vec![printable(&report.machine), printable(&report.build)],
-            legend: ["scalar baseline".to_owned()]
+            legend: ["baseline loop".to_owned()]
                 .into_iter()
                 .chain(backends.iter().map(printable))
                 .collect(),

@@ -1,0 +1,202 @@
+//! `bench`, `compare` and `demo`, through the binary. No test looks at how long anything took.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use pairsieve::Backend;
+use serde_json::{Value, json};
+
+/// Written by version 1 of the format. It must open for good.
+const SAMPLE: &str = include_str!("data/bench-v1.json");
+
+struct Outcome {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+fn run(folder: &Path, arguments: &str) -> Outcome {
+    let output = Command::new(env!("CARGO_BIN_EXE_pairsieve"))
+        .current_dir(folder)
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Outcome {
+        status: output.status.code(),
+        stdout,
+        stderr,
+    }
+}
+
+/// Compares the sample with an edited copy, and gives the chart too.
+fn compare(edit: impl FnOnce(&mut Value)) -> (Outcome, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut other = serde_json::from_str(SAMPLE).unwrap();
+    edit(&mut other);
+    fs::write(folder.path().join("a.json"), SAMPLE).unwrap();
+    fs::write(folder.path().join("b.json"), other.to_string()).unwrap();
+    let outcome = run(folder.path(), "compare a.json b.json --svg both.svg");
+    (
+        outcome,
+        fs::read_to_string(folder.path().join("both.svg")).unwrap_or_default(),
+    )
+}
+
+#[test]
+fn bench_saves_every_backend_and_compare_reads_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let bench = run(
+        folder.path(),
+        "bench --quick --only small-batches --json out.json --svg out.svg",
+    );
+    assert_eq!(bench.status, Some(0), "{}", bench.stderr);
+    assert!(
+        bench
+            .stdout
+            .contains("extreme/small-batches: 300 shapes, 140,000 pairs")
+    );
+
+    let report: Value =
+        serde_json::from_slice(&fs::read(folder.path().join("out.json")).unwrap()).unwrap();
+    assert!(
+        report["build"]["compiler"]
+            .as_str()
+            .unwrap()
+            .starts_with("rustc 1.")
+    );
+    let chart = fs::read_to_string(folder.path().join("out.svg")).unwrap();
+    for backend in Backend::available().map(Backend::name) {
+        let series = report["results"][0]["series"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|series| series["name"] == backend);
+        assert!(series.unwrap()["samples"].as_array().unwrap().len() >= 5);
+        assert!(bench.stdout.contains(backend) && chart.contains(backend));
+    }
+    assert!(
+        run(folder.path(), "compare out.json out.json")
+            .stdout
+            .contains("~1.00x")
+    );
+}
+
+#[test]
+fn bench_lists_and_selects_workloads() {
+    let listed = |arguments| run(Path::new("."), arguments).stdout;
+    assert_eq!(
+        listed("bench --list --only brawl --only 100m"),
+        "scene/brawl/pairs\nscene/brawl/mask\nextreme/100m-pairs\n"
+    );
+    let quick = listed("bench --list --quick");
+    assert!(quick.contains("sweep/kept/50") && !quick.contains("100m"));
+}
+
+#[test]
+fn a_failed_bench_leaves_the_old_file_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("out.json"), "old").unwrap();
+    for (arguments, status, message) in [
+        ("--only nothing", 1, "no workload matches `nothing`"),
+        ("--only (", 1, "`(` is not a regular expression"),
+        ("--trace absent", 1, "cannot open absent"),
+        ("--svg absent/out.svg", 1, "out.svg"),
+        ("--svg out.json", 1, "name the same file"),
+        ("--backend mmx", 2, "portable"),
+    ] {
+        let outcome = run(folder.path(), &format!("bench --json out.json {arguments}"));
+        assert_eq!(outcome.status, Some(status), "{arguments}");
+        assert!(outcome.stderr.contains(message), "{}", outcome.stderr);
+        assert_eq!(
+            fs::read_to_string(folder.path().join("out.json")).unwrap(),
+            "old"
+        );
+    }
+}
+
+#[test]
+fn compare_marks_only_the_differences_within_the_noise() {
+    let scaled = |factor: f64| {
+        compare(|report| {
+            let results = report["results"].as_array_mut().unwrap().iter_mut();
+            let series = results.flat_map(|result| result["series"].as_array_mut().unwrap());
+            for sample in series.flat_map(|series| series["samples"].as_array_mut().unwrap()) {
+                *sample = json!(sample.as_f64().unwrap() * factor);
+            }
+        })
+    };
+    let (close, _) = scaled(1.01);
+    assert!(close.stdout.contains("~0.99x") && !close.stdout.contains(" 0.99x"));
+    let (far, chart) = scaled(0.25);
+    assert!(far.stdout.contains(" 4.00x") && !far.stdout.contains("~4.00x"));
+    assert!(chart.contains("(4.00x)") && chart.contains("Pairs kept, %"));
+}
+
+#[test]
+fn compare_leaves_out_workloads_that_differ() {
+    let (outcome, _) = compare(|report| report["results"][0]["fingerprint"] = json!("0"));
+    assert_eq!(outcome.status, Some(0));
+    assert!(outcome.stderr.contains("left out scene/brawl/pairs"));
+    assert!(
+        !outcome.stdout.contains("scene/brawl/pairs")
+            && outcome.stdout.contains("scene/brawl/mask")
+    );
+}
+
+#[test]
+fn compare_refuses_what_it_cannot_compare() {
+    for (field, value, message) in [
+        (
+            "/workload_version",
+            json!(2),
+            "version 1 and b.json of version 2",
+        ),
+        ("/version", json!(2), "b.json: the format has version 2"),
+        ("/format", json!("other"), "b.json: not a result of"),
+        ("/results", json!([]), "no workload with the same name"),
+        (
+            "/results/1/workload",
+            json!("scene/brawl/pairs"),
+            "is there twice",
+        ),
+        (
+            "/results/0/series/0/samples",
+            json!([]),
+            "scene/brawl/pairs, branching loop: `samples`",
+        ),
+        ("/results/0/series/0/samples", json!([0]), "`samples`"),
+    ] {
+        let (outcome, chart) = compare(|report| *report.pointer_mut(field).unwrap() = value);
+        assert_eq!((outcome.status, chart.as_str()), (Some(1), ""), "{field}");
+        assert!(outcome.stderr.contains(message), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn text_from_a_result_cannot_reach_the_terminal_or_the_chart_as_markup() {
+    let (outcome, chart) = compare(|report| report["machine"]["cpu"] = json!("<b>\u{1b}[2J"));
+    assert!(chart.contains("&lt;b&gt;") && !chart.contains('\u{1b}'));
+    assert!(outcome.stdout.contains("<b>") && !outcome.stdout.contains('\u{1b}'));
+}
+
+#[test]
+fn demo_filters_about_a_million_pairs_on_the_selected_backend() {
+    let demo = run(Path::new("."), "demo");
+    assert_eq!(demo.status, Some(0), "{}", demo.stderr);
+    let before = demo.stdout.split_once(" candidate pairs").unwrap().0;
+    let pairs: u32 = before
+        .rsplit(' ')
+        .next()
+        .unwrap()
+        .replace(',', "")
+        .parse()
+        .unwrap();
+    assert!((900_000..1_200_000).contains(&pairs), "{pairs}");
+    assert!(
+        demo.stdout
+            .contains(&format!("pairsieve ({})", Backend::selected()))
+    );
+}
