@@ -86,10 +86,9 @@ impl Contender {
 
     /// Takes one sample, given about how long a run lasts.
     fn sample(&mut self, run: Duration) -> Result<()> {
-        // A rival's turn has emptied the caches. A long run would not fit them anyway.
-        if run < Duration::from_millis(20) {
-            self.run()?;
-        }
+        // A rival's turn has emptied the caches, and a last-level cache takes several passes to
+        // refill. A long run would not fit it anyway.
+        self.time(WARM_UP.div_duration_f64(run).min(4.0) as u32)?;
         let runs = SHORTEST_SAMPLE
             .div_duration_f64(run)
             .ceil()
@@ -103,6 +102,9 @@ impl Contender {
         Ok(())
     }
 }
+
+/// The longest that a contender warms up before a sample.
+const WARM_UP: Duration = Duration::from_millis(10);
 
 /// Far above the clock's resolution, and short enough that most samples see no interruption.
 const SHORTEST_SAMPLE: Duration = Duration::from_micros(500);
@@ -126,7 +128,7 @@ impl Effort {
     pub const FULL: Self = Self {
         min_rounds: 7,
         max_rounds: 15,
-        budget: Duration::from_millis(400),
+        budget: Duration::from_millis(600),
     };
 }
 

@@ -41,12 +41,9 @@ pub(super) fn with_default_rule(entry: &mut Entry, plain: Arc<Scene>) -> Result<
     in_batches(entry, usize::MAX, Threads::One)?;
     let plain = Entry::new(plain, entry.lineup)?;
     entry.expected = expected(&plain);
-    entry.admit(
-        "default rule",
-        Role::Reference,
-        1,
-        library(entry.leader()?, &plain.table, &plain.scene, usize::MAX),
-    )
+    // On the very array that the other contenders read, or it would find colder caches than they do.
+    let work = library(entry.leader()?, &plain.table, &entry.scene, usize::MAX);
+    entry.admit("default rule", Role::Reference, 1, work)
 }
 
 pub(super) fn expected(entry: &Entry) -> Vec<u64> {

@@ -35,14 +35,6 @@ fn text(size: u32, align: HPos) -> TextStyle<'static> {
         .pos(Pos::new(align, VPos::Center))
 }
 
-fn highest_rate<'a>(groups: impl Iterator<Item = &'a Group>) -> f64 {
-    groups
-        .flat_map(|group| &group.values)
-        .flatten()
-        .map(|value| value.rate)
-        .fold(1.0, f64::max)
-}
-
 impl Chart {
     pub fn to_svg(&self) -> Result<String> {
         let (bars, sweeps) = (self.bars(), self.sweeps());
@@ -106,6 +98,8 @@ fn bar_rows(groups: &[&Group]) -> usize {
 }
 
 fn draw_bars(area: &Area, groups: &[&Group]) -> Result<()> {
+    let values = groups.iter().flat_map(|group| &group.values).flatten();
+    let highest = values.map(|value| value.rate).fold(1.0, f64::max);
     let longest = groups
         .iter()
         .map(|group| group.workload.chars().count())
@@ -115,10 +109,7 @@ fn draw_bars(area: &Area, groups: &[&Group]) -> Result<()> {
         .margin_left(MARGIN + 7 * longest.min(50) as i32)
         .margin_right(MARGIN)
         .x_label_area_size(AXIS_HEIGHT)
-        .build_cartesian_2d(
-            0.0..1.18 * highest_rate(groups.iter().copied()),
-            -(bar_rows(groups) as f64)..0.0,
-        )?;
+        .build_cartesian_2d(0.0..1.18 * highest, -(bar_rows(groups) as f64)..0.0)?;
     chart
         .configure_mesh()
         .disable_y_mesh()
@@ -162,13 +153,15 @@ fn draw_bars(area: &Area, groups: &[&Group]) -> Result<()> {
 /// The steps are spaced evenly, whatever their values.
 fn draw_sweep(area: &Area, sweep: &Sweep, entries: usize) -> Result<()> {
     let groups = || sweep.steps.iter().map(|&(_, group)| group);
+    let speedups = groups().flat_map(|group| (0..entries).filter_map(|entry| group.speedup(entry)));
+    let highest = speedups.fold(1.0, f64::max);
     let mut chart = ChartBuilder::on(area)
         .margin(MARGIN)
         .margin_bottom(0)
         .caption(sweep.title, ("sans-serif", 16, &INK))
         .x_label_area_size(AXIS_HEIGHT)
         .y_label_area_size(44)
-        .build_cartesian_2d(0..sweep.steps.len() - 1, 0.0..1.08 * highest_rate(groups()))?;
+        .build_cartesian_2d(0..sweep.steps.len() - 1, 0.0..1.08 * highest)?;
     chart
         .configure_mesh()
         .disable_x_mesh()
@@ -186,12 +179,12 @@ fn draw_sweep(area: &Area, sweep: &Sweep, entries: usize) -> Result<()> {
                 .map(|(label, _)| label.clone())
                 .unwrap_or_default()
         })
-        .y_label_formatter(&|rate| format!("{rate:.0}"))
+        .y_label_formatter(&|speedup| format!("{speedup:.1}x"))
         .draw()?;
     for entry in 0..entries {
         let points = groups()
             .enumerate()
-            .filter_map(|(step, group)| Some((step, group.values[entry].as_ref()?.rate)));
+            .filter_map(|(step, group)| Some((step, group.speedup(entry)?)));
         chart.draw_series(LineSeries::new(points, colour(entry).stroke_width(2)))?;
     }
     Ok(())

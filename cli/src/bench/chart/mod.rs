@@ -2,6 +2,7 @@
 
 mod draw;
 
+use pairsieve::Backend;
 use pairsieve_workloads::{Measurement, Role, Series};
 
 use super::comparison::{Comparison, Run, distinct, ratio};
@@ -61,7 +62,14 @@ impl Chart {
             .results
             .iter()
             .flat_map(|result| result.in_role(Role::Backend));
-        let backends = distinct(backends.map(Series::label));
+        let mut backends: Vec<_> = backends.collect();
+        let rank = |name: &str| {
+            Backend::ALL
+                .iter()
+                .position(|backend| backend.name() == name)
+        };
+        backends.sort_by_key(|series| (series.threads, rank(&series.name)));
+        let backends = distinct(backends.into_iter().map(Series::label));
         let group = |result: &Measurement| {
             let backend = |label: &String| {
                 let series = result
@@ -178,6 +186,11 @@ impl Chart {
 }
 
 impl Group {
+    /// An entry's speed against the first. A machine's speed drifts between workloads, and this does not.
+    fn speedup(&self, entry: usize) -> Option<f64> {
+        Some(self.values[entry].as_ref()?.rate / self.values[0].as_ref()?.rate)
+    }
+
     fn new(result: &Measurement, values: impl Iterator<Item = Option<Value>>) -> Self {
         Self {
             workload: printable(&result.name),
