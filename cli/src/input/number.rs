@@ -76,6 +76,21 @@ fn is_rounded_bit(value: u64) -> bool {
 }
 
 fn evaluate(text: &str, bits: u32) -> Result<i128> {
+    plain(text).map_or_else(|| expression(text, bits), Ok)
+}
+
+/// Reads the forms that fill large files, without the cost of the parser.
+fn plain(text: &str) -> Option<i128> {
+    match text.as_bytes() {
+        [b'0', b'x', first, ..] if *first != b'+' => {
+            u64::from_str_radix(&text[2..], 16).ok().map(i128::from)
+        }
+        [b'-', ..] => text.parse::<i64>().ok().map(i128::from),
+        _ => text.parse::<u64>().ok().map(i128::from),
+    }
+}
+
+fn expression(text: &str, bits: u32) -> Result<i128> {
     let mut parser = Parser { rest: text, bits };
     let value = parser.union(0).and_then(|value| {
         ensure!(parser.rest.trim().is_empty(), NOT_A_NUMBER);

@@ -37,6 +37,9 @@ impl Separator {
     }
 
     fn skip_padding(self, text: &str) -> &str {
+        if text.as_bytes().first().is_none_or(u8::is_ascii_graphic) {
+            return text;
+        }
         text.trim_start_matches(|c: char| c.is_whitespace() && (c != '\t' || self != Self::Tab))
     }
 }

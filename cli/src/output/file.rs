@@ -123,7 +123,8 @@ pub fn refuse_inputs(output: &Handle, inputs: &[&Path]) -> Result<()> {
 fn follow_links(path: &Path) -> Option<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
-        if path.starts_with("/dev/fd") || path.starts_with("/proc") {
+        let is_listed_by_system = path.starts_with("/dev/fd") || path.starts_with("/proc");
+        if is_listed_by_system && path.parent().is_some_and(|folder| folder.ends_with("fd")) {
             return None;
         }
         let Ok(destination) = fs::read_link(&path) else {

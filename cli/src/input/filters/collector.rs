@@ -218,16 +218,18 @@ impl<'a> Collector<'a> {
         if let Some(line) = self.without_anything {
             bail!("line {line}: the shape has no layer, though others have");
         }
-        if let Some(Err(shortage)) = &self.layer_filters {
+        if let Some(Err(Error::OutOfBits {
+            needed, available, ..
+        })) = &self.layer_filters
+        {
+            let shortage = format!("the layers would take {needed} bits and there are {available}");
             if let Some(line) = self.without_layer {
-                bail!(
-                    "line {line}: the shape needs a layer, for the layers do not fit masks: {shortage}"
-                );
+                bail!("line {line}: the shape needs a layer, because {shortage}");
             }
             self.shapes.rule = self.rule.clone().with_layers(layers.matrix().clone())?;
-            self.shapes
-                .warnings
-                .push(format!("a layer matrix decides, not masks: {shortage}"));
+            self.shapes.warnings.push(format!(
+                "{shortage}, so a layer matrix decides in place of masks"
+            ));
         }
         Ok(())
     }

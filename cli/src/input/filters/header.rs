@@ -95,7 +95,7 @@ fn candidate(number: u64, line: &str, separator: Separator) -> Option<((Likeness
         return None;
     }
     // Comments can be many, and prose is ruled out by its first word.
-    if comment.is_some() && Meaning::of(names.first()?).field().is_none() {
+    if comment.is_some() && Field::named(names.first()?).is_none() {
         return None;
     }
     let meanings: Vec<_> = names

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 
 use super::collector::{Cell, Collector};
 use super::fields::Fields;
-use super::spelling::{Field, Meaning};
+use super::spelling::Field;
 use crate::input::{bare, nesting, shown};
 
 /// The deepest nesting of arrays and objects.
@@ -149,7 +149,7 @@ fn is_holder((Text(key), _): &Member) -> bool {
 fn has_filter_field(members: &[Member]) -> bool {
     members
         .iter()
-        .any(|(Text(key), _)| Meaning::of(key).field().is_some_and(Field::is_of_filter))
+        .any(|(Text(key), _)| Field::named(key).is_some_and(Field::is_of_filter))
 }
 
 fn is_object(value: &RawValue) -> bool {

@@ -1,5 +1,7 @@
 //! What each engine calls the fields of a shape, and what a name that is none of these may mean.
 
+use std::sync::LazyLock;
+
 use pairsieve::Engine::{self, *};
 
 use crate::input::bare;
@@ -22,6 +24,11 @@ pub enum Field {
 }
 
 impl Field {
+    /// The field that `name` is a spelling of.
+    pub fn named(name: &str) -> Option<Self> {
+        exact(&forms(name)).map(|spelling| spelling.field)
+    }
+
     /// Whether the field can make up a filter.
     pub fn is_of_filter(self) -> bool {
         matches!(self, Category | Mask | Group | Layer)
@@ -89,6 +96,13 @@ static SPELLINGS: [Spelling; 33] = [
     spelt("world_index", World, &[]),
 ];
 
+static BARE_SPELLINGS: LazyLock<Vec<(String, &Spelling)>> = LazyLock::new(|| {
+    SPELLINGS
+        .iter()
+        .map(|spelling| (bare(spelling.name), spelling))
+        .collect()
+});
+
 /// What engines put before those names, as in `filterMaskBits` and `geom_contype`.
 const PREFIXES: [&str; 5] = ["m_filter", "m_", "filter", "geom", "shape"];
 
@@ -112,32 +126,22 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    /// Letter case, punctuation and a path before a dot, as in `collisionFilter.mask`, do not count.
     pub fn of(name: &str) -> Self {
-        if name.len() > MAX_NAME {
-            return Self::Unknown;
+        let forms = forms(name);
+        if let Some(spelling) = exact(&forms) {
+            return Self::Exact(spelling);
         }
-        let name = name.to_lowercase();
-        let last_part = name.rsplit('.').next().unwrap_or_default();
-        let unprefixed = PREFIXES
-            .iter()
-            .filter_map(|prefix| last_part.strip_prefix(prefix));
-        let forms: Vec<_> = [last_part]
-            .into_iter()
-            .chain(unprefixed)
-            .map(bare)
-            .collect();
-
-        let distances = SPELLINGS.iter().flat_map(|spelling| {
-            let target = bare(spelling.name);
+        let distances = BARE_SPELLINGS.iter().flat_map(|(target, spelling)| {
             forms
                 .iter()
-                .filter_map(move |form| Some((slips(form, &target)?, spelling)))
+                .filter_map(move |form| Some((slips(form, target)?, *spelling)))
         });
         match distances.min_by_key(|&(distance, _)| distance) {
-            Some((0, spelling)) => Self::Exact(spelling),
             Some((_, spelling)) => Self::Typo(spelling),
-            None => resembled(&bare(&name)).map_or(Self::Unknown, Self::Resembles),
+            None => forms
+                .first()
+                .and_then(|form| resembled(form))
+                .map_or(Self::Unknown, Self::Resembles),
         }
     }
 
@@ -147,6 +151,31 @@ impl Meaning {
             _ => None,
         }
     }
+}
+
+/// What `name` is compared as: without letter case and punctuation, without a path as in
+/// `collisionFilter.mask`, and also without a prefix.
+fn forms(name: &str) -> Vec<String> {
+    if name.len() > MAX_NAME {
+        return Vec::new();
+    }
+    let name = name
+        .trim_end_matches('.')
+        .rsplit('.')
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
+    let unprefixed = PREFIXES
+        .iter()
+        .filter_map(|prefix| name.strip_prefix(prefix));
+    [&*name].into_iter().chain(unprefixed).map(bare).collect()
+}
+
+fn exact(forms: &[String]) -> Option<&'static Spelling> {
+    let found = BARE_SPELLINGS
+        .iter()
+        .find(|(target, _)| forms.contains(target));
+    found.map(|&(_, spelling)| spelling)
 }
 
 /// The edits that turn `name` into `target`, if they are few enough for a slip of the hand.

@@ -42,17 +42,15 @@ pub fn find(head: &[(u64, Cow<str>)]) -> Result<Layout> {
         if let Some(layout) = named_header(number, line, next) {
             return Ok(layout);
         }
-        let rows = Separator::ALL.map(|separator| {
-            (
-                separator,
-                Row::cells_of(line, separator).unwrap_or_default(),
-            )
-        });
-        if let Some((separator, cells)) = rows.into_iter().find(|(_, cells)| is_numbers(cells)) {
+        if let Some((separator, cells)) = numbers(line, |cell| number::whole(cell).is_ok()) {
             return from_first_pair(number, separator, &cells, above);
         }
     }
     if let Some((number, line)) = lines.first() {
+        // No row is sound, and the reader can say best what is wrong with these numbers.
+        if let Some((separator, cells)) = numbers(line, number::is_meant) {
+            return from_first_pair(*number, separator, &cells, &[]);
+        }
         bail!(
             "line {number}: expected two shape indices such as `0,1`, but found {}",
             shown(line)
@@ -70,9 +68,14 @@ fn is_content(line: &str) -> bool {
     row::comment(line).is_none() && !line.trim_matches([',', ';', ' ', '\t', '"']).is_empty()
 }
 
-fn is_numbers(cells: &[String]) -> bool {
-    let mut filled = cells.iter().filter(|cell| !cell.is_empty());
-    filled.clone().count() >= 2 && filled.all(|cell| number::whole(cell).is_ok())
+/// The cells of `line`, if some separator splits it into two or more numbers and nothing else.
+fn numbers(line: &str, is_number: fn(&str) -> bool) -> Option<(Separator, Vec<String>)> {
+    Separator::ALL.into_iter().find_map(|separator| {
+        let cells = Row::cells_of(line, separator)?;
+        let mut filled = cells.iter().filter(|cell| !cell.is_empty());
+        (filled.clone().count() >= 2 && filled.all(|cell| is_number(cell)))
+            .then_some((separator, cells))
+    })
 }
 
 /// The layout under `line`, if its cells name the two columns and match the row below.
