@@ -16,7 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let layers = bytes.len().is_multiple_of(2).then(|| &*LAYERS);
 
     if let Ok(shapes) = filters::parse(bytes, &rule, layers) {
-        let table = shapes.table(&[]).expect("the reader has checked every value");
+        let table = shapes
+            .table(&[])
+            .expect("the reader has checked every value");
         assert_eq!(table.len(), shapes.lines.len());
         assert!([0, table.len()].contains(&shapes.names.len()));
         assert!(shapes.lines.is_sorted());

@@ -5,14 +5,19 @@ use pairsieve::{Engine, Error, oracle};
 use pairsieve_cli::input::layers;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(layers) = layers::parse(&String::from_utf8_lossy(bytes)) else { return };
+    let Ok(layers) = layers::parse(&String::from_utf8_lossy(bytes)) else {
+        return;
+    };
     let filters = match layers.filters(&Engine::Box2d2.into()) {
         Err(Error::OutOfBits { .. }) => return,
         filters => filters.unwrap(),
     };
     for (a, &first) in (0..).zip(&filters) {
         for (b, &second) in (0..).zip(&filters) {
-            assert_eq!(oracle::collides(first, second), layers.matrix().collides(a, b));
+            assert_eq!(
+                oracle::collides(first, second),
+                layers.matrix().collides(a, b)
+            );
         }
     }
 });

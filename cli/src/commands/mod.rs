@@ -6,6 +6,7 @@ mod compare;
 mod completions;
 mod demo;
 mod explain;
+mod filter;
 mod info;
 mod layers;
 
@@ -23,6 +24,7 @@ pub struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     Demo(demo::Args),
+    Filter(filter::Args),
     Info(info::Args),
     Explain(explain::Args),
     Check(check::Args),
@@ -36,6 +38,7 @@ impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Command::Demo(args) => demo::run(args),
+            Command::Filter(args) => filter::run(args),
             Command::Info(args) => info::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Check(args) => check::run(args),

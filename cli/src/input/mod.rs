@@ -10,7 +10,6 @@ pub(crate) mod nesting;
 pub mod number;
 pub mod pairs;
 mod row;
-#[allow(dead_code)]
 pub(crate) mod scene;
 mod source;
 

@@ -1,0 +1,235 @@
+//! No failure loses data, or leaves a partial result or a stray file.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Child;
+use std::time::Duration;
+
+use crate::{FILTERS, Folder, KEPT, PAIRS, Run, sample};
+
+const OLD: &[u8] = b"an earlier result";
+
+fn with_old_result() -> Folder {
+    sample().with("kept.npy", OLD)
+}
+
+#[track_caller]
+fn assert_untouched(folder: &Folder) {
+    assert_eq!(folder.read("kept.npy"), OLD);
+    assert_eq!(folder.names(), ["filters.csv", "kept.npy", "pairs.txt"]);
+}
+
+fn set_mode(folder: &Folder, name: &str, mode: u32) {
+    fs::set_permissions(folder.path(name), fs::Permissions::from_mode(mode)).unwrap();
+}
+
+/// Starts a run that has written a part of its result, and waits for more pairs.
+fn start_unfinished_run(folder: &Folder, launcher: &str) -> Child {
+    let script = format!("{launcher} \"$PAIRSIEVE\" filter filters.csv - -o kept.npy");
+    let mut child = folder.shell(&script).spawn().unwrap();
+    child
+        .stdin
+        .as_mut()
+        .unwrap()
+        .write_all(PAIRS.repeat(200_000).as_bytes())
+        .unwrap();
+    let is_draft = |name: &String| name.ends_with(".part") && folder.read(name).len() > 128;
+    while !folder.names().iter().any(is_draft) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    child
+}
+
+#[test]
+fn bad_input_late_in_the_stream() {
+    let folder = with_old_result().with("pairs.txt", PAIRS.repeat(110_000) + "0,9\n");
+    folder
+        .run("filter filters.csv pairs.txt -o kept.npy")
+        .fails(&["index 9"]);
+    folder
+        .run("filter filters.csv pairs.txt -o new.npy")
+        .fails(&["index 9"]);
+    assert_untouched(&folder);
+}
+
+#[test]
+fn a_full_disk() {
+    // A limit on file size fails a write part of the way through, as a full disk does.
+    let folder = with_old_result().with("pairs.txt", PAIRS.repeat(1000));
+    let run =
+        folder.run_shell("ulimit -f 1; \"$PAIRSIEVE\" filter filters.csv pairs.txt -o kept.npy");
+    run.fails(&["cannot write kept.npy"]);
+    assert_untouched(&folder);
+    folder
+        .run("filter filters.csv pairs.txt -o /dev/full")
+        .fails(&["cannot write /dev/full", "No space"]);
+    let run =
+        folder.run_shell("\"$PAIRSIEVE\" filter filters.csv pairs.txt --emit count >/dev/full");
+    run.fails(&["cannot write to standard output"]);
+}
+
+#[test]
+fn an_unwritable_folder_or_file() {
+    // Root may write anywhere, so it runs a copy of the program as an ordinary user.
+    let tools = Folder::new();
+    tools
+        .run_shell("cp \"$PAIRSIEVE\" pairsieve && chmod 755 . pairsieve")
+        .prints("");
+    for (folder_mode, file_mode) in [(0o555, 0o666), (0o777, 0o444)] {
+        let folder = with_old_result();
+        let mut command = folder.shell("\"$PAIRSIEVE\" filter filters.csv pairs.txt -o kept.npy");
+        command.env("PAIRSIEVE", tools.path("pairsieve"));
+        if fs::metadata(folder.path(".")).unwrap().uid() == 0 {
+            command.uid(65534).gid(65534);
+        }
+        for (name, mode) in [
+            ("filters.csv", 0o444),
+            ("pairs.txt", 0o444),
+            ("kept.npy", file_mode),
+            (".", folder_mode),
+        ] {
+            set_mode(&folder, name, mode);
+        }
+        let run = Run::from(command.output().unwrap());
+        set_mode(&folder, ".", 0o700);
+        run.fails(&["cannot write kept.npy", "Permission denied"]);
+        assert_untouched(&folder);
+    }
+    sample()
+        .run("filter filters.csv pairs.txt -o absent/kept.npy")
+        .fails(&["cannot write absent/kept.npy"]);
+    sample()
+        .run("filter filters.csv pairs.txt -o .")
+        .fails(&["cannot write .", "directory"]);
+}
+
+#[test]
+fn an_interrupt() {
+    for (name, signal) in [
+        ("INT", libc::SIGINT),
+        ("TERM", libc::SIGTERM),
+        ("HUP", libc::SIGHUP),
+    ] {
+        let folder = with_old_result();
+        // The tests may themselves run in the background or under `nohup`, with these signals ignored.
+        let mut child = start_unfinished_run(&folder, "exec env --default-signal");
+        let _open_input = child.stdin.take();
+        folder
+            .run_shell(&format!("kill -{name} {}", child.id()))
+            .prints("");
+        assert_eq!(child.wait().unwrap().signal(), Some(signal));
+        assert_untouched(&folder);
+    }
+}
+
+#[test]
+fn a_hangup_under_nohup_does_not_end_the_run() {
+    let folder = with_old_result();
+    let child = start_unfinished_run(&folder, "trap '' HUP; exec");
+    folder
+        .run_shell(&format!("kill -HUP {}", child.id()))
+        .prints("");
+    Run::from(child.wait_with_output().unwrap())
+        .prints("")
+        .says(&["600000 kept"]);
+}
+
+#[test]
+fn an_output_that_names_an_input() {
+    let folder = sample().with("excluded.txt", "0,1\n");
+    folder
+        .run_shell("ln pairs.txt hard && ln -s pairs.txt soft")
+        .prints("");
+    for arguments in [
+        "pairs.txt -o pairs.txt",
+        "pairs.txt -o ./filters.csv",
+        "pairs.txt -o hard",
+        "pairs.txt -o soft",
+        "pairs.txt --exclude excluded.txt -o excluded.txt",
+        "- -o pairs.txt <pairs.txt",
+        "pairs.txt >>pairs.txt",
+    ] {
+        folder
+            .run_shell(&format!("\"$PAIRSIEVE\" filter filters.csv {arguments}"))
+            .fails(&["also an input"]);
+    }
+    assert_eq!(
+        [folder.read("filters.csv"), folder.read("pairs.txt")],
+        [FILTERS, PAIRS].map(str::as_bytes)
+    );
+    assert_eq!(folder.names().len(), 5);
+}
+
+#[test]
+fn a_device_or_a_descriptor_is_written_to_and_not_replaced() {
+    let folder = sample().with("log", "before\n");
+    folder
+        .run("filter filters.csv pairs.txt -o /dev/null")
+        .prints("");
+    assert!(
+        fs::metadata("/dev/null")
+            .unwrap()
+            .file_type()
+            .is_char_device()
+    );
+    folder
+        .run_shell("\"$PAIRSIEVE\" filter filters.csv pairs.txt -o /dev/stdout >>log")
+        .prints("");
+    assert_eq!(folder.read("log"), format!("before\n{KEPT}").as_bytes());
+}
+
+#[test]
+fn a_fifo_serves_as_input_and_as_output() {
+    let folder = sample();
+    folder
+        .run("filter filters.csv pairs.txt -o expected.npy")
+        .prints("");
+    let script = "mkfifo in out.npy; cat pairs.txt >in & cat out.npy >got &
+        \"$PAIRSIEVE\" filter filters.csv in -o out.npy && wait";
+    folder.run_shell(script).prints("");
+    assert_eq!(folder.read("got"), folder.read("expected.npy"));
+    assert!(
+        fs::metadata(folder.path("out.npy"))
+            .unwrap()
+            .file_type()
+            .is_fifo()
+    );
+}
+
+#[test]
+fn a_link_stays_a_link_and_permissions_stay_as_they_were() {
+    let folder = sample();
+    let mode = || {
+        fs::metadata(folder.path("results/kept.txt"))
+            .unwrap()
+            .mode()
+            & 0o777
+    };
+    let script = "umask 027; mkdir results; ln -s results/kept.txt link
+        \"$PAIRSIEVE\" filter filters.csv pairs.txt --emit count -o link";
+    folder.run_shell(script).prints("");
+    assert_eq!(mode(), 0o640);
+
+    set_mode(&folder, "results/kept.txt", 0o604);
+    folder
+        .run("filter filters.csv pairs.txt -o link")
+        .prints("");
+    assert_eq!(
+        (mode(), folder.read("results/kept.txt")),
+        (0o604, KEPT.into())
+    );
+    assert!(folder.path("link").is_symlink());
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let script =
+        "yes 0,1 | { \"$PAIRSIEVE\" filter filters.csv -; echo \"status $?\" >&2; } | head -1";
+    assert_eq!(
+        sample().run_shell(script).prints("0,1\n").stderr,
+        "status 0\n"
+    );
+}
