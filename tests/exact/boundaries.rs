@@ -1,0 +1,171 @@
+//! Sizes on and beside every threshold, swept rather than drawn.
+
+use fastrand::Rng;
+use pairsieve::{Engine, Shape};
+
+use crate::effort::{around_powers, rng, sample};
+use crate::properties::check;
+use crate::support::*;
+
+/// One table for each kind of key, with and without the options.
+pub fn one_of_each_key(shapes: usize) -> Vec<Scene> {
+    let sizes = [(4, 0), (7, 9), (12, 300), (40, 0), (200, 600), (700, 50)];
+    let plain = sizes.map(|(classes, groups)| Recipe {
+        shapes,
+        ..Recipe::sized(classes, groups)
+    });
+    let with_options = |recipe: &Recipe| Recipe {
+        worlds: Ids::Few,
+        bodies: Ids::Runs,
+        statics: true,
+        exclusions: Exclusions::Far,
+        ..*recipe
+    };
+    let layered = Recipe {
+        layers: 4096,
+        ..plain[5]
+    };
+    let others = [with_options(&plain[0]), with_options(&plain[5]), layered];
+    plain.iter().chain(&others).map(Recipe::scene).collect()
+}
+
+fn check_every_style(scene: &Scene, len: usize, rng: &mut Rng) {
+    let lists = Style::ALL.map(|style| style.pairs(scene, len, rng));
+    check(scene, &lists.concat(), LAYOUTS[0], rng);
+}
+
+#[test]
+fn list_lengths() {
+    let (scenes, rng) = (one_of_each_key(2000), &mut rng());
+    for len in sample((0..=130).chain(around_powers(8, 14))) {
+        for &layout in LAYOUTS {
+            let (scene, style) = (
+                rng.choice(&scenes).unwrap(),
+                rng.choice(Style::ALL).unwrap(),
+            );
+            println!("{len} pairs, {style:?}, {layout:?}");
+            check(scene, &style.pairs(scene, len, rng), layout, rng);
+        }
+    }
+}
+
+/// A window of keys may be longer than the table, or than what is left of it.
+#[test]
+fn table_lengths() {
+    let rng = &mut rng();
+    for shapes in sample((0..=70).chain(around_powers(7, 9))) {
+        for scene in one_of_each_key(shapes) {
+            check_every_style(&scene, 128, rng);
+        }
+    }
+}
+
+#[test]
+fn indices_past_16_bits() {
+    let rng = &mut rng();
+    for (classes, groups) in sample([(4, 0), (12, 300), (200, 600), (700, 50)]) {
+        let recipe = Recipe {
+            shapes: 140_000,
+            ..Recipe::sized(classes, groups)
+        };
+        let scene = recipe.scene();
+        for _ in 0..10 {
+            check_every_style(&scene, 1024, rng);
+        }
+    }
+}
+
+#[test]
+fn numbers_of_classes_and_groups() {
+    let rng = &mut rng();
+    let mut sizes = Vec::new();
+    for classes in around_powers(1, 8) {
+        sizes.extend(
+            around_powers(0, 9)
+                .into_iter()
+                .map(|groups| (classes, groups)),
+        );
+    }
+    // Where the groups alone outgrow a 16-bit key.
+    for class_bits in 0..6 {
+        let groups = around_powers(16 - class_bits, 16 - class_bits);
+        sizes.extend(groups.into_iter().map(|groups| (1 << class_bits, groups)));
+    }
+    for (classes, groups) in sample(sizes) {
+        println!("{classes} classes, {groups} groups");
+        check_every_style(&Recipe::sized(classes, groups).scene(), 256, rng);
+    }
+}
+
+#[test]
+fn numbers_of_classes_under_every_rule() {
+    let rng = &mut rng();
+    for classes in sample(around_powers(1, 9)) {
+        for &engine in Engine::ALL {
+            for layers in [0, 300] {
+                let recipe = Recipe {
+                    engine: Some(engine),
+                    layers,
+                    statics: rng.bool(),
+                    ..Recipe::sized(classes, rng.usize(..2) * 5)
+                };
+                println!("{recipe:?}");
+                check_every_style(&recipe.scene(), 64, rng);
+            }
+        }
+    }
+}
+
+/// A table crosses each threshold by a single edit, on the way up and on the way down.
+#[test]
+fn thresholds_crossed_one_edit_at_a_time() {
+    let rng = &mut rng();
+    for (classes, groups) in sample([(300, 0), (2, 300), (16, 300), (300, 300)]) {
+        let mut scene = Recipe {
+            shapes: 400,
+            ..Recipe::sized(1, 0)
+        }
+        .scene();
+        let plain = scene.shapes[0].unwrap();
+        let varied = Recipe::sized(classes, groups).shapes(&scene.rule, rng);
+        // Neighbours share a group, so every second shape has a new one.
+        let varied = varied.into_iter().step_by(if groups > 0 { 2 } else { 1 });
+        let steps: Vec<(usize, Shape)> = (0..400).zip(varied).collect();
+        let undone = (0..400).map(|index| (index, plain));
+        for (index, shape) in steps.into_iter().chain(undone) {
+            scene.apply(Edit::Set(index, shape.filter));
+            let pairs: Vec<_> = (0..400).map(|other| [index as i64, other]).collect();
+            check(&scene, &pairs, LAYOUTS[0], rng);
+        }
+    }
+}
+
+#[test]
+fn a_bad_index_at_every_position() {
+    let (scenes, rng) = (one_of_each_key(300), &mut rng());
+    for position in sample((0..=130).chain(around_powers(8, 12))) {
+        for &layout in LAYOUTS {
+            let (scene, style) = (
+                rng.choice(&scenes).unwrap(),
+                rng.choice(Style::ALL).unwrap(),
+            );
+            let len = position + rng.choice([1, 2, 64, 600]).unwrap();
+            let mut pairs = style.pairs(scene, len, rng);
+            for position in [position, len - 1] {
+                pairs[position][rng.usize(..2)] = rng.choice(bad_indices(300)).unwrap();
+            }
+            println!("pair {position} of {len}, {style:?}, {layout:?}");
+            check(scene, &pairs, layout, rng);
+        }
+    }
+}
+
+#[test]
+fn every_index_is_bad_in_an_empty_table() {
+    let (scene, rng) = (Recipe::default().scene(), &mut rng());
+    for &layout in LAYOUTS {
+        for len in [0, 1, 64, 513] {
+            check(&scene, &vec![[0, 0]; len], layout, rng);
+        }
+    }
+}
