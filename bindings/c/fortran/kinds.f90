@@ -1,0 +1,36 @@
+! Each procedure that takes indices, once for each kind of integer.
+
+module pairsieve_flat32
+  use pairsieve_sieves
+  implicit none
+  integer, parameter :: IK = c_int32_t, INDEX_TYPE = TYPE_I32, RK = c_float
+  include 'flat.inc'
+end module
+
+module pairsieve_flat64
+  use pairsieve_sieves
+  implicit none
+  integer, parameter :: IK = c_int64_t, INDEX_TYPE = TYPE_I64, RK = c_double
+  include 'flat.inc'
+end module
+
+module pairsieve_rows32
+  use pairsieve_sieves
+  implicit none
+  integer, parameter :: IK = c_int32_t, INDEX_TYPE = TYPE_I32, OK = c_int32_t, OFFSET_TYPE = TYPE_I32
+  include 'rows.inc'
+end module
+
+module pairsieve_rows64
+  use pairsieve_sieves
+  implicit none
+  integer, parameter :: IK = c_int64_t, INDEX_TYPE = TYPE_I64, OK = c_int64_t, OFFSET_TYPE = TYPE_I64
+  include 'rows.inc'
+end module
+
+module pairsieve_rows_mixed
+  use pairsieve_sieves
+  implicit none
+  integer, parameter :: IK = c_int32_t, INDEX_TYPE = TYPE_I32, OK = c_int64_t, OFFSET_TYPE = TYPE_I64
+  include 'rows.inc'
+end module

@@ -1,0 +1,215 @@
+/* pairsieve: filters collision pairs in bulk. The manual is docs/c.md.
+ *
+ * - Arrays belong to the caller, and no call keeps a pointer. An empty array may be NULL.
+ * - An array that a call writes must not overlap another of its arrays.
+ * - After an error, tables and lists are as they were, and outputs are unspecified.
+ * - Many threads may read one table while none edits it. Each thread needs its own sieve.
+ * - Zero a struct that starts with `size`, then set `size` to its sizeof. Such structs may grow. */
+#ifndef PAIRSIEVE_H
+#define PAIRSIEVE_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef int32_t pairsieve_status;
+enum {
+    PAIRSIEVE_OK = 0,
+    PAIRSIEVE_BAD_POINTER = 1,        /* null, misaligned or overlapping */
+    PAIRSIEVE_BAD_ARGUMENT = 2,       /* an unknown constant or name, or arguments that disagree */
+    PAIRSIEVE_INDEX_OUT_OF_RANGE = 3, /* no such shape */
+    PAIRSIEVE_REMOVED_SHAPE = 4,
+    PAIRSIEVE_OUT_OF_RANGE = 5,       /* a value is too wide for the engine, or there are too many */
+    PAIRSIEVE_OUTPUT_TOO_SMALL = 6,   /* the call's count then holds the capacity needed */
+    PAIRSIEVE_BAD_OFFSET = 7,         /* an offset, count or id of a row does not fit the list */
+    PAIRSIEVE_UNAVAILABLE = 8,        /* this machine lacks the backend, the threads or the memory */
+    PAIRSIEVE_INTERNAL = 9            /* a bug in the library */
+};
+
+/* Why this thread's last failed call failed. The text lives until its next failure. */
+const char *pairsieve_last_error(void);
+const char *pairsieve_version(void);
+/* The names of the engines, of the backends that this CPU runs, and of the lines of the rule.
+ * Each is NULL past the last. */
+const char *pairsieve_engine_name(uint32_t engine);
+const char *pairsieve_backend_name(uint32_t backend);
+const char *pairsieve_line_name(uint32_t line);
+
+/* Integer types. Pair lists take the first four. */
+enum {
+    PAIRSIEVE_U32 = 1, PAIRSIEVE_I32 = 2, PAIRSIEVE_U64 = 3, PAIRSIEVE_I64 = 4,
+    PAIRSIEVE_U8 = 5, PAIRSIEVE_I8 = 6, PAIRSIEVE_U16 = 7, PAIRSIEVE_I16 = 8
+};
+enum { PAIRSIEVE_MODE_AND = 0, PAIRSIEVE_MODE_OR = 1 };
+enum {
+    PAIRSIEVE_LINE_REMOVED = 0, PAIRSIEVE_LINE_WORLD = 1, PAIRSIEVE_LINE_BODY = 2,
+    PAIRSIEVE_LINE_STATIC = 3, PAIRSIEVE_LINE_EXCLUDED = 4, PAIRSIEVE_LINE_GROUP = 5,
+    PAIRSIEVE_LINE_MASKS = 6, PAIRSIEVE_LINE_LAYERS = 7
+};
+
+/* ---- Tables ---- */
+
+typedef struct pairsieve_table pairsieve_table;
+
+typedef struct pairsieve_column {
+    const void *data; /* NULL: every shape has the default */
+    uint32_t type;    /* signed values are sign-extended, so a mask of -1 is every bit */
+    uint32_t stride;  /* bytes from one value to the next; 0 if they are packed */
+} pairsieve_column;
+
+typedef struct pairsieve_columns {
+    uint32_t size;
+    uint32_t base;      /* 0 or 1: the first shape and layer, here and in pairsieve_table_* calls */
+    const char *engine; /* NULL: the default rule */
+    uint64_t len;       /* shapes */
+    pairsieve_column category;
+    pairsieve_column mask;
+    pairsieve_column group;
+    pairsieve_column world;
+    pairsieve_column body;
+    pairsieve_column is_static;    /* 0, or anything else */
+    pairsieve_column mode;
+    pairsieve_column layer;
+    pairsieve_column layer_matrix; /* `layers` squared flags, symmetric; it replaces the masks */
+    uint64_t layers;
+    pairsieve_column exclusions;   /* a, b, a, b, ... */
+    uint64_t exclusions_len;       /* pairs */
+} pairsieve_columns;
+
+typedef struct pairsieve_shape {
+    uint64_t category;
+    uint64_t mask;
+    int64_t group;
+    int64_t world; /* -1: every world */
+    int64_t body;  /* -1: none */
+    uint32_t layer;
+    uint8_t is_static;
+    uint8_t mode;
+} pairsieve_shape;
+
+pairsieve_status pairsieve_table_new(const pairsieve_columns *columns, pairsieve_table **table);
+pairsieve_status pairsieve_table_clone(const pairsieve_table *table, pairsieve_table **copy);
+void pairsieve_table_free(pairsieve_table *table);
+/* Slots, those of removed shapes too. */
+pairsieve_status pairsieve_table_len(const pairsieve_table *table, uint64_t *len);
+/* What the table's engine gives a new shape: start from this, since 0 is a body and a world. */
+pairsieve_status pairsieve_table_default_shape(const pairsieve_table *table, pairsieve_shape *shape);
+pairsieve_status pairsieve_table_shape(const pairsieve_table *table, int64_t index, pairsieve_shape *shape);
+pairsieve_status pairsieve_table_set(pairsieve_table *table, int64_t index, uint64_t category, uint64_t mask, int64_t group);
+pairsieve_status pairsieve_table_set_shape(pairsieve_table *table, int64_t index, const pairsieve_shape *shape);
+/* Takes the slot last removed, or else a new one at the end. */
+pairsieve_status pairsieve_table_insert(pairsieve_table *table, const pairsieve_shape *shape, int64_t *index);
+/* Other indices stay valid, and the slot collides with nothing until it is reused. */
+pairsieve_status pairsieve_table_remove(pairsieve_table *table, int64_t index);
+pairsieve_status pairsieve_table_exclude(pairsieve_table *table, int64_t a, int64_t b);
+pairsieve_status pairsieve_table_unexclude(pairsieve_table *table, int64_t a, int64_t b);
+pairsieve_status pairsieve_table_is_excluded(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *excluded);
+/* One pair by the plain reference rule, and the PAIRSIEVE_LINE_* that decided it. */
+pairsieve_status pairsieve_table_judge_pair(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *keep, uint32_t *line);
+
+/* ---- Pair lists ---- */
+
+enum {
+    PAIRSIEVE_INTERLEAVED = 1, /* entries[len][2] */
+    PAIRSIEVE_SPLIT = 2,       /* first[len], entries[len] */
+    PAIRSIEVE_ONE_TO_MANY = 3, /* shape, entries[len] */
+    PAIRSIEVE_OFFSETS = 4,     /* offsets[rows + 1], entries[len] */
+    PAIRSIEVE_PADDED = 5,      /* offsets[rows] (the starts), counts[rows], entries[len] */
+    PAIRSIEVE_POINTERS = 6     /* ids[len], counts[rows], pointers[rows]: LAMMPS's ilist, numneigh, firstneigh */
+};
+
+/* Only pairsieve_retain writes through these pointers. */
+typedef struct pairsieve_pairs {
+    uint32_t size;
+    uint32_t base;        /* 0 or 1: the first shape, offset and position, in messages too */
+    uint32_t layout;
+    uint32_t index_type;  /* of every array but `offsets` */
+    uint32_t offset_type; /* 0: as index_type; or a type of 64 bits */
+    uint32_t reserved;    /* 0 */
+    uint64_t index_mask;  /* the bits of a row's entry that name the shape, as NEIGHMASK; 0: all */
+    uint64_t len;
+    uint64_t rows;
+    int64_t shape;
+    const void *entries;
+    const void *first;
+    const void *offsets;
+    const void *counts;
+    const void *ids;
+    const void *pointers;
+} pairsieve_pairs;
+
+/* ---- Filtering ---- */
+
+typedef struct pairsieve_sieve pairsieve_sieve;
+
+/* A sieve on the best backend, which works on the calling thread. */
+pairsieve_status pairsieve_sieve_new(pairsieve_sieve **sieve);
+void pairsieve_sieve_free(pairsieve_sieve *sieve);
+pairsieve_status pairsieve_sieve_set_backend(pairsieve_sieve *sieve, const char *name);
+pairsieve_status pairsieve_sieve_backend(const pairsieve_sieve *sieve, const char **name);
+/* Starts threads of the sieve's own for large lists: 0 is one a core, and 1 is none. */
+pairsieve_status pairsieve_sieve_set_threads(pairsieve_sieve *sieve, uint32_t threads);
+
+/* Each call gives the number of pairs kept. Outputs are in input order, in the type of their input.
+ * Capacities count what `len` counts, and slots past the result may be overwritten. */
+
+/* INTERLEAVED or ONE_TO_MANY. */
+pairsieve_status pairsieve_filter_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
+                                       void *out, uint64_t capacity, uint64_t *kept);
+pairsieve_status pairsieve_filter_split_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
+                                             void *first, void *second, uint64_t capacity, uint64_t *kept);
+/* OFFSETS: new offsets, packed entries. PADDED: new counts, and `len` entries with the rows where
+ * they were. POINTERS: new counts, and packed entries in the order of `ids`. */
+pairsieve_status pairsieve_filter_neighbors_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
+                                                 void *bounds, uint64_t bounds_capacity, void *entries, uint64_t capacity, uint64_t *kept);
+/* In place, in any layout. Offsets or counts are updated; `len` is left for the caller to shorten. */
+pairsieve_status pairsieve_retain(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs, uint64_t *kept);
+/* Pair k is bit k % 64 of word k / 64. `capacity` counts words. */
+pairsieve_status pairsieve_mask_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
+                                     uint64_t *words, uint64_t capacity, uint64_t *kept);
+pairsieve_status pairsieve_positions_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
+                                          uint64_t *positions, uint64_t capacity, uint64_t *kept);
+pairsieve_status pairsieve_count(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs, uint64_t *kept);
+
+/* Apply a bitmask to `len` items of `item_size` bytes that travel beside the pairs. */
+pairsieve_status pairsieve_compact_into(pairsieve_sieve *sieve, const uint64_t *words, uint64_t words_len, const void *items,
+                                        uint64_t len, uint64_t item_size, void *out, uint64_t capacity, uint64_t *kept);
+pairsieve_status pairsieve_compact(pairsieve_sieve *sieve, const uint64_t *words, uint64_t words_len, void *items,
+                                   uint64_t len, uint64_t item_size, uint64_t *kept);
+
+/* ---- Reports ---- */
+
+typedef struct pairsieve_change {
+    uint64_t position; /* from 0 */
+    uint64_t began;    /* 1: now kept; 0: now dropped */
+} pairsieve_change;
+
+/* The pairs whose verdict differs between two bitmasks of one list. */
+pairsieve_status pairsieve_changes(const uint64_t *before, const uint64_t *after, uint64_t words_len,
+                                   pairsieve_change *changes, uint64_t capacity, uint64_t *count);
+
+typedef struct pairsieve_dropped_kinds {
+    uint64_t category[2];
+    uint64_t mask[2];
+    uint32_t layer[2];
+    uint64_t dropped;
+} pairsieve_dropped_kinds;
+
+typedef struct pairsieve_totals {
+    uint64_t pairs;
+    uint64_t kept;
+    uint64_t dropped_by[16]; /* by PAIRSIEVE_LINE_* */
+    uint64_t kinds;          /* how many were written */
+    uint64_t is_exact;       /* 0 if there were so many kinds that their counts are lower bounds */
+} pairsieve_totals;
+
+/* Why pairs are dropped, with up to `capacity` of the kinds that lost most. Far slower than filtering. */
+pairsieve_status pairsieve_breakdown(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
+                                     pairsieve_dropped_kinds *kinds, uint64_t capacity, pairsieve_totals *totals);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

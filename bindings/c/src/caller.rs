@@ -1,0 +1,244 @@
+//! The caller's memory: every pointer that comes from C becomes a reference here.
+
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char, c_void};
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::slice;
+
+use pairsieve::{Array, Error};
+
+use crate::status::{Failure, Result, Status, fail, status_from};
+
+/// The most that one call borrows: handles, a list's arrays, outputs and a count.
+const MAX_LOANS: usize = 8;
+/// A struct that claims more than this was not initialised.
+const MAX_STRUCT_SIZE: usize = 1024;
+
+/// Runs the body of a C function.
+///
+/// # Safety
+/// Each pointer that `work` gives to its [`Caller`] must be as the header asks: null, misaligned,
+/// or valid for its length until the call returns, and not written by another thread meanwhile.
+pub(crate) unsafe fn serve<'a>(work: impl FnOnce(&mut Caller<'a>) -> Result<()>) -> Status {
+    status_from(|| {
+        work(&mut Caller {
+            loans: [None; MAX_LOANS],
+            lent: 0,
+            call: PhantomData,
+        })
+    })
+}
+
+/// Holds the promise made to [`serve`], and checks the rest of what a reference needs: that it is
+/// not null, is aligned, and overlaps no other if either is written.
+pub(crate) struct Caller<'a> {
+    loans: [Option<Loan>; MAX_LOANS],
+    lent: usize,
+    call: PhantomData<&'a ()>,
+}
+
+#[derive(Clone, Copy)]
+struct Loan {
+    name: &'static str,
+    start: usize,
+    end: usize,
+    is_written: bool,
+}
+
+impl Loan {
+    fn new<T>(name: &'static str, data: *const T, len: u64, is_written: bool) -> Result<Self> {
+        if data.is_null() {
+            fail!(BAD_POINTER, "`{name}` is null");
+        }
+        if !data.is_aligned() {
+            fail!(
+                BAD_POINTER,
+                "`{name}` is not aligned to {} bytes",
+                align_of::<T>()
+            );
+        }
+        let bytes = len
+            .checked_mul(size_of::<T>() as u64)
+            .and_then(|bytes| isize::try_from(bytes).ok());
+        let Some(end) = bytes.and_then(|bytes| data.addr().checked_add_signed(bytes)) else {
+            fail!(
+                BAD_ARGUMENT,
+                "`{name}` has length {len}, which is more than memory can hold"
+            );
+        };
+        Ok(Self {
+            name,
+            start: data.addr(),
+            end,
+            is_written,
+        })
+    }
+
+    fn clashes_with(&self, other: &Self) -> bool {
+        (self.is_written || other.is_written) && self.start < other.end && other.start < self.end
+    }
+}
+
+impl<'a> Caller<'a> {
+    fn lend(&mut self, loan: Loan) -> Result<()> {
+        let mut earlier = self.loans[..self.lent].iter().flatten();
+        if let Some(other) = earlier.find(|other| other.clashes_with(&loan)) {
+            fail!(BAD_POINTER, "`{}` overlaps `{}`", loan.name, other.name);
+        }
+        self.loans[self.lent] = Some(loan);
+        self.lent += 1;
+        Ok(())
+    }
+
+    pub fn slice<T>(&mut self, name: &'static str, data: *const T, len: u64) -> Result<&'a [T]> {
+        if len == 0 {
+            return Ok(&[]);
+        }
+        self.lend(Loan::new(name, data, len, false)?)?;
+        // SAFETY: the loan was checked, and `serve` was promised the rest.
+        Ok(unsafe { slice::from_raw_parts(data, len as usize) })
+    }
+
+    pub fn slice_mut<T>(
+        &mut self,
+        name: &'static str,
+        data: *mut T,
+        len: u64,
+    ) -> Result<&'a mut [T]> {
+        if len == 0 {
+            return Ok(&mut []);
+        }
+        self.lend(Loan::new(name, data, len, true)?)?;
+        // SAFETY: the loan was checked, and `serve` was promised the rest.
+        Ok(unsafe { slice::from_raw_parts_mut(data, len as usize) })
+    }
+
+    pub fn get<T>(&mut self, name: &'static str, value: *const T) -> Result<&'a T> {
+        Ok(&self.slice(name, value, 1)?[0])
+    }
+
+    pub fn get_mut<T>(&mut self, name: &'static str, value: *mut T) -> Result<&'a mut T> {
+        Ok(&mut self.slice_mut(name, value, 1)?[0])
+    }
+
+    /// The place of a result.
+    pub fn out<T>(&mut self, name: &'static str, place: *mut T) -> Result<&'a mut MaybeUninit<T>> {
+        self.get_mut(name, place.cast())
+    }
+
+    /// Gives `place` the count that `work` returns, or the capacity for lack of which it failed.
+    pub fn count_into(
+        &mut self,
+        name: &'static str,
+        place: *mut u64,
+        work: impl FnOnce(&mut Self) -> Result<usize>,
+    ) -> Result<()> {
+        let place = self.out(name, place)?;
+        let result = work(self);
+        if let Ok(count) | Err(Failure::Library(Error::OutputTooSmall { needed: count, .. })) =
+            result
+        {
+            place.write(count as u64);
+        }
+        result.map(drop)
+    }
+
+    /// Lets `read` copy what it needs from an array. It makes no loan, so it is for calls that
+    /// write to no array.
+    pub fn inspect<T, R>(
+        &self,
+        name: &'static str,
+        data: *const T,
+        len: u64,
+        read: impl FnOnce(&[T]) -> R,
+    ) -> Result<R> {
+        let mut alone = Self {
+            loans: [None; MAX_LOANS],
+            lent: 0,
+            call: PhantomData,
+        };
+        alone.slice(name, data, len).map(read)
+    }
+
+    /// A copy of a struct of integers and pointers that starts with its size. A newer header's
+    /// fields are accepted while they are zero.
+    pub fn sized_struct<T: Copy>(&self, name: &'static str, value: *const T) -> Result<T> {
+        let known = size_of::<T>();
+        let size = self.inspect(name, value.cast::<u32>(), 1, |size| size[0] as usize)?;
+        if !(known..=MAX_STRUCT_SIZE).contains(&size) {
+            fail!(
+                BAD_ARGUMENT,
+                "`{name}.size` is {size}; set it to the struct's sizeof, {known}"
+            );
+        }
+        let newer = value.wrapping_add(1).cast::<u8>();
+        if self.inspect(name, newer, (size - known) as u64, |bytes| {
+            bytes.iter().any(|&byte| byte != 0)
+        })? {
+            fail!(
+                BAD_ARGUMENT,
+                "`{name}` sets a field that needs a newer library"
+            );
+        }
+        self.inspect(name, value, 1, |value| value[0])
+    }
+
+    pub fn text(&self, name: &'static str, text: *const c_char) -> Result<Cow<'a, str>> {
+        Loan::new(name, text, 1, false)?;
+        // SAFETY: it is not null, and `serve` was promised a C string.
+        Ok(unsafe { CStr::from_ptr(text) }.to_string_lossy())
+    }
+}
+
+/// Frees a handle.
+///
+/// # Safety
+/// It must be null, or come from `Box::into_raw` and be in use nowhere.
+pub(crate) unsafe fn free<T>(handle: *mut T) {
+    if !handle.is_null() {
+        // SAFETY: promised by the caller.
+        drop(unsafe { Box::from_raw(handle) });
+    }
+}
+
+/// How a call borrows the arrays of a pair list.
+pub(crate) trait Access {
+    type Slice<'a, T: Sync + 'a>: Array<Item = T> + Sync;
+
+    fn slice<'a, T: Sync + 'a>(
+        caller: &mut Caller<'a>,
+        name: &'static str,
+        data: *const c_void,
+        len: u64,
+    ) -> Result<Self::Slice<'a, T>>;
+}
+
+pub(crate) struct ReadOnly;
+pub(crate) struct InPlace;
+
+impl Access for ReadOnly {
+    type Slice<'a, T: Sync + 'a> = &'a [T];
+
+    fn slice<'a, T: Sync + 'a>(
+        caller: &mut Caller<'a>,
+        name: &'static str,
+        data: *const c_void,
+        len: u64,
+    ) -> Result<&'a [T]> {
+        caller.slice(name, data.cast(), len)
+    }
+}
+
+impl Access for InPlace {
+    type Slice<'a, T: Sync + 'a> = &'a mut [T];
+
+    fn slice<'a, T: Sync + 'a>(
+        caller: &mut Caller<'a>,
+        name: &'static str,
+        data: *const c_void,
+        len: u64,
+    ) -> Result<&'a mut [T]> {
+        caller.slice_mut(name, data.cast_mut().cast(), len)
+    }
+}
