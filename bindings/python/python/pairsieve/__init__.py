@@ -1,0 +1,47 @@
+"""Filters broad-phase collision pairs in bulk, on NumPy arrays.
+
+>>> import pairsieve
+>>> table = pairsieve.FilterTable(category=[1, 2, 4], mask=[6, 1, 1])
+>>> table.filter([[0, 1], [0, 2], [1, 2]]).tolist()
+[[0, 1], [0, 2]]
+"""
+
+from . import _native
+from ._bitmask import changes, compact
+from ._fields import Shape
+from ._layers import Layers
+from ._layouts.flat import Interleaved, OneToMany, Split
+from ._layouts.neighbors import NeighborRows, Neighbors, PaddedNeighbors
+from ._native import engines
+from ._reports import Breakdown, Direction, DroppedKinds, Explanation, Finding, Kind
+from ._sieve import available_backends, selected_backend
+from ._table import FilterTable
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Breakdown",
+    "Direction",
+    "DroppedKinds",
+    "Explanation",
+    "FilterTable",
+    "Finding",
+    "Interleaved",
+    "Kind",
+    "Layers",
+    "NeighborRows",
+    "Neighbors",
+    "OneToMany",
+    "PaddedNeighbors",
+    "Shape",
+    "Split",
+    "available_backends",
+    "changes",
+    "compact",
+    "engines",
+    "selected_backend",
+]
+
+# A pickle names its class's module, and the private modules must stay free to move.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

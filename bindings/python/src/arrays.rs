@@ -1,0 +1,48 @@
+//! NumPy arrays as slices.
+//!
+//! These bypass rust-numpy's borrow tracking, which would raise in one thread for what another is
+//! doing and cannot see Python's own writes anyway. Such a write can change what a slice holds, but
+//! not where it lies: every element is plain data, and the library bounds each index as it uses it.
+
+use bytemuck::Pod;
+use numpy::npyffi::NPY_ARRAY_WRITEABLE;
+use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+pub type Array<'py> = Bound<'py, PyUntypedArray>;
+
+/// The memory of `array`, read as `T`.
+pub fn items<'a, T: Pod>(array: &'a Array) -> PyResult<&'a [T]> {
+    // SAFETY: the extent is aligned, and our reference keeps the array's memory alive.
+    Ok(unsafe { &*extent(array)? })
+}
+
+/// The memory of an output. The Python half passes none that overlaps another array of the call.
+pub fn items_mut<'a, T: Pod>(array: &'a mut Array) -> PyResult<&'a mut [T]> {
+    // SAFETY: the pointer is that of a live array.
+    if unsafe { (*array.as_array_ptr()).fields.flags } & NPY_ARRAY_WRITEABLE == 0 {
+        return Err(PyValueError::new_err("the output is read-only"));
+    }
+    // SAFETY: as in `items`, and the array may be written.
+    Ok(unsafe { &mut *extent(array)? })
+}
+
+fn extent<T: Pod>(array: &Array) -> PyResult<*mut [T]> {
+    let dtype = array.dtype();
+    let bytes = array.len() * dtype.itemsize();
+    let start: *mut T = match bytes {
+        0 => std::ptr::dangling_mut(),
+        // SAFETY: the pointer is that of a live array.
+        _ => unsafe { (*array.as_array_ptr()).fields.data.cast() },
+    };
+    if !array.is_c_contiguous() || !start.is_aligned() || dtype.has_object() {
+        return Err(PyValueError::new_err(
+            "the array must be contiguous and aligned, and hold no objects",
+        ));
+    }
+    Ok(std::ptr::slice_from_raw_parts_mut(
+        start,
+        bytes / size_of::<T>(),
+    ))
+}

@@ -1,0 +1,56 @@
+//! The native half of the Python package. It is private: the Python half checks and converts the
+//! caller's arrays, and this half borrows them, releases the GIL and calls the library.
+
+mod arrays;
+mod bitmask;
+mod fields;
+mod jobs;
+mod layers;
+mod list;
+mod pool;
+mod reports;
+mod sieve;
+mod table;
+
+use pairsieve::Error;
+use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::prelude::*;
+
+/// The exception that a NumPy user expects for `error`.
+fn exception(error: Error) -> PyErr {
+    match error {
+        Error::IndexOutOfRange { .. } | Error::NoSuchShape { .. } | Error::RemovedShape { .. } => {
+            PyIndexError::new_err(error.to_string())
+        }
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+// Locks are taken only while the GIL is held, so that `fork` never copies a locked one.
+#[pymodule(gil_used = true)]
+mod _native {
+    use pairsieve::{Backend, Engine};
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        bitmask::{changes, count_bits, unpack},
+        layers::Layers,
+        sieve::Sieve,
+        table::Table,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The names that `engine=` takes.
+    #[pyfunction]
+    fn engines() -> Vec<&'static str> {
+        Engine::ALL.iter().map(|engine| engine.name()).collect()
+    }
+
+    #[pyfunction]
+    fn available_backends() -> Vec<&'static str> {
+        Backend::available().map(Backend::name).collect()
+    }
+}

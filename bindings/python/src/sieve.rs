@@ -1,0 +1,130 @@
+//! The calls that read a list, each with the GIL released.
+
+use std::cell::Cell;
+
+use pairsieve::Backend;
+use pyo3::prelude::*;
+
+use crate::arrays::{Array, items, items_mut};
+use crate::jobs::{BreakDown, Call, Decide, Filter, Verdicts};
+use crate::list::List;
+use crate::reports::Breakdown;
+use crate::table::Table;
+use crate::{exception, pool};
+
+type Work<'a, T> = dyn FnMut(&mut pairsieve::Sieve) -> pairsieve::Result<T> + Send + 'a;
+
+thread_local! {
+    /// Keeps a thread's scratch space from one serial call to the next.
+    static SERIAL: Cell<Option<pairsieve::Sieve>> = const { Cell::new(None) };
+}
+
+/// A backend and a number of threads. It holds no scratch space, so threads can share it.
+#[pyclass(frozen, module = "pairsieve._native")]
+pub struct Sieve {
+    backend: Backend,
+    threads: usize,
+}
+
+#[pymethods]
+impl Sieve {
+    #[new]
+    fn new(backend: Option<&str>, threads: usize) -> PyResult<Self> {
+        let backend = backend.map(str::parse).transpose().map_err(exception)?;
+        let backend = backend.unwrap_or_else(Backend::selected);
+        Ok(Self { backend, threads })
+    }
+
+    /// The backend that its calls really run on.
+    fn backend(&self, py: Python) -> PyResult<&'static str> {
+        self.run(py, &mut |sieve| Ok(sieve.backend().name()))
+    }
+
+    /// Writes the kept items to `out`, and a neighbour list's new offsets or counts to `bounds`.
+    fn filter<'py>(
+        &self,
+        py: Python<'py>,
+        table: &Table,
+        pairs: List,
+        out: Array<'py>,
+        bounds: Option<Array<'py>>,
+    ) -> PyResult<usize> {
+        let call = self.call(py, table);
+        pairs.run(Filter { call, out, bounds })
+    }
+
+    fn bitmask(&self, py: Python, table: &Table, pairs: List, mut out: Array) -> PyResult<usize> {
+        let out = Verdicts::Bitmask(items_mut(&mut out)?);
+        pairs.run(Decide(self.call(py, table), out))
+    }
+
+    fn positions(&self, py: Python, table: &Table, pairs: List, mut out: Array) -> PyResult<usize> {
+        let out = Verdicts::Positions(items_mut(&mut out)?);
+        pairs.run(Decide(self.call(py, table), out))
+    }
+
+    fn count(&self, py: Python, table: &Table, pairs: List) -> PyResult<usize> {
+        pairs.run(Decide(self.call(py, table), Verdicts::Count))
+    }
+
+    fn breakdown(&self, py: Python, table: &Table, pairs: List) -> PyResult<Breakdown> {
+        pairs.run(BreakDown(self.call(py, table))).map(Into::into)
+    }
+
+    /// Moves the kept rows of `values`, of `width` bytes each, to `out` or else to its own front.
+    fn compact(
+        &self,
+        py: Python,
+        words: Array,
+        mut values: Array,
+        width: usize,
+        out: Option<Array>,
+    ) -> PyResult<usize> {
+        // The library counts the bits before it uses them, so they must not change in between.
+        let words = items::<u64>(&words)?.to_vec();
+        let Some(mut out) = out else {
+            let values = items_mut::<u8>(&mut values)?;
+            return self.run(py, &mut |sieve| sieve.compact_wide(&words, values, width));
+        };
+        let (values, out) = (items::<u8>(&values)?, items_mut::<u8>(&mut out)?);
+        self.run(py, &mut |sieve| {
+            let result = sieve.compact_wide_into(&words, values, width, out);
+            // The caller counts rows, not bytes.
+            result.map_err(|mut error| {
+                if let pairsieve::Error::OutputTooSmall {
+                    needed, capacity, ..
+                } = &mut error
+                {
+                    (*needed, *capacity) = (*needed / width, *capacity / width);
+                }
+                error
+            })
+        })
+    }
+}
+
+impl Sieve {
+    fn call<'a>(&'a self, py: Python<'a>, table: &Table) -> Call<'a> {
+        Call {
+            py,
+            sieve: self,
+            table: table.snapshot(),
+        }
+    }
+
+    pub fn run<T: Send>(&self, py: Python, work: &mut Work<T>) -> PyResult<T> {
+        let on_backend =
+            |sieve: pairsieve::Sieve| sieve.with_backend(self.backend).map_err(exception);
+        if self.threads > 1 {
+            let pool = pool::of_size(py, self.threads)?;
+            let mut sieve = on_backend(pairsieve::Sieve::parallel())?;
+            return py
+                .detach(|| pool.install(|| work(&mut sieve)))
+                .map_err(exception);
+        }
+        let mut sieve = on_backend(SERIAL.take().unwrap_or_else(pairsieve::Sieve::serial))?;
+        let result = py.detach(|| work(&mut sieve));
+        SERIAL.set(Some(sieve));
+        result.map_err(exception)
+    }
+}

@@ -1,0 +1,159 @@
+"""Python's threads, the library's own, and `fork`."""
+
+import contextlib
+import multiprocessing
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import pairsieve
+from pairsieve import FilterTable, Neighbors, OneToMany, PaddedNeighbors, Split
+from scenes import MANY, assert_same
+
+
+@contextlib.contextmanager
+def meanwhile(step):
+    """Repeats `step` on another thread."""
+    stop, interval = threading.Event(), sys.getswitchinterval()
+
+    def repeat():
+        while not stop.is_set():
+            step()
+
+    sys.setswitchinterval(1e-4)
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(repeat)
+        try:
+            yield
+        finally:
+            stop.set()
+            sys.setswitchinterval(interval)
+        running.result()
+
+
+def test_the_gil_is_released(scene):
+    pairs, interval = scene.pairs(MANY), sys.getswitchinterval()
+    out, asked, answered = np.empty_like(pairs), threading.Event(), threading.Event()
+    other = threading.Thread(target=lambda: (asked.wait(), answered.set()))
+    other.start()
+    # Now the other thread runs only where this one gives up the GIL of its own accord.
+    sys.setswitchinterval(1000)
+    try:
+        asked.set()
+        table, sieve, native = (
+            scene.table._native,
+            pairsieve._sieve.sieve(None, 1),
+            ("interleaved", pairs, [], False, 0),
+        )
+        # The native call alone, as NumPy releases the GIL in some of the checks around it.
+        assert any(sieve.filter(table, native, out, None) and answered.is_set() for _ in range(2000))
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_threads_start_only_when_asked_for():
+    script = """
+import os, numpy as np
+threads = lambda: len(os.listdir("/proc/self/task"))
+before = threads()
+import pairsieve
+table, pairs = pairsieve.FilterTable(category=np.ones(10**6, int)), np.zeros((10**6, 2), int)
+for call in (table.filter, table.mask, table.bitmask, table.positions, table.count):
+    call(pairs)
+print(threads() - before)
+table.filter(pairs, threads=3)
+print(threads() - before)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["0", "3"]
+
+
+def test_many_threads_share_a_table_and_its_pairs(scene):
+    pairs = scene.pairs(MANY)
+    expected = scene.kept(pairs)
+    with ThreadPoolExecutor(4) as pool:
+        for kept in pool.map(lambda threads: scene.table.filter(pairs, threads=threads), [1, 2, 1, 3] * 3):
+            assert_same(kept, expected)
+
+
+def test_a_call_sees_the_table_before_an_edit_or_after_it():
+    table, pairs, counts = FilterTable(category=[1, 1]), np.tile([0, 1], (100_000, 1)), []
+    with meanwhile(lambda: table.set(0, mask=table.shape(0).mask ^ 1)):
+        while len(counts) < 100 or len(set(counts)) < 2:
+            counts.append(table.count(pairs))
+    assert set(counts) == {0, 100_000}
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize(
+    "target", ["pairs", "first", "candidates", "offsets", "entries", "starts", "counts", "bitmask", "out"]
+)
+def test_writes_from_another_thread_give_a_result_or_an_ordinary_error(scene, target, threads):
+    table, (offsets, pairs) = scene.table, scene.neighbors(MANY // 2)
+    first, entries = pairs.T.copy()
+    starts, counts, words, out = offsets[:-1].copy(), np.diff(offsets), table.bitmask(pairs), np.empty_like(pairs)
+    padded = PaddedNeighbors(starts, counts, entries)
+    victim, layout = {
+        "pairs": (pairs, pairs),
+        "first": (first, Split(first, entries)),
+        "candidates": (entries, OneToMany(0, entries)),
+        "offsets": (offsets, Neighbors(offsets, entries)),
+        "entries": (entries, Neighbors(offsets, entries)),
+        "starts": (starts, padded),
+        "counts": (counts, padded),
+        "bitmask": (words.view(np.int64), pairs),
+        "out": (out, pairs),
+    }[target]
+    calls = {
+        "bitmask": [lambda _, **options: pairsieve.compact(words, pairs, **options)],
+        "out": [lambda pairs, **options: table.filter(pairs, out=out, **options)],
+    }.get(target, [table.filter, table.mask, table.positions, table.count])
+    expected = table.count(layout)
+    flat, rng, writes = victim.reshape(-1), np.random.default_rng(2), []
+
+    def scribble():
+        place = rng.integers(len(flat))
+        sound = flat[place]
+        flat[place] = rng.choice([-1, 0, 99, 100, len(pairs), 2**31, 2**62])
+        writes.append(place)
+        threading.Event().wait(1e-4)
+        flat[place] = sound
+        threading.Event().wait(1e-4)
+
+    with meanwhile(scribble):
+        while len(writes) < 300:
+            for call in calls:
+                with contextlib.suppress(IndexError, ValueError):
+                    call(layout, threads=threads)
+    assert table.count(layout) == expected
+
+
+def edit_and_count(table, pairs, threads, expected):
+    table.set(0, group=table.shape(0).group)
+    assert table.count(pairs, threads=threads) == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_child_forked_from_a_busy_parent_works(scene, threads):
+    pairs = scene.pairs(MANY)
+    arguments = scene.table, pairs, threads, scene.keep(pairs).sum()
+    edit_and_count(*arguments)
+    with meanwhile(lambda: edit_and_count(*arguments)):
+        for _ in range(8):
+            child = multiprocessing.get_context("fork").Process(target=edit_and_count, args=arguments, daemon=True)
+            child.start()
+            child.join(120)
+            assert child.exitcode == 0
+
+
+def test_a_table_travels_to_spawned_workers(scene):
+    batches = [scene.pairs(500), scene.pairs(600)]
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        for kept, pairs in zip(pool.map(scene.table.filter, batches), batches, strict=True):
+            assert_same(kept, scene.kept(pairs))
