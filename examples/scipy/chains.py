@@ -1,0 +1,40 @@
+"""Finds the contacts between polymer chains and a solvent: SciPy finds the close pairs, pairsieve filters them."""
+
+import sys
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+import pairsieve
+
+CHAINS, CHAIN_LENGTH, SOLVENT_BEADS = 500, 20, 40_000
+BOX, CUTOFF = 40.0, 1.5
+
+
+def main() -> None:
+    rng = np.random.default_rng(1)
+    steps = rng.normal(scale=0.5, size=(CHAINS, CHAIN_LENGTH, 3))
+    chains = rng.uniform(0, BOX, (CHAINS, 1, 3)) + steps.cumsum(axis=1)
+    points = np.concatenate([chains.reshape(-1, 3), rng.uniform(0, BOX, (SOLVENT_BEADS, 3))]) % BOX
+    chain = np.concatenate([np.arange(CHAINS).repeat(CHAIN_LENGTH), np.full(SOLVENT_BEADS, -1)])
+    is_solvent = chain == -1
+
+    # The solvent ignores itself, and a chain is a body, so its beads ignore each other.
+    layers = pairsieve.Layers({"polymer": ["polymer", "solvent"], "solvent": []})
+    layer = np.where(is_solvent, layers.index_of("solvent"), layers.index_of("polymer"))
+    table = pairsieve.FilterTable(layer=layer, layers=layers, body=chain)
+
+    close = cKDTree(points, boxsize=[BOX] * 3).query_pairs(CUTOFF, output_type="ndarray")
+    contacts = table.filter(close)
+
+    dropped = table.breakdown(close).dropped_by
+    print(f"{len(contacts)} of {len(close)} close pairs are contacts")
+    print(f"dropped: {dropped['body']} within a chain, {dropped['layers']} within the solvent")
+
+    # The beads of the solvent all have chain -1, so one comparison checks both rules.
+    if not np.array_equal(contacts, close[chain[close[:, 0]] != chain[close[:, 1]]]):
+        sys.exit("error: the contacts differ from NumPy's")
+
+
+if __name__ == "__main__":
+    main()
