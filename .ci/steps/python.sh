@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Lints all the Python in the repository, then builds the package's wheel and tests it, manual and example included.
+set -euo pipefail
+source .ci/lib.sh
+python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
+
+package=bindings/python
+[[ -x $TOOLS/python/bin/pip ]] || python3 -m venv "$TOOLS/python"
+export PATH=$TOOLS/python/bin:$PATH PIP_DISABLE_PIP_VERSION_CHECK=1
+pip install --quiet --requirement $package/requirements-dev.txt
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+mapfile -t files < <(git ls-files '*.py' '*.pyi')
+ruff check "${files[@]}"
+ruff format --check "${files[@]}"
+
+mypy --package pairsieve
+# A folder at a time, as scripts in different folders may share a name. Tests need no types.
+for folder in $(dirname "${files[@]}" | sort -u | grep -vE "^$package/python/|(^|/)tests(/|$)"); do
+  mypy "$folder"/*.py
+done
+
+cargo clippy --quiet --locked --manifest-path $package/Cargo.toml -- -D warnings
+maturin build --quiet --release --locked --manifest-path $package/Cargo.toml --out "$work"
+pip install --quiet --force-reinstall --no-deps "$work"/pairsieve-*-abi3-*.whl
+
+python -m mypy.stubtest --mypy-config-file mypy.ini pairsieve._native
+pytest --quiet $package
+python examples/scipy/chains.py
