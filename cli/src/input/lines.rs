@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use anyhow::{Result, bail, ensure};
 
-use super::source;
+use super::{row, source};
 
 /// The longest line, in bytes. A table must also begin within this many bytes.
 pub const MAX_LINE: usize = 1 << 20;
@@ -13,8 +13,10 @@ pub const MAX_LINE: usize = 1 << 20;
 /// The most lines that are searched for a header, not counting blank ones.
 const MAX_HEAD_LINES: usize = 10_000;
 
-/// Binary files that people pass by mistake, by their first bytes.
-const NOT_TEXT: [(&[u8], &str); 3] = [
+/// Files that people pass by mistake, by their first bytes.
+const NOT_A_TABLE: [(&[u8], &str); 5] = [
+    (b"<?xml", XML),
+    (b"<mujoco", XML),
     (
         b"\x93NUMPY",
         "an .npy array, where text is expected; is it in the right place among the arguments?",
@@ -28,6 +30,8 @@ const NOT_TEXT: [(&[u8], &str); 3] = [
         "compressed; pipe it through `gunzip` and read standard input as `-`",
     ),
 ];
+
+const XML: &str = "XML; save the values as CSV";
 
 /// Lines that end in LF, CRLF or CR.
 pub struct Lines<'a> {
@@ -51,7 +55,7 @@ impl<'a> Lines<'a> {
             number: 0,
         };
         lines.refill()?;
-        if let Some((_, what)) = NOT_TEXT
+        if let Some((_, what)) = NOT_A_TABLE
             .iter()
             .find(|(magic, _)| lines.buffer.starts_with(magic))
         {
@@ -82,10 +86,13 @@ impl<'a> Lines<'a> {
             }
             rest = &rest[next..];
         }
-        ensure!(
-            rest.len() <= MAX_LINE || number > self.number,
-            too_long(number + 1)
-        );
+        let is_whole_text = self.exhausted && rest.is_empty();
+        if !is_whole_text && head.iter().all(|(_, line)| row::comment(line).is_some()) {
+            ensure!(number > self.number, too_long(number + 1));
+            bail!(
+                "line {number}: no row yet, at the limit of {MAX_HEAD_LINES} comments or {MAX_LINE} bytes above a table"
+            );
+        }
         Ok(head)
     }
 

@@ -49,15 +49,19 @@ impl Header {
         let lacks = |key| format!("the .npy header has no valid `{key}`");
         let length = |value: &Value| u64::try_from(value.as_integer()?).ok();
         let shape = entry("shape").and_then(|shape| shape.as_tuple()?.iter().map(length).collect());
+        let shape: Vec<_> = shape.with_context(|| lacks("shape"))?;
+        let descr = entry("descr").and_then(Value::as_string);
+        let integer = match descr.with_context(|| lacks("descr"))?.as_str() {
+            // The type that NumPy gives an empty list.
+            "<f8" if shape.contains(&0) => Integer::I64,
+            descr => descr.parse()?,
+        };
         Ok(Self {
-            integer: entry("descr")
-                .and_then(Value::as_string)
-                .with_context(|| lacks("descr"))?
-                .parse()?,
+            integer,
             fortran_order: entry("fortran_order")
                 .and_then(Value::as_boolean)
                 .with_context(|| lacks("fortran_order"))?,
-            shape: shape.with_context(|| lacks("shape"))?,
+            shape,
         })
     }
 }

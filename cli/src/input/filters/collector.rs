@@ -99,8 +99,8 @@ impl<'a> Collector<'a> {
     fn take<'c>(&mut self, line: u64, cell: &Cell<'c>, given: &mut Given<'c>) -> Result<()> {
         let (index, text, shapes) = (self.next_index(), cell.text, &mut self.shapes);
         match cell.field {
-            Field::Category => given.category = Some(self.bit_field(line, text)?),
-            Field::Mask => given.mask = Some(self.bit_field(line, text)?),
+            Field::Category => given.category = Some(self.bit_field(line, cell)?),
+            Field::Mask => given.mask = Some(self.bit_field(line, cell)?),
             Field::Group => given.group = Some(number::signed(text)?),
             Field::Layer => given.layer = Some(text),
             Field::Label if shapes.names.len() > index => {}
@@ -129,14 +129,23 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    fn bit_field(&mut self, line: u64, text: &str) -> Result<u64> {
+    fn bit_field(&mut self, line: u64, &Cell { field, text, .. }: &Cell) -> Result<u64> {
         if number::may_be_rounded(text) {
             self.warn_once(
                 line,
                 "a long number ends in zeros, as if a spreadsheet had rounded it; hex is safe",
             );
         }
-        number::bit_field(text, self.rule.bits())
+        let value = number::bit_field(text, self.rule.bits())?;
+        let alone = match field {
+            Field::Category => Filter::new(value, 0, 0),
+            _ => Filter::new(0, value, 0),
+        };
+        // The library's message would show a negative value as its 64 bits.
+        if let Err(Error::OutOfRange { allowed, .. }) = self.rule.narrow(alone) {
+            bail!("{} is out of range: {allowed}", shown(text));
+        }
+        Ok(value)
     }
 
     /// Gives the shape its layer's category and mask, where masks can express the layers.

@@ -102,6 +102,11 @@ impl<'a> Fields<'a> {
             .filter(|(_, meaning)| meaning.field().is_none());
         let ignored: Vec<_> = ignored.map(|(name, _)| name).collect();
         let mut warnings = Vec::from_iter(self.other_rule());
+        if self.has(Field::Group) && self.has(Field::Mask) && !self.has(Field::Category) {
+            warnings.push(
+                "there is a group and a mask but no category; if the group is Bullet's, call it `category`".into(),
+            );
+        }
         if !ignored.is_empty() {
             let mut listed: Vec<_> = ignored
                 .iter()
@@ -122,6 +127,11 @@ impl<'a> Fields<'a> {
             warnings.push(format!("ignored fields: {listed}"));
         }
         Ok(warnings)
+    }
+
+    fn has(&self, field: Field) -> bool {
+        let mut meanings = self.meanings.values();
+        meanings.any(|meaning| meaning.field() == Some(field))
     }
 
     /// Names never select an engine, so this points out those that belong to another rule.

@@ -62,9 +62,14 @@ fn shapes(text: &str) -> Result<Vec<Element<'_>>> {
             && object(value)?
                 .iter()
                 .any(|member| is_object(member.1) && is_holder(member));
+        let is_column = is_object(value) && Field::named(&key).is_some();
+        let hint = match is_column {
+            true => "; from pandas, save with orient=\"records\"",
+            false => "",
+        };
         ensure!(
             is_shape,
-            "{EXPECTED}, but found an object with the key {}",
+            "{EXPECTED}, but found an object with the key {}{hint}",
             shown(&key)
         );
         shapes.push((Some(key.into()), value));

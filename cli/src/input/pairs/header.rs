@@ -64,6 +64,11 @@ pub fn find(head: &[(u64, Cow<str>)]) -> Result<Layout> {
     })
 }
 
+/// Whether the first line is what pandas writes over two unnamed columns. It is also a sound pair.
+pub fn may_be_from_pandas(head: &[(u64, Cow<str>)]) -> bool {
+    matches!(head, [(1, first), _, ..] if ["0,1", "0;1", "0\t1"].contains(&&**first))
+}
+
 fn is_content(line: &str) -> bool {
     row::comment(line).is_none() && !line.trim_matches([',', ';', ' ', '\t', '"']).is_empty()
 }
@@ -166,7 +171,7 @@ fn from_first_pair(
         .collect();
     ensure!(
         columns.len() == 2,
-        "line {number}: {} columns, and nothing shows which two hold the pair; head those `a` and `b`",
+        "line {number}: {} columns, and nothing shows which two hold the pair; write one pair a row, and head its columns `a` and `b`",
         cells.len()
     );
     layout.columns = [columns[0], columns[1]];

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::source::{Source, label};
 use crate::npy::{Integer, MAGIC};
+use crate::output;
 
 /// The pairs in a block: 4 MiB, enough to share between threads.
 const BLOCK: usize = 1 << 19;
@@ -29,13 +30,17 @@ enum Form<'a> {
 }
 
 impl<'a> PairReader<'a> {
-    /// Opens a file of indices into `shapes` shapes. `-` is standard input.
+    /// Opens a file of indices into `shapes` shapes, and prints what the user should know about it.
     pub fn open(path: &Path, shapes: usize) -> Result<Self> {
-        Self::new(
-            label(path),
-            Source::open(path).with_context(|| label(path))?,
-            shapes,
-        )
+        let source = Source::open(path).with_context(|| label(path))?;
+        let reader = Self::new(label(path), source, shapes)?;
+        if matches!(&reader.form, Form::Text(text) if text.may_start_with_header()) {
+            output::note(format_args!(
+                "note: {}: line 1 is read as the pair 0,1; if it is pandas' header, save with header=False",
+                reader.name
+            ));
+        }
+        Ok(reader)
     }
 
     /// Reads indices into `shapes` shapes from a stream that messages call `name`.
@@ -109,11 +114,6 @@ impl<'a> Form<'a> {
     }
 }
 
-/// Reads a whole pairs file, for a table that is not known yet.
-pub fn read_all(path: &Path) -> Result<Vec<[u32; 2]>> {
-    PairReader::open(path, usize::MAX)?.into_vec()
-}
-
 /// What an index must stay below.
 #[derive(Clone, Copy)]
 struct Bound {
@@ -125,6 +125,9 @@ impl Bound {
         let shapes = self.shapes;
         match u32::try_from(index) {
             Ok(index) if index < shapes => Ok(index),
+            Ok(index) if index == shapes && shapes > 0 => Err(anyhow!(
+                "index {index} is past the table of {shapes} shapes, which count from 0; does the file count from 1?"
+            )),
             Ok(_) => Err(anyhow!(
                 "index {index} is past the table of {shapes} shapes, which count from 0"
             )),

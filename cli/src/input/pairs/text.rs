@@ -16,12 +16,15 @@ pub struct Reader<'a> {
     row: Row,
     /// The pairs in earlier blocks.
     position: u64,
+    may_start_with_header: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: impl Read + 'a) -> Result<Self> {
         let mut lines = Lines::new(bytes)?;
-        let layout = header::find(&lines.head()?)?;
+        let head = lines.head()?;
+        let layout = header::find(&head)?;
+        let may_start_with_header = layout.lines_above == 0 && header::may_be_from_pandas(&head);
         lines.skip_through(layout.lines_above)?;
         let free_text = (0..layout.width).map(|column| !layout.columns.contains(&column));
         let row = Row::new(layout.separator, free_text.collect());
@@ -30,7 +33,13 @@ impl<'a> Reader<'a> {
             layout,
             row,
             position: 0,
+            may_start_with_header,
         })
+    }
+
+    /// Whether the first pair could also be a header.
+    pub fn may_start_with_header(&self) -> bool {
+        self.may_start_with_header
     }
 
     /// Fills the empty `block`, as far as the text goes.

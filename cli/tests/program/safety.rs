@@ -227,9 +227,45 @@ fn a_link_stays_a_link_and_permissions_stay_as_they_were() {
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let script =
-        "yes 0,1 | { \"$PAIRSIEVE\" filter filters.csv -; echo \"status $?\" >&2; } | head -1";
+        "yes 0,2 | { \"$PAIRSIEVE\" filter filters.csv -; echo \"status $?\" >&2; } | head -1";
     assert_eq!(
-        sample().run_shell(script).prints("0,1\n").stderr,
+        sample().run_shell(script).prints("0,2\n").stderr,
         "status 0\n"
     );
+}
+
+#[test]
+fn no_command_minds_closed_pipes_and_each_reports_a_full_disk() {
+    let folder = sample()
+        .with("zero.csv", "category\n0\n")
+        .with("layers.toml", include_str!("../samples/layers-v1.toml"))
+        .with("result.json", include_str!("../samples/bench-v1.json"));
+    for (arguments, status) in [
+        ("filter filters.csv pairs.txt --emit count --breakdown", 0),
+        ("explain filters.csv 0 1", 0),
+        ("check zero.csv", 1),
+        ("layers layers.toml", 0),
+        ("compare result.json", 0),
+        ("bench --list", 0),
+        ("info", 0),
+        ("completions bash", 0),
+    ] {
+        let closed = || std::io::pipe().unwrap().1;
+        let mut command = folder.command(arguments);
+        let ended = command.stdout(closed()).stderr(closed()).status().unwrap();
+        assert_eq!(ended.code(), Some(status), "{arguments}");
+        folder
+            .run_shell(&format!("\"$PAIRSIEVE\" {arguments} >/dev/full"))
+            .fails(&["cannot write to standard output"]);
+    }
+}
+
+#[test]
+fn a_chart_never_replaces_the_result_that_it_shows() {
+    let result = include_str!("../samples/bench-v1.json");
+    let folder = Folder::new().with("result.json", result);
+    folder
+        .run("compare result.json --svg result.json")
+        .fails(&["also an input"]);
+    assert_eq!(folder.read("result.json"), result.as_bytes());
 }

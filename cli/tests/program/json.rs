@@ -132,6 +132,7 @@ fn unclear_json_is_refused_with_its_place() {
         (r#"[{"fixtures": [{"mask": 1}]}]"#, "only `fixtures`"),
         ("[[1, 6, 0]]", "an element is `[1, 6, 0]`"),
         (r#"{"shapes": []}"#, "an object with the key `shapes`"),
+        (r#"{"category": {"0": 1}}"#, r#"orient="records""#),
         ("[{},\n]", "line 2"),
         ("[{}", "not valid JSON"),
         (
@@ -141,5 +142,14 @@ fn unclear_json_is_refused_with_its_place() {
     ] {
         filter(filters, "", "").fails(&["filters: ", cause]);
     }
+    let nested = |depth: usize| {
+        format!(
+            r#"[{{"mask": 1, "x": {}{}}}]"#,
+            "[".repeat(depth - 2),
+            "]".repeat(depth - 2)
+        )
+    };
+    filter(nested(64), "0,0", "").prints("0,0\n");
+    filter(nested(65), "", "").fails(&["nested deeper than the limit of 64"]);
     filter("[".repeat(1_000_000), "", "").fails(&["nested deeper than the limit of 64"]);
 }

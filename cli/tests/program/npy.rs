@@ -94,6 +94,8 @@ fn later_versions_and_empty_arrays() {
     for shape in ["(0, 2)", "(2, 0)", "(0,)"] {
         filter(FILTERS, npy_file("<i8", false, shape, &[]), "--emit count").prints("0\n");
     }
+    // What `numpy.array([])` saves.
+    filter(FILTERS, npy_file("<f8", false, "(0,)", &[]), "--emit count").prints("0\n");
 }
 
 #[test]
@@ -188,7 +190,8 @@ fn a_header_that_does_not_match_the_data_is_refused() {
         }
     }
     for descr in ["<f8", "|b1", "|O", "<i3"] {
-        filter(FILTERS, npy_file(descr, false, "(0, 2)", &[]), "").fails(&[descr, "need integers"]);
+        filter(FILTERS, npy_file(descr, false, "(1, 2)", &[0; 16]), "")
+            .fails(&[descr, "need integers"]);
     }
     filter(FILTERS, b"\x93NUMPY\x01\x00\x50\x00{", "").fails(&["cut short"]);
     filter(FILTERS, b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "").fails(&["limit of 10000"]);

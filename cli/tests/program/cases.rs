@@ -19,6 +19,8 @@ fn high_bits_are_kept_or_refused_but_never_cut() {
             ]);
         }
     }
+    filter("maskBits\n-70000\n", "", "--engine box2d2")
+        .fails(&["maskBits: `-70000` is out of range"]);
     filter(table("1,1,32768"), "", "--engine box2d2").fails(&[
         "line 2",
         "group 32768",

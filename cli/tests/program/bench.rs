@@ -1,57 +1,33 @@
 //! `bench`, `compare` and `demo`, through the binary. No test looks at how long anything took.
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 use pairsieve::Backend;
 use serde_json::{Value, json};
 
+use crate::{Folder, Run};
+
 /// Written by version 1 of the format. It must open for good.
-const SAMPLE: &str = include_str!("data/bench-v1.json");
-
-struct Outcome {
-    status: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
-fn run(folder: &Path, arguments: &str) -> Outcome {
-    let output = Command::new(env!("CARGO_BIN_EXE_pairsieve"))
-        .current_dir(folder)
-        .args(arguments.split(' '))
-        .output()
-        .unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Outcome {
-        status: output.status.code(),
-        stdout,
-        stderr,
-    }
-}
+const SAMPLE: &str = include_str!("../samples/bench-v1.json");
 
 /// Compares the sample with an edited copy, and gives the chart too.
-fn compare(edit: impl FnOnce(&mut Value)) -> (Outcome, String) {
-    let folder = tempfile::tempdir().unwrap();
+fn compare(edit: impl FnOnce(&mut Value)) -> (Run, String) {
     let mut other = serde_json::from_str(SAMPLE).unwrap();
     edit(&mut other);
-    fs::write(folder.path().join("a.json"), SAMPLE).unwrap();
-    fs::write(folder.path().join("b.json"), other.to_string()).unwrap();
-    let outcome = run(folder.path(), "compare a.json b.json --svg both.svg");
+    let folder = Folder::new()
+        .with("a.json", SAMPLE)
+        .with("b.json", other.to_string());
+    let outcome = folder.run("compare a.json b.json --svg both.svg");
     (
         outcome,
-        fs::read_to_string(folder.path().join("both.svg")).unwrap_or_default(),
+        fs::read_to_string(folder.path("both.svg")).unwrap_or_default(),
     )
 }
 
 #[test]
 fn bench_saves_every_backend_and_compare_reads_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let bench = run(
-        folder.path(),
-        "bench --quick --only small-batches --json out.json --svg out.svg",
-    );
+    let folder = Folder::new();
+    let bench = folder.run("bench --quick --only small-batches --json out.json --svg out.svg");
     assert_eq!(bench.status, Some(0), "{}", bench.stderr);
     assert!(
         bench
@@ -59,15 +35,14 @@ fn bench_saves_every_backend_and_compare_reads_it() {
             .contains("extreme/small-batches: 300 shapes, 140,000 pairs")
     );
 
-    let report: Value =
-        serde_json::from_slice(&fs::read(folder.path().join("out.json")).unwrap()).unwrap();
+    let report: Value = serde_json::from_slice(&folder.read("out.json")).unwrap();
     assert!(
         report["build"]["compiler"]
             .as_str()
             .unwrap()
             .starts_with("rustc 1.")
     );
-    let chart = fs::read_to_string(folder.path().join("out.svg")).unwrap();
+    let chart = fs::read_to_string(folder.path("out.svg")).unwrap();
     for backend in Backend::available().map(Backend::name) {
         let series = report["results"][0]["series"]
             .as_array()
@@ -78,7 +53,8 @@ fn bench_saves_every_backend_and_compare_reads_it() {
         assert!(bench.stdout.contains(backend) && chart.contains(backend));
     }
     assert!(
-        run(folder.path(), "compare out.json out.json")
+        folder
+            .run("compare out.json out.json")
             .stdout
             .contains("~1.00x")
     );
@@ -86,7 +62,7 @@ fn bench_saves_every_backend_and_compare_reads_it() {
 
 #[test]
 fn bench_lists_and_selects_workloads() {
-    let listed = |arguments| run(Path::new("."), arguments).stdout;
+    let listed = |arguments| Folder::new().run(arguments).stdout;
     assert_eq!(
         listed("bench --list --only brawl --only 100m"),
         "scene/brawl/pairs\nscene/brawl/mask\nextreme/100m-pairs\n"
@@ -97,8 +73,7 @@ fn bench_lists_and_selects_workloads() {
 
 #[test]
 fn a_failed_bench_leaves_the_old_file_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("out.json"), "old").unwrap();
+    let folder = Folder::new().with("out.json", "old");
     for (arguments, status, message) in [
         ("--only nothing", 1, "no workload matches `nothing`"),
         ("--only (", 1, "`(` is not a regular expression"),
@@ -107,13 +82,10 @@ fn a_failed_bench_leaves_the_old_file_whole() {
         ("--svg out.json", 1, "name the same file"),
         ("--backend mmx", 2, "portable"),
     ] {
-        let outcome = run(folder.path(), &format!("bench --json out.json {arguments}"));
+        let outcome = folder.run(&format!("bench --json out.json {arguments}"));
         assert_eq!(outcome.status, Some(status), "{arguments}");
         assert!(outcome.stderr.contains(message), "{}", outcome.stderr);
-        assert_eq!(
-            fs::read_to_string(folder.path().join("out.json")).unwrap(),
-            "old"
-        );
+        assert_eq!(fs::read_to_string(folder.path("out.json")).unwrap(), "old");
     }
 }
 
@@ -184,7 +156,7 @@ fn text_from_a_result_cannot_reach_the_terminal_or_the_chart_as_markup() {
 
 #[test]
 fn demo_filters_about_a_million_pairs_on_the_selected_backend() {
-    let demo = run(Path::new("."), "demo");
+    let demo = Folder::new().run("demo");
     assert_eq!(demo.status, Some(0), "{}", demo.stderr);
     let before = demo.stdout.split_once(" candidate pairs").unwrap().0;
     let pairs: u32 = before

@@ -1,11 +1,9 @@
 //! `pairsieve explain` and `pairsieve check` on the mistakes that people make.
 
-mod common;
-
-use common::{Folder, Run};
+use crate::{Folder, Run};
 
 fn folder(filters: &str) -> Folder {
-    let layers = include_str!("samples/layers-v1.toml");
+    let layers = include_str!("../samples/layers-v1.toml");
     Folder::new()
         .with("f.csv", filters)
         .with("layers.toml", layers)

@@ -1,11 +1,12 @@
-//! `filter` and `info`, and every form of file that they read and write.
+//! Every command and every form of file, through the binary.
 
-#[path = "../common/mod.rs"]
-mod common;
-
+mod bench;
 mod cases;
 mod command;
+mod common;
+mod explain_and_check;
 mod json;
+mod layer_column;
 mod layers;
 mod npy;
 mod numbers;

@@ -89,6 +89,27 @@ fn titles_and_comments() {
 }
 
 #[test]
+fn a_header_in_a_comment_as_numpy_writes_it() {
+    let saved = |header: &str, separator: &str, more: &str| {
+        rewritten(|n, line| match n {
+            0 => format!("# {header}"),
+            _ => format!("{line}{more}").replace(',', separator),
+        })
+    };
+    reads_like_the_clean_file(saved("category,mask,group", " ", "")).has_no_warning();
+    reads_like_the_clean_file(saved("category mask group", ",", "")).has_no_warning();
+    reads_like_the_clean_file(saved("category mask group radius", " ", ",0.5"))
+        .says(&["ignored fields: `radius`"]);
+    filter(saved("category maks group", " ", ""), "", "").fails(&["did you mean `mask`"]);
+    filter(saved("category and mask", " ", ""), "", "").fails(&["expected a header"]);
+}
+
+#[test]
+fn bullets_group_is_not_taken_for_a_group_in_silence() {
+    filter("group,mask\n1,2\n2,1\n", "0,1", "").says(&["warning", "Bullet's, call it `category`"]);
+}
+
+#[test]
 fn what_only_looks_like_a_comment_is_not_dropped() {
     filter(format!("{FILTERS}#N/A,1,0\n"), PAIRS, "").fails(&["line 7", "category: `#N/A`"]);
     filter(with_column("name", "#1"), PAIRS, "")
@@ -172,6 +193,12 @@ fn an_unclear_table_is_refused() {
         ),
         ("category,mask,group\n1,65,535,0\n", "has 4"),
         ("category,,mask\n1,2,\n", "column 2, which has no name"),
+        ("category|mask\n1|2\n", "cannot separate columns"),
+        (
+            "| category | mask |\n|---|---|\n",
+            "cannot separate columns",
+        ),
+        ("<mujoco>\n<geom contype=\"1\"/>\n", "this is XML"),
         ("name,x,y\na,1,2\n", "no field such as `category`"),
     ] {
         filter(filters, "", "").fails(&[cause]);
@@ -183,6 +210,27 @@ fn a_binary_file_is_named_for_what_it_is() {
     filter(npy_file("<u4", false, "(0, 2)", &[]), "", "").fails(&["an .npy array"]);
     filter(b"PK\x03\x04\x14", "", "").fails(&[".xlsx"]);
     filter(b"c\0a\0t\0", "", "").fails(&["UTF-16 without a byte-order mark"]);
+}
+
+#[test]
+fn each_limit_is_reached_and_then_named() {
+    let titles = |lines| "Title\n".repeat(lines) + FILTERS;
+    reads_like_the_clean_file(titles(50));
+    filter(titles(51), "", "").fails(&["expected a header", "limit of 50 lines"]);
+
+    let comments = |lines, table| "# a remark\n".repeat(lines) + table;
+    reads_like_the_clean_file(comments(9_999, FILTERS));
+    filter(comments(10_000, FILTERS), "", "").fails(&["filters: line 10000", "limit of 10000"]);
+    filter(FILTERS, comments(10_000, PAIRS), "").fails(&["pairs: line 10000", "limit of 10000"]);
+    filter(FILTERS, "\n".repeat(2 << 20) + PAIRS, "").fails(&["1048576 bytes above a table"]);
+
+    let columns = |count: usize| rewritten(|_, line| format!("{line}{}", ",x".repeat(count - 3)));
+    reads_like_the_clean_file(columns(1024));
+    filter(columns(1025), "", "").fails(&["line 1: 1025 columns are past the limit of 1024"]);
+
+    let tall = |lines: usize| with_column("name", &format!("\"{}\"", "a\n".repeat(lines - 1)));
+    reads_like_the_clean_file(tall(32));
+    filter(tall(33), "", "").fails(&["line 2", "within 32 lines"]);
 }
 
 #[test]

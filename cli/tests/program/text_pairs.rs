@@ -81,6 +81,35 @@ fn headers_and_titles() {
 }
 
 #[test]
+fn a_first_pair_that_could_be_pandas_header_is_pointed_out() {
+    let note = "line 1 is read as the pair 0,1";
+    filter(FILTERS, PAIRS, "")
+        .prints(KEPT)
+        .says(&[note, "header=False"]);
+    for pairs in ["a,b\n0,1\n0,2\n", "0,2\n0,1\n", "0 1\n0 2\n", "0,1\n"] {
+        assert!(
+            !filter(FILTERS, pairs, "")
+                .says(&[" kept"])
+                .stderr
+                .contains(note),
+            "{pairs}"
+        );
+    }
+}
+
+#[test]
+fn an_index_just_past_the_table_suggests_counting_from_one() {
+    let hint = "does the file count from 1?";
+    filter(FILTERS, "1,5\n", "").fails(&[hint]);
+    assert!(
+        !filter(FILTERS, "1,6\n", "")
+            .says(&["index 6"])
+            .stderr
+            .contains(hint)
+    );
+}
+
+#[test]
 fn no_pairs_are_no_error() {
     for pairs in ["", "\n", "a,b\n", "# none\n"] {
         filter(FILTERS, pairs, "--emit count")

@@ -1,14 +1,12 @@
 //! `pairsieve layers`, and the file that it reads.
 
-mod common;
-
 use std::process::Command;
 
-use common::{Folder, Run};
+use crate::{Folder, Run};
 use serde_json::{Value, json};
 
-const SAMPLE: &str = include_str!("samples/layers-v1.toml");
-const AWKWARD: &str = include_str!("samples/awkward-layers.toml");
+const SAMPLE: &str = include_str!("../samples/layers-v1.toml");
+const AWKWARD: &str = include_str!("../samples/awkward-layers.toml");
 const SAMPLE_CSV: &str =
     "name,category,mask\nterrain,0x1,0xe\ntank,0x2,0xb\nbrick,0x4,0x1\nbullet,0x8,0x3\n";
 

@@ -1,5 +1,8 @@
 //! Runs the program on files in a folder of its own.
-#![allow(dead_code, reason = "each test binary uses its own part")]
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, reason = "some tests need Linux")
+)]
 
 use std::fs;
 use std::io::Write;
