@@ -8,6 +8,15 @@ use crate::Backend;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Bad input, with its place and value. Positions count from 0, whatever the list counts from.
+///
+/// ```
+/// use pairsieve::{Error, Filter, FilterTable, Sieve};
+///
+/// let table = FilterTable::from_filters(&[Filter::DEFAULT; 2])?;
+/// let error = Sieve::serial().count(&table, &[[0i32, 1], [1, -1]]).unwrap_err();
+/// assert!(matches!(error, Error::IndexOutOfRange { position: 1, index: -1, .. }));
+/// # Ok::<(), pairsieve::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {

@@ -8,6 +8,17 @@ use crate::{Engine, Filter, FilterTable, Layers, Shape};
 const MOST_LISTED: usize = 4;
 
 /// The names that [`explain`](crate::explain) and [`check`](crate::check) use. The default has none.
+///
+/// ```
+/// use pairsieve::{FilterTable, Layers, Names, Rule, explain};
+///
+/// let layers = Layers::new([("terrain", vec!["tank"]), ("tank", vec![])])?;
+/// let table = FilterTable::from_filters(&layers.filters(&Rule::default())?)?;
+/// let shapes = ["hill", "hull"].map(String::from);
+/// let names = Names::default().with_shapes(&shapes).with_layers(&layers);
+/// assert!(explain(&table, 0, 1, names)?.to_string().contains("hull (shape 1, layer tank)"));
+/// # Ok::<(), pairsieve::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Names<'a> {
     shapes: &'a [String],

@@ -62,6 +62,16 @@ pub fn judge(rule: &Rule, a: &Shape, b: &Shape, excluded: bool) -> Verdict {
 
 /// Decides shapes `a` and `b` of a table.
 ///
+/// ```
+/// use pairsieve::FilterTable;
+/// use pairsieve::oracle::{Line, judge_pair};
+///
+/// let table = FilterTable::builder().bodies(&[7, 7]).build()?;
+/// let verdict = judge_pair(&table, 0, 1)?;
+/// assert_eq!((verdict.keep, verdict.line), (false, Line::Body));
+/// # Ok::<(), pairsieve::Error>(())
+/// ```
+///
 /// # Errors
 /// [`Error::NoSuchShape`](crate::Error::NoSuchShape) for an index past the table.
 pub fn judge_pair(table: &FilterTable, a: usize, b: usize) -> Result<Verdict> {

@@ -91,6 +91,18 @@ impl From<Filter> for Shape {
 }
 
 /// How much consent a shape asks for under Rapier's rule.
+///
+/// ```
+/// use pairsieve::{Engine, Filter, FilterTable, Mode, Sieve};
+///
+/// let one_way = [Filter::new(1, 0, 0), Filter::new(2, 1, 0), Filter::new(2, 1, 0)];
+/// let builder = FilterTable::builder().rule(Engine::Rapier).filters(&one_way);
+/// let table = builder.modes(&[Mode::Or, Mode::Or, Mode::And]).build()?;
+/// let mut pairs = vec![[0u32, 1], [0, 2]];
+/// Sieve::serial().retain(&table, &mut pairs)?;
+/// assert_eq!(pairs, [[0, 1]]);
+/// # Ok::<(), pairsieve::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mode {

@@ -21,6 +21,16 @@ impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Neighbors<Offse
     /// up to `offsets[i + 1]`.
     ///
     /// Filtering gives new offsets and the kept entries.
+    ///
+    /// ```
+    /// # use pairsieve::{FilterTable, Sieve, layout::Neighbors};
+    /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+    /// let list = Neighbors::from_offsets([1i32, 3, 4, 4], [2i32, 3, 3]).one_based();
+    /// let (mut offsets, mut entries) = (Vec::new(), Vec::new());
+    /// Sieve::serial().filter_neighbors_into(&table, &list, &mut offsets, &mut entries)?;
+    /// assert_eq!((offsets, entries), (vec![1, 2, 3, 3], vec![3, 3]));
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     pub fn from_offsets(offsets: O, entries: E) -> Self {
         Self::of(Offsets { offsets, entries })
     }

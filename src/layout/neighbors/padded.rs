@@ -24,6 +24,15 @@ where
     ///
     /// Filtering gives new counts, and entries of the same length in which each row starts where it
     /// did.
+    ///
+    /// ```
+    /// # use pairsieve::{FilterTable, Sieve, layout::Neighbors};
+    /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+    /// let (mut counts, mut entries) = ([2u32, 1], [1u32, 2, 0, 2, 0, 0]);
+    /// Sieve::serial().retain(&table, &mut Neighbors::padded([0u32, 3], &mut counts, &mut entries))?;
+    /// assert_eq!((counts, entries[0], entries[3]), ([1, 1], 2, 2));
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     pub fn padded(starts: S, counts: C, entries: E) -> Self {
         Self::of(Padded {
             starts,

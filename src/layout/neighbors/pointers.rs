@@ -28,6 +28,18 @@ impl<'a, I: Index, C: Array<Item = I> + Sync> Neighbors<Pointers<'a, I, C>> {
     /// entries row after row in the order of `ids`. In place, each row stays where it is. For
     /// either, no shape may be listed twice.
     ///
+    /// ```
+    /// # use pairsieve::{FilterTable, Sieve, layout::Neighbors};
+    /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+    /// let (mut counts, mut row) = ([2], [1i32, 0x4000_0002]);
+    /// let rows = [row.as_mut_ptr()];
+    /// // SAFETY: `row` has the two entries of shape 0, and nothing else uses it during the call.
+    /// let list = unsafe { Neighbors::from_pointers(&[0], &mut counts, &rows) };
+    /// Sieve::serial().retain(&table, &mut list.index_mask(0x1fff_ffff))?;
+    /// assert_eq!((counts[0], row[0]), (1, 0x4000_0002));
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
+    ///
     /// # Safety
     /// While the list lives, the pointer of each listed shape with a positive count must be null,
     /// which is reported as an error, or aligned and readable for that many entries. To filter in

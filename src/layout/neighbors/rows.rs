@@ -23,6 +23,15 @@ where
     ///
     /// Rows that are `Vec`s can be filtered in place. Otherwise filtering gives each row's count, as
     /// a `usize`, and the kept entries row after row.
+    ///
+    /// ```
+    /// # use pairsieve::{FilterTable, Sieve, layout::Neighbors};
+    /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+    /// let mut rows = vec![vec![0u32, 1], vec![1, 2]];
+    /// Sieve::serial().retain(&table, &mut Neighbors::from_rows([2u32, 0], &mut rows))?;
+    /// assert_eq!(rows, [vec![0, 1], vec![2]]);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     pub fn from_rows(ids: S, rows: R) -> Self {
         Self::of(Rows { ids, rows })
     }
