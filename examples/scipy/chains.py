@@ -24,7 +24,7 @@ def main() -> None:
     layer = np.where(is_solvent, layers.index_of("solvent"), layers.index_of("polymer"))
     table = pairsieve.FilterTable(layer=layer, layers=layers, body=chain)
 
-    close = cKDTree(points, boxsize=[BOX] * 3).query_pairs(CUTOFF, output_type="ndarray")
+    close = cKDTree(points, boxsize=np.full(3, BOX)).query_pairs(CUTOFF, output_type="ndarray")
     contacts = table.filter(close)
 
     dropped = table.breakdown(close).dropped_by

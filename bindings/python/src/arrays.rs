@@ -18,7 +18,7 @@ pub fn items<'a, T: Pod>(array: &'a Array) -> PyResult<&'a [T]> {
     Ok(unsafe { &*extent(array)? })
 }
 
-/// The memory of an output. The Python half passes none that overlaps another array of the call.
+/// The memory of an output. It must not overlap another array of the call.
 pub fn items_mut<'a, T: Pod>(array: &'a mut Array) -> PyResult<&'a mut [T]> {
     // SAFETY: the pointer is that of a live array.
     if unsafe { (*array.as_array_ptr()).fields.flags } & NPY_ARRAY_WRITEABLE == 0 {
@@ -26,6 +26,17 @@ pub fn items_mut<'a, T: Pod>(array: &'a mut Array) -> PyResult<&'a mut [T]> {
     }
     // SAFETY: as in `items`, and the array may be written.
     Ok(unsafe { &mut *extent(array)? })
+}
+
+/// The kind and the size in bytes, as in `(b'u', 4)`.
+pub fn integer_type(array: &Array) -> (u8, usize) {
+    let dtype = array.dtype();
+    (dtype.kind(), dtype.itemsize())
+}
+
+pub fn overlap(a: &Array, b: &Array) -> PyResult<bool> {
+    let (a, b) = (extent::<u8>(a)?, extent::<u8>(b)?);
+    Ok(a.addr() < b.addr() + b.len() && b.addr() < a.addr() + a.len())
 }
 
 fn extent<T: Pod>(array: &Array) -> PyResult<*mut [T]> {

@@ -9,6 +9,7 @@ mod layers;
 mod list;
 mod pool;
 mod reports;
+mod shortcut;
 mod sieve;
 mod table;
 

@@ -1,6 +1,5 @@
 //! From a layout's arrays to the library's type for it.
 
-use numpy::{PyArrayDescrMethods, PyUntypedArrayMethods};
 use pairsieve::layout::{
     FlatPairs, Index, Interleaved, Neighbors, OneToMany, Pairs, RowForm, Split,
 };
@@ -8,7 +7,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::arrays::{Array, items};
+use crate::arrays::{Array, integer_type, items};
 
 /// Work on a list of any layout.
 pub trait Job: Sized {
@@ -103,11 +102,6 @@ impl List<'_> {
         let Self(.., index_mask) = self;
         job.neighbors(&based!(self, list.index_mask(*index_mask)))
     }
-}
-
-fn integer_type(array: &Array) -> (u8, usize) {
-    let dtype = array.dtype();
-    (dtype.kind(), dtype.itemsize())
 }
 
 pub fn unsupported() -> PyErr {

@@ -10,7 +10,7 @@ use crate::jobs::{BreakDown, Call, Decide, Filter, Verdicts};
 use crate::list::List;
 use crate::reports::Breakdown;
 use crate::table::Table;
-use crate::{exception, pool};
+use crate::{exception, pool, shortcut};
 
 type Work<'a, T> = dyn FnMut(&mut pairsieve::Sieve) -> pairsieve::Result<T> + Send + 'a;
 
@@ -51,6 +51,17 @@ impl Sieve {
     ) -> PyResult<usize> {
         let call = self.call(py, table);
         pairs.run(Filter { call, out, bounds })
+    }
+
+    /// `filter` for arrays that nobody has checked, or `None` if they need the Python half.
+    fn try_filter(
+        &self,
+        py: Python,
+        table: &Table,
+        pairs: &Bound<PyAny>,
+        out: &Bound<PyAny>,
+    ) -> PyResult<Option<usize>> {
+        shortcut::filter(self.call(py, table), pairs, out).transpose()
     }
 
     fn bitmask(&self, py: Python, table: &Table, pairs: List, mut out: Array) -> PyResult<usize> {

@@ -5,6 +5,7 @@ import multiprocessing
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -44,13 +45,7 @@ def test_the_gil_is_released(scene):
     sys.setswitchinterval(1000)
     try:
         asked.set()
-        table, sieve, native = (
-            scene.table._native,
-            pairsieve._sieve.sieve(None, 1),
-            ("interleaved", pairs, [], False, 0),
-        )
-        # The native call alone, as NumPy releases the GIL in some of the checks around it.
-        assert any(sieve.filter(table, native, out, None) and answered.is_set() for _ in range(2000))
+        assert any(len(scene.table.filter(pairs, out=out)) and answered.is_set() for _ in range(2000))
     finally:
         sys.setswitchinterval(interval)
         other.join()
@@ -117,13 +112,14 @@ def test_writes_from_another_thread_give_a_result_or_an_ordinary_error(scene, ta
     flat, rng, writes = victim.reshape(-1), np.random.default_rng(2), []
 
     def scribble():
-        place = rng.integers(len(flat))
-        sound = flat[place]
+        start = rng.integers(len(flat))
+        place = slice(start, start + rng.choice([1, 50, len(flat)]))
+        sound = flat[place].copy()
         flat[place] = rng.choice([-1, 0, 99, 100, len(pairs), 2**31, 2**62])
         writes.append(place)
-        threading.Event().wait(1e-4)
+        time.sleep(1e-4)
         flat[place] = sound
-        threading.Event().wait(1e-4)
+        time.sleep(1e-4)
 
     with meanwhile(scribble):
         while len(writes) < 300:

@@ -142,6 +142,12 @@ def test_out_may_overlap_the_pairs(scene, shift):
     assert_same(scene.table.filter(pairs, out=pairs[shift:]), expected)
 
 
+def test_out_may_end_inside_the_pairs(scene):
+    memory = scene.pairs(3010)
+    expected = scene.kept(memory[10:])
+    assert_same(scene.table.filter(memory[10:], out=memory[:3000]), expected)
+
+
 def test_an_error_in_place_leaves_the_pairs_whole(scene):
     pairs = scene.pairs(3000)
     pairs[-1, 1] = 100
@@ -183,9 +189,10 @@ def test_a_bad_index_is_named(scene, call, dtype, index):
         ([[-1, 2**63 + 1]], IndexError, str(2**63 + 1)),
     ],
 )
-def test_bad_pairs(scene, pairs, error, message):
+@pytest.mark.parametrize("out", [None, np.zeros((9, 2), int)])
+def test_bad_pairs(scene, pairs, out, error, message):
     with pytest.raises(error, match=message):
-        scene.table.filter(pairs)
+        scene.table.filter(pairs, out=out)
 
 
 @pytest.mark.parametrize(
@@ -193,6 +200,8 @@ def test_bad_pairs(scene, pairs, error, message):
     [
         ({"out": [[0, 0]]}, TypeError, "not list"),
         ({"out": np.zeros((9, 2), np.int32)}, TypeError, "dtype int64, not int32"),
+        ({"out": np.zeros((9, 2), np.uint64)}, TypeError, "dtype int64, not uint64"),
+        ({"out": np.zeros((9, 2), ">i8")}, TypeError, "dtype int64, not >i8"),
         ({"out": np.zeros(18, np.int64)}, ValueError, r"shape \(N, 2\), not \(18,\)"),
         ({"out": read_only(np.zeros((9, 2), np.int64))}, ValueError, "read-only"),
         ({"threads": 0}, ValueError, "not 0"),

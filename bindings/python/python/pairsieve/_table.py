@@ -14,7 +14,7 @@ from ._layers import Layers, strings
 from ._layouts import Pairs, layout_of
 from ._layouts.base import AnyLayout
 from ._layouts.sparse import SparseMatrix
-from ._output import Output, check_room
+from ._output import Output, check_room, front
 from ._reports import Breakdown, Explanation, Finding, breakdown_from, explanation_from, finding_from
 from ._sieve import sieve
 
@@ -133,7 +133,10 @@ class FilterTable:
         for a wrong dtype, and ValueError for a wrong shape or too short an `out`. The list is then
         as it was.
         """
-        return layout_of(pairs)._filter(sieve(backend, threads), self._native, out)
+        chosen = sieve(backend, threads)
+        if out is not None and (kept := chosen.try_filter(self._native, pairs, out)) is not None:
+            return front(out, kept)
+        return layout_of(pairs)._filter(chosen, self._native, out)
 
     def mask(
         self, pairs: Pairs, *, out: Array | None = None, threads: int = 1, backend: str | None = None
