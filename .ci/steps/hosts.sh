@@ -4,23 +4,17 @@
 set -euo pipefail
 source .ci/lib.sh
 source .ci/examples.sh
-apt_install cmake make g++ openmpi-bin libopenmpi-dev lammps liblammps-dev libbox2d-dev
+source .ci/pairsieve-c.sh
+apt_install openmpi-bin libopenmpi-dev lammps liblammps-dev libbox2d-dev
+install_pairsieve
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
-export CARGO_TARGET_DIR
 
-# build SOURCE [CMAKE_OPTION]...
-build() {
-  local dir=$work/${1##*/}
-  cmake --log-level=WARNING -S "$1" -B "$dir" "${@:2}" >/dev/null
-  cmake --build "$dir" --parallel "$(nproc)" >/dev/null
-}
-build bindings/c -DCMAKE_INSTALL_PREFIX="$work/prefix" -DPAIRSIEVE_FORTRAN=OFF
-cmake --install "$work/c" >/dev/null
 for example in mpi lammps box2d; do
-  build "examples/$example" -DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_CXX_FLAGS="-Wall -Wextra -Wshadow -pedantic -Werror"
+  cmake -S "examples/$example" -B "$work/$example" -DCMAKE_PREFIX_PATH="$PAIRSIEVE_PREFIX" \
+    -DCMAKE_CXX_FLAGS="-Wall -Wextra -Wshadow -pedantic -Werror" >/dev/null
+  cmake --build "$work/$example" --parallel "$(nproc)" >/dev/null
 done
 
 # One machine: shared memory and loopback only, and more ranks than it may have cores.
@@ -39,6 +33,7 @@ on_ranks 3 "$halo" --pairs 1
 for mistake in bare-ghosts local-bodies local-groups short-ids; do
   must_disagree on_ranks 2 "$halo" --mistake $mistake
 done
+examples/mpi/scaling.sh "$halo" 100k 1x1
 status=0
 output=$(on_ranks 2 "$halo" --pairs many 2>&1) || status=$?
 [[ $status == 2 && $output == *"--pairs takes"*"'many'"* ]]

@@ -41,7 +41,7 @@ void run(const Options& options, int rank, int ranks) {
     stopwatch.lap("ghosts");
     NeighborList list = find_neighbors(domain, particles);
     const std::int64_t candidates = total_pairs(list);
-    stopwatch.lap("neighbours");
+    stopwatch.lap("search");
     const pairsieve::FilterTable table = build_table(particles);
     stopwatch.lap("table");
     filter_neighbors(sieve, table, list);
