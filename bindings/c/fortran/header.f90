@@ -202,7 +202,7 @@ module pairsieve_header
     integer(c_int32_t) function c_retain(sieve, table, pairs, kept) bind(c, name="pairsieve_retain")
       import
       type(c_ptr), value :: sieve, table
-      type(c_pairs), intent(in) :: pairs
+      type(c_pairs) :: pairs
       integer(c_int64_t), intent(out) :: kept
     end function
     integer(c_int32_t) function c_mask_into(sieve, table, pairs, words, capacity, kept) &

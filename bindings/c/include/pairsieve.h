@@ -2,7 +2,7 @@
  *
  * - Arrays belong to the caller, and no call keeps a pointer. An empty array may be NULL.
  * - An array that a call writes must not overlap another of its arrays.
- * - After an error, tables and lists are as they were, and outputs are unspecified.
+ * - After an error, tables and lists are as they were, and other outputs are unspecified.
  * - Many threads may read one table while none edits it. Each thread needs its own sieve.
  * - Zero a struct that starts with `size`, then set `size` to its sizeof. Such structs may grow. */
 #ifndef PAIRSIEVE_H
@@ -89,6 +89,7 @@ typedef struct pairsieve_shape {
     uint8_t mode;
 } pairsieve_shape;
 
+/* These two give NULL after an error, which the free functions accept. */
 pairsieve_status pairsieve_table_new(const pairsieve_columns *columns, pairsieve_table **table);
 pairsieve_status pairsieve_table_clone(const pairsieve_table *table, pairsieve_table **copy);
 void pairsieve_table_free(pairsieve_table *table);
@@ -120,7 +121,7 @@ enum {
     PAIRSIEVE_POINTERS = 6     /* ids[len], counts[rows], pointers[rows]: LAMMPS's ilist, numneigh, firstneigh */
 };
 
-/* Only pairsieve_retain writes through these pointers. */
+/* Only pairsieve_retain writes through these pointers. `ids` names no shape twice. */
 typedef struct pairsieve_pairs {
     uint32_t size;
     uint32_t base;        /* 0 or 1: the first shape, offset and position, in messages too */

@@ -162,7 +162,8 @@ impl<'a> Caller<'a> {
     }
 
     /// A copy of a struct of integers and pointers that starts with its size. A newer header's
-    /// fields are accepted while they are zero.
+    /// fields are accepted while they are zero. Once a struct grows, this must also accept its
+    /// older sizes and zero the rest.
     pub fn sized_struct<T: Copy>(&self, name: &'static str, value: *const T) -> Result<T> {
         let known = size_of::<T>();
         let size = self.inspect(name, value.cast::<u32>(), 1, |size| size[0] as usize)?;

@@ -165,17 +165,33 @@ impl Pairs {
         based!(self, list)
     }
 
-    pub(crate) fn pointers<'a, A: Access, I: Index>(
+    pub(crate) fn pointers<'a, A: Access, I: Index + Into<i128>>(
         &self,
         caller: &mut Caller<'a>,
     ) -> Result<Neighbors<Pointers<'a, I, Slice<'a, A, I>>>> {
         let ids = caller.slice("pairs.ids", self.ids.cast(), self.len)?;
         let counts = A::slice(caller, "pairs.counts", self.counts, self.rows)?;
         let rows = caller.slice("pairs.pointers", self.pointers.cast(), self.rows)?;
+        self.check_aligned(ids, rows)?;
         // SAFETY: the header asks the same of each listed row, and a `Caller` holds that promise.
         let list =
             unsafe { Neighbors::from_pointers(ids, counts, rows) }.index_mask(self.index_mask);
         based!(self, list)
+    }
+
+    /// The library reports the other faults of a listed row.
+    fn check_aligned<I: Index + Into<i128>>(&self, ids: &[I], rows: &[*mut I]) -> Result<()> {
+        for id in ids.iter().map(|&id| id.into()) {
+            let place = usize::try_from(id - i128::from(self.base)).unwrap_or(usize::MAX);
+            if rows.get(place).is_some_and(|row| !row.is_aligned()) {
+                fail!(
+                    BAD_POINTER,
+                    "the row of shape {id} is not aligned to {} bytes",
+                    align_of::<I>()
+                );
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! The handle of a table: its queries and edits.
 
+use std::ptr;
+
 use pairsieve::{Filter, FilterTable, oracle};
 
 use crate::caller::{free, serve};
@@ -54,8 +56,8 @@ pub unsafe extern "C" fn pairsieve_table_clone(
     copy: *mut *mut Table,
 ) -> Status {
     serve(|caller| {
-        let (table, copy) = (caller.get("table", table)?, caller.out("copy", copy)?);
-        copy.write(Box::into_raw(Box::new(table.clone())));
+        let copy = caller.out("copy", copy)?.write(ptr::null_mut());
+        *copy = Box::into_raw(Box::new(caller.get("table", table)?.clone()));
         Ok(())
     })
 }
