@@ -7,8 +7,8 @@ use super::shapes::{Shapes, put};
 use super::spelling::Field;
 use crate::input::{number, shown};
 
-/// The most shapes in a file: several gigabytes once they are in a table.
-const MAX_SHAPES: usize = 100_000_000;
+/// The most shapes in a file. An endless one is refused within seconds and about a gigabyte.
+const MAX_SHAPES: usize = 30_000_000;
 
 /// One value of a shape.
 pub struct Cell<'a> {
