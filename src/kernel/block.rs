@@ -4,22 +4,33 @@
 //! copy is also what makes its unchecked look-ups safe: the indices that were checked are the
 //! indices that are used, whatever another thread of a C or Python caller does to the original.
 
-use super::WORD;
-use super::lanes::{Key, Lanes};
+use super::lanes::Lanes;
+use super::lot::{Lot, Side};
+use super::prefetch::Upcoming;
+use super::{Job, Kernel, WORD};
 
 /// The pairs in a block: few enough to stay in the first-level cache beside the keys.
 pub const BLOCK: usize = 512;
 /// The slots past a block's end that a layout may scribble on.
 pub const SLACK: usize = WORD;
 
+/// Room for a block's pairs.
+pub type Slots = [[u32; 2]; BLOCK + SLACK];
+
 /// Up to [`BLOCK`] pairs, padded to a whole word with pairs of index 0.
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub struct Block {
-    slots: [[u32; 2]; BLOCK + SLACK],
+    slots: Slots,
+    /// It is 0 while the slots are being written.
     len: usize,
-    /// No index in the pairs or their padding is higher.
-    highest: u32,
+    kernel: Kernel,
+    /// The indices below this are valid.
+    shapes: u32,
+    /// Whether an index of the pairs is not.
+    has_stray: bool,
+    /// The memory that the next block will need. Unless its layout says, this is the block itself.
+    pub upcoming: Upcoming,
 }
 
 impl Block {
@@ -27,44 +38,45 @@ impl Block {
         Self {
             slots: [[0; 2]; BLOCK + SLACK],
             len: 0,
-            highest: 0,
+            kernel: Kernel::PORTABLE,
+            shapes: 0,
+            has_stray: false,
+            upcoming: Upcoming::of::<u8>(&[], &[]),
         }
     }
 
-    /// Takes `indices`, two a pair, through `convert`.
-    #[inline(always)]
-    pub fn copy<T: Copy>(&mut self, indices: &[[T; 2]], convert: impl Fn(T) -> u32) {
-        let mut highest = 0;
-        let slots = &mut self.slots[..BLOCK][..indices.len()];
-        for (slot, &index) in slots
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(indices.as_flattened())
-        {
-            *slot = convert(index);
-            highest = highest.max(*slot);
-        }
-        self.seal(indices.len(), highest);
+    /// Empties the block, for pairs that point into a table of `shapes`.
+    #[inline]
+    pub fn prepare(&mut self, kernel: Kernel, shapes: usize) {
+        (self.len, self.kernel) = (0, kernel);
+        self.shapes = u32::try_from(shapes).unwrap_or(u32::MAX);
     }
 
-    /// Lets `write` put `len` pairs in the slots.
-    #[inline(always)]
-    pub fn write(&mut self, len: usize, write: impl FnOnce(&mut [[u32; 2]; BLOCK + SLACK])) {
-        self.len = 0;
-        write(&mut self.slots);
-        let mut highest = 0;
-        for &index in self.slots[..BLOCK][..len].as_flattened() {
-            highest = highest.max(index);
-        }
-        self.seal(len, highest);
+    /// Takes `pairs` as they are, checking them in the same pass.
+    #[inline]
+    pub fn copy(&mut self, pairs: &[[u32; 2]]) {
+        self.kernel.run(CopyIn { block: self, pairs });
     }
 
+    /// Lets `write`, which is compiled for the backend, put `len` pairs in the slots.
     #[inline(always)]
-    fn seal(&mut self, len: usize, highest: u32) {
+    pub fn write(&mut self, len: usize, write: impl FnOnce(&mut Slots)) {
+        self.kernel.run(Write {
+            block: self,
+            len,
+            write,
+        });
+    }
+
+    /// Ends the block at `len`, and checks its words from number `checked` on.
+    #[inline(always)]
+    fn seal<L: Lanes>(&mut self, len: usize, checked: usize) {
         if !len.is_multiple_of(WORD) {
             self.slots[len..][..WORD].fill([0; 2]);
         }
-        (self.len, self.highest) = (len, highest);
+        let unchecked = &self.slots.as_chunks().0[checked..len.div_ceil(WORD)];
+        self.has_stray |= !unchecked.is_empty() && L::any_past(unchecked, self.shapes, None);
+        (self.len, self.upcoming) = (len, Upcoming::of(&self.slots, &self.slots));
     }
 
     #[inline(always)]
@@ -72,81 +84,75 @@ impl Block {
         &self.slots[..self.len]
     }
 
-    /// The first pair with an index of `shapes` or more, and which of its two that is.
+    /// The first pair with an index past the table, and which of its two that is.
     #[inline]
-    pub fn first_past(&self, shapes: usize) -> Option<(usize, usize)> {
-        if (self.highest as usize) < shapes {
+    pub fn first_stray(&self) -> Option<(usize, usize)> {
+        if !self.has_stray {
             return None;
         }
-        let found = self
-            .pairs()
-            .as_flattened()
-            .iter()
-            .position(|&index| index as usize >= shapes)?;
+        let mut indices = self.pairs().as_flattened().iter();
+        let found = indices.position(|&index| index >= self.shapes)?;
         Some((found / 2, found % 2))
     }
 
-    /// The pairs of each word of the bitmask.
+    /// The side on which a [`window`](super::window) is worth trying. The start of a block is a good
+    /// guess at the rest of it.
     #[inline(always)]
-    pub(super) fn words(&self) -> impl Iterator<Item = Lot<'_>> {
-        let words = &self.slots.as_chunks::<WORD>().0[..self.len.div_ceil(WORD)];
-        words.iter().map(|pairs| Lot {
-            pairs,
-            highest: self.highest,
-        })
-    }
-}
-
-/// Which shape of each pair.
-#[derive(Clone, Copy)]
-pub(super) enum Side {
-    A,
-    B,
-}
-
-/// Some pairs of a block, which look shapes up with one bounds check for all.
-#[derive(Clone, Copy)]
-pub(super) struct Lot<'a> {
-    pairs: &'a [[u32; 2]],
-    highest: u32,
-}
-
-impl<'a> Lot<'a> {
-    /// The `L::WIDTH` pairs from `first` on.
-    #[inline(always)]
-    pub fn part<L: Lanes>(self, first: usize) -> Self {
-        Self {
-            pairs: &self.pairs[first..][..L::WIDTH],
-            ..self
+    pub(super) fn creeping_side<L: Lanes>(&self) -> Option<Side> {
+        let start = &self.slots[..L::WIDTH];
+        if L::creeps(start, Side::A) {
+            Some(Side::A)
+        } else {
+            L::creeps(start, Side::B).then_some(Side::B)
         }
     }
 
+    /// The pairs and their padding, `len` at a time.
     #[inline(always)]
-    pub fn pair(self, pair: usize) -> [u32; 2] {
-        self.pairs[pair]
+    pub(super) fn lots(&self, len: usize, creeping: Option<Side>) -> impl Iterator<Item = Lot<'_>> {
+        assert!(!self.has_stray);
+        let (padded, shapes) = (&self.slots[..self.len.next_multiple_of(WORD)], self.shapes);
+        // SAFETY: `seal` has checked these slots, and they are aligned as the block is.
+        padded
+            .chunks_exact(len)
+            .map(move |pairs| unsafe { Lot::new(pairs, shapes, creeping) })
     }
+}
 
-    /// What `lane` holds for one side of a pair.
+struct CopyIn<'a> {
+    block: &'a mut Block,
+    pairs: &'a [[u32; 2]],
+}
+
+impl Job for CopyIn<'_> {
+    type Output = ();
+
     #[inline(always)]
-    pub fn look_up<T>(self, lane: &[T], pair: usize, side: Side) -> &T {
-        // The same for every pair, so the compiler hoists it out of the loop.
-        assert!((self.highest as usize) < lane.len());
-        // SAFETY: no index in a block is above its `highest`.
-        unsafe { lane.get_unchecked(self.pairs[pair][side as usize] as usize) }
+    fn run<L: Lanes>(self) {
+        let Self { block, pairs } = self;
+        block.len = 0;
+        let (words, rest) = pairs.as_chunks::<WORD>();
+        block.has_stray = L::any_past(words, block.shapes, Some(block.slots.as_chunks_mut().0));
+        if !rest.is_empty() {
+            block.slots[words.len() * WORD..pairs.len()].copy_from_slice(rest);
+        }
+        block.seal::<L>(pairs.len(), words.len());
     }
+}
 
-    /// What `lane` holds for both sides of every pair.
+struct Write<'a, F> {
+    block: &'a mut Block,
+    len: usize,
+    write: F,
+}
+
+impl<F: FnOnce(&mut Slots)> Job for Write<'_, F> {
+    type Output = ();
+
     #[inline(always)]
-    pub fn gather<L: Lanes, K: Key>(self, lane: &[K]) -> [L::Keys; 2] {
-        [
-            L::gather(
-                #[inline(always)]
-                |pair| *self.look_up(lane, pair, Side::A),
-            ),
-            L::gather(
-                #[inline(always)]
-                |pair| *self.look_up(lane, pair, Side::B),
-            ),
-        ]
+    fn run<L: Lanes>(self) {
+        (self.block.len, self.block.has_stray) = (0, false);
+        (self.write)(&mut self.block.slots);
+        self.block.seal::<L>(self.len, 0);
     }
 }

@@ -5,11 +5,15 @@ use std::mem::MaybeUninit;
 use bytemuck::Pod;
 
 use super::lanes::{Compress, Lanes};
+use super::prefetch::prefetch;
 use super::{Job, Kernel, WORD, low_bits};
 use crate::bitmask::set_bits;
 
 /// With fewer than one item in this many kept, it is faster to visit only those.
 const SPARSE: usize = 10;
+
+/// How many bytes ahead of its stores the output is prefetched.
+const AHEAD: usize = 2048;
 
 /// A stretch of a bitmask, ready to be applied to as many items.
 #[derive(Clone, Copy)]
@@ -235,6 +239,7 @@ impl<const SIZE: usize> Job for Sized<'_, SIZE> {
             if movement.room < len && movement.room < word.count_ones() as usize + step {
                 movement.pick(word, len, SIZE);
             } else if len == WORD {
+                prefetch(movement.to.addr().wrapping_add(AHEAD), WORD * SIZE * 3 / 4);
                 // SAFETY: a word of items is left, and the room was just checked.
                 unsafe { movement.compress::<L, SIZE>(word, WORD / step) };
             } else {

@@ -1,11 +1,15 @@
 //! From a block of pairs to its bitmask: the stages that a table needs, in order.
 
+use std::mem::MaybeUninit;
+
 use super::block::{BLOCK, Block};
-use super::lanes::{Key, Lanes};
+use super::classes::{FewClasses, FindPlaces, KeyColumn, ReadPlaces};
+use super::lanes::Key;
 use super::stages::{
-    Bodies, Classes, Flags, Groups, Layers, Masks, OneWay, Stage, Suspects, Worlds,
+    Bodies, Flags, Groups, Layers, Masks, OneWay, Stage, Suspects, Uniform, Worlds,
 };
-use super::{Job, Kernel, WORD, low_bits};
+use super::sweep::Sweep;
+use super::{Kernel, WORD};
 use crate::bitmask::set_bits;
 use crate::keys::Encoding;
 use crate::keys::packed::{KeyLane, PackedKeys};
@@ -22,6 +26,7 @@ impl Kernel {
             kernel: self,
             block,
             words,
+            kept: 0,
         };
         match &table.keys.encoding {
             Encoding::Packed(packed) => match &packed.lane {
@@ -37,19 +42,10 @@ impl Kernel {
         if let Some(codes) = table.bodies.codes() {
             verdicts.apply(Bodies(codes));
         }
-        verdicts.clear_padding();
         if let Some(signatures) = table.exclusions.signatures() {
             verdicts.drop_excluded(signatures, &table.exclusions);
         }
-        self.count(words)
-    }
-
-    /// The bits set in `words`.
-    pub fn count(self, words: &[u64]) -> usize {
-        self.compile(
-            #[inline(always)]
-            || words.iter().map(|word| word.count_ones() as usize).sum(),
-        )
+        verdicts.kept
     }
 }
 
@@ -58,11 +54,12 @@ struct Verdicts<'a> {
     kernel: Kernel,
     block: &'a Block,
     words: &'a mut [u64],
+    kept: usize,
 }
 
 impl Verdicts<'_> {
     fn apply(&mut self, stage: impl Stage) {
-        self.kernel.run(Sweep {
+        self.kept = self.kernel.run(Sweep {
             stage,
             block: self.block,
             words: self.words,
@@ -70,10 +67,30 @@ impl Verdicts<'_> {
     }
 
     fn by_classes<K: Key>(&mut self, keys: &[K], packed: &PackedKeys) {
-        if packed.verdicts.entries.len() <= SHUFFLE_CLASSES {
-            self.apply(Classes::<K, true> { keys, packed });
-        } else {
-            self.apply(Classes::<K, false> { keys, packed });
+        if let Some(verdict) = packed.uniform_verdict() {
+            return self.apply(Uniform(verdict));
+        }
+        let column = KeyColumn {
+            keys,
+            class_mask: packed.class_mask(),
+        };
+        let (verdicts, has_shuffle) = (&packed.verdicts, self.kernel.has_shuffle());
+        match verdicts.classes() {
+            ..=8 if has_shuffle => self.apply(FewClasses {
+                column,
+                planes: [verdicts.planes[0]],
+            }),
+            ..=SHUFFLE_CLASSES if has_shuffle => self.apply(FewClasses {
+                column,
+                planes: verdicts.planes,
+            }),
+            _ => {
+                let places = &mut [MaybeUninit::uninit(); BLOCK];
+                self.apply(FindPlaces { column, places });
+                // SAFETY: that has just written the places. `PackedKeys` has a row for the class of
+                // each of its keys, and a spare one.
+                self.apply(unsafe { ReadPlaces::new(&verdicts.entries, places) });
+            }
         }
     }
 
@@ -81,10 +98,7 @@ impl Verdicts<'_> {
         let (rule, flags) = (table.rule(), table.columns.flags.in_use());
         match (rule.layers(), table.columns.layers.in_use()) {
             (Some(matrix), Some(layers)) => self.apply(Layers { layers, matrix }),
-            (Some(matrix), None) => {
-                self.words
-                    .fill(if matrix.collides(0, 0) { u64::MAX } else { 0 })
-            }
+            (Some(matrix), None) => self.apply(Uniform(matrix.collides(0, 0))),
             (None, _) => {
                 let one_way = match (rule.mask_test(), flags) {
                     (MaskTest::Or, _) => OneWay::Always,
@@ -108,13 +122,6 @@ impl Verdicts<'_> {
         }
     }
 
-    fn clear_padding(&mut self) {
-        let len = self.block.pairs().len();
-        if !len.is_multiple_of(WORD) {
-            self.words[len / WORD] &= low_bits(len % WORD);
-        }
-    }
-
     fn drop_excluded(&mut self, signatures: &[u64], exclusions: &Exclusions) {
         let suspects = &mut [0; BLOCK / WORD][..self.words.len()];
         suspects.copy_from_slice(self.words);
@@ -123,45 +130,22 @@ impl Verdicts<'_> {
             block: self.block,
             words: suspects,
         });
-        let (words, pairs) = (&mut *self.words, self.block.pairs());
-        self.kernel.compile(
+        let (words, block) = (&mut *self.words, self.block);
+        self.kept -= self.kernel.compile(
             #[inline(always)]
             || {
-                for ((word, &suspects), pairs) in
-                    words.iter_mut().zip(&*suspects).zip(pairs.chunks(WORD))
-                {
+                let mut dropped = 0;
+                for (index, (word, &suspects)) in words.iter_mut().zip(&*suspects).enumerate() {
                     let mut excluded = 0;
                     for bit in set_bits(suspects) {
-                        let [a, b] = pairs[bit];
+                        let [a, b] = block.pairs()[index * WORD + bit];
                         excluded |= u64::from(exclusions.contains(a, b)) << bit;
                     }
                     *word &= !excluded;
+                    dropped += excluded.count_ones() as usize;
                 }
+                dropped
             },
         );
-    }
-}
-
-/// One stage over one block: the loop that all of the rule runs in.
-struct Sweep<'a, S> {
-    stage: S,
-    block: &'a Block,
-    words: &'a mut [u64],
-}
-
-impl<S: Stage> Job for Sweep<'_, S> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) {
-        for (word, lot) in self.words.iter_mut().zip(self.block.words()) {
-            let mut verdicts = 0;
-            for part in 0..WORD / L::WIDTH {
-                let first = part * L::WIDTH;
-                let bits = self.stage.apply::<L>(lot.part::<L>(first), *word >> first);
-                verdicts |= (bits & low_bits(L::WIDTH)) << first;
-            }
-            *word = verdicts;
-        }
     }
 }

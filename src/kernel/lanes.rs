@@ -1,8 +1,15 @@
 //! What a backend must be able to do.
 
+use std::mem::MaybeUninit;
+
 use bytemuck::Pod;
 
-use crate::keys::verdicts::{BitRows, MAX_CLASSES};
+use super::WORD;
+use super::lot::{Lot, Side};
+use crate::keys::verdicts::Plane;
+
+/// The pairs of one word of a bitmask.
+pub(super) type Word = [[u32; 2]; WORD];
 
 /// The integers that a shape can have in a lane.
 pub(super) trait Key: Pod + Into<u32> {}
@@ -15,33 +22,45 @@ impl Key for u32 {}
 pub(super) trait Lanes: Compress {
     /// A divisor of 64.
     const WIDTH: usize;
-    /// Whether [`in_bit_rows`](Self::in_bit_rows) is faster than [`entries`](Self::entries).
-    const HAS_SHUFFLE: bool;
 
-    /// One key a pair. Every operation on it must name the `K` that it was gathered with.
+    /// One key a pair. Every operation on it must name the `K` that it was looked up with.
     type Keys: Copy;
     /// One byte a pair.
     type Bytes: Copy;
 
-    /// Loads `key(pair)` for each `pair` below [`WIDTH`](Self::WIDTH).
-    fn gather<K: Key>(key: impl Fn(usize) -> K) -> Self::Keys;
+    /// Whether an index in `words` is `shapes` or more. They are written to `copy` on the way.
+    fn any_past(words: &[Word], shapes: u32, copy: Option<&mut [Word]>) -> bool;
+
+    /// Whether one side of `pairs` lies so close together that [`look_up`](Self::look_up) has a shortcut.
+    fn creeps(pairs: &[[u32; 2]], side: Side) -> bool;
+
+    /// What `lane` holds for both shapes of each pair. Which side comes first is not specified.
+    fn look_up<K: Key>(lane: &[K], lot: Lot) -> [Self::Keys; 2];
 
     fn xor(a: Self::Keys, b: Self::Keys) -> Self::Keys;
 
     /// Whether a key has none of `bits`.
     fn lacks<K: Key>(keys: Self::Keys, bits: u32) -> u64;
 
+    /// [`lacks`](Self::lacks) as bytes: all ones or zero.
+    fn lack_bytes<K: Key>(keys: Self::Keys, bits: u32) -> Self::Bytes;
+
     /// The `bits` of each key's lowest byte.
     fn low_bytes<K: Key>(keys: Self::Keys, bits: u8) -> Self::Bytes;
 
-    /// Looks classes `a` and `b`, both below 16, up in a matrix that fits in registers.
-    fn in_bit_rows(rows: &BitRows, a: Self::Bytes, b: Self::Bytes) -> u64;
+    /// The verdict on classes `a` and `b`, which `planes` must cover, without leaving the registers.
+    fn in_bit_rows(
+        planes: &[Plane],
+        a: Self::Bytes,
+        b: Self::Bytes,
+        same_group: Self::Bytes,
+    ) -> u64;
 
-    /// Loads `matrix[a][b]`, as keys of one byte.
-    ///
-    /// # Safety
-    /// Every `a` must be a row of the matrix.
-    unsafe fn entries(matrix: &[[u8; MAX_CLASSES]], a: Self::Bytes, b: Self::Bytes) -> Self::Keys;
+    /// Fills `places` with the bytes `[b, a]` of each pair, in an order of the backend's choosing.
+    fn write_places(a: Self::Bytes, b: Self::Bytes, places: &mut [MaybeUninit<u16>]);
+
+    /// Loads `entry(slot)` for each pair, given the slot in which `write_places` put it.
+    fn read_places(entry: impl Fn(usize) -> u16) -> Self::Keys;
 
     /// Whether each shape's mask accepts the other's category, given `[category, mask]` of both.
     /// The order of the two answers is not specified.

@@ -6,15 +6,23 @@
 
 mod backends;
 mod block;
+mod classes;
 mod compact;
 mod decide;
+mod gather;
 mod lanes;
+mod lot;
+mod prefetch;
 mod stages;
+mod sweep;
 mod vector;
+mod vectorised;
+mod window;
 
-pub use block::{BLOCK, Block, SLACK};
+pub use block::{BLOCK, Block, SLACK, Slots};
 pub use compact::Selection;
 use lanes::Lanes;
+pub use prefetch::Upcoming;
 
 use crate::{Backend, Error, Result};
 
@@ -35,6 +43,8 @@ trait Job {
 pub struct Kernel(Backend);
 
 impl Kernel {
+    const PORTABLE: Self = Self(Backend::Portable);
+
     pub fn selected() -> Self {
         Self(Backend::selected())
     }
@@ -55,6 +65,11 @@ impl Kernel {
         self.0
     }
 
+    /// Whether the backend can look bytes up in a register.
+    fn has_shuffle(self) -> bool {
+        backends::has_shuffle(self.0)
+    }
+
     /// Runs plain code with the backend's instructions, for the compiler to vectorise.
     #[inline(always)]
     pub fn compile<T>(self, code: impl FnOnce() -> T) -> T {
@@ -71,7 +86,7 @@ impl Kernel {
 
     #[inline(always)]
     fn run<J: Job>(self, job: J) -> J::Output {
-        // SAFETY: both constructors have checked that the backend is available.
+        // SAFETY: a kernel is only made of a backend that is available.
         unsafe { backends::run(self.0, job) }
     }
 }

@@ -88,7 +88,7 @@ impl fmt::Debug for Keys {
                 f,
                 "{}-bit, {} classes",
                 keys.format.bits,
-                keys.verdicts.entries.len()
+                keys.verdicts.classes()
             ),
             Encoding::Records(_) => f.write_str("records"),
         }

@@ -2,7 +2,7 @@
 
 use super::class::Class;
 use super::format::Format;
-use super::verdicts::{MAX_CLASSES, Verdicts};
+use super::verdicts::{MAX_CLASSES, TOGETHER, Verdicts};
 use crate::Rule;
 use crate::numbering::Numbering;
 use crate::table::columns::{Columns, Row, put};
@@ -117,6 +117,14 @@ impl PackedKeys {
         self.format.classes() as u32 - 1
     }
 
+    /// The verdict on every pair, if all shapes have one key.
+    #[inline]
+    pub fn uniform_verdict(&self) -> Option<bool> {
+        let is_uniform = self.numbers.classes.live() == 1 && self.numbers.groups.live() == 0;
+        let class = self.lane.get(0).filter(|_| is_uniform)? as usize;
+        Some(self.verdicts.entries[class][class] & TOGETHER != 0)
+    }
+
     /// Gives a changed or appended shape its key. After `false`, it did not fit the format and the
     /// keys must be built anew.
     #[must_use]
@@ -141,6 +149,6 @@ impl PackedKeys {
     pub(super) fn is_wasteful(&self) -> bool {
         let classes = self.numbers.classes.live();
         Format::fitting(classes, self.numbers.groups.live())
-            .is_some_and(|best| best.cost(classes) < self.format.cost(self.verdicts.entries.len()))
+            .is_some_and(|best| best.cost(classes) < self.format.cost(self.verdicts.classes()))
     }
 }

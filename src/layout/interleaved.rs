@@ -2,7 +2,7 @@
 
 use super::index::{Index, NO_FLAGS};
 use super::{Cursor, FlatPairs, Retain, Source, retain_items};
-use crate::kernel::{Block, Selection};
+use crate::kernel::{Block, Selection, Upcoming};
 use crate::{Array, ArrayMut, Result};
 
 /// An array of `[a, b]` pairs that may count from 1. One that counts from 0 needs no wrapper.
@@ -40,11 +40,27 @@ impl<I: Index, A: Array<Item = [I; 2]> + Sync> Source for Interleaved<A> {
         Ok(self.pairs.items().len())
     }
 
-    #[inline(always)]
+    #[inline]
     fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
-        block.copy(&self.pairs.items()[cursor.position..][..len], |index| {
-            index.shape(self.base, NO_FLAGS)
-        });
+        let (pairs, later) = self.pairs.items()[cursor.position..].split_at(len);
+        if size_of::<I>() == size_of::<u32>() && self.base == 0 {
+            block.copy(bytemuck::cast_slice(pairs));
+        } else {
+            block.write(
+                len,
+                #[inline(always)]
+                |slots| {
+                    for (slot, index) in slots
+                        .as_flattened_mut()
+                        .iter_mut()
+                        .zip(pairs.as_flattened())
+                    {
+                        *slot = index.shape(self.base, NO_FLAGS);
+                    }
+                },
+            );
+        }
+        block.upcoming = Upcoming::of(later, later.get(len / 2..).unwrap_or(later));
         cursor.position += len;
     }
 
@@ -72,7 +88,7 @@ impl<I: Index, A: Array<Item = [I; 2]> + Sync + ?Sized> Source for A {
         Interleaved::new(self).checked_len()
     }
 
-    #[inline(always)]
+    #[inline]
     fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
         Interleaved::new(self).load(cursor, len, block);
     }

@@ -62,8 +62,6 @@ mod sealed {
         fn checked_len(&self) -> Result<usize>;
 
         /// Copies the next `len` pairs into `block` as shape indices, and moves past them.
-        ///
-        /// It must be `#[inline(always)]`, to be compiled for each backend.
         fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block);
 
         /// Moves past the next `len` pairs.

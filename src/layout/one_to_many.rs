@@ -46,7 +46,7 @@ impl<A: Array<Item: Index> + Sync> Source for OneToMany<A> {
         Ok(self.candidates.items().len())
     }
 
-    #[inline(always)]
+    #[inline]
     fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
         let shape = self.shape.shape(self.base, NO_FLAGS);
         let candidates = &self.candidates.items()[cursor.position..][..len];

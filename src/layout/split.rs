@@ -2,7 +2,7 @@
 
 use super::index::{Index, Integer, NO_FLAGS};
 use super::{Cursor, Retain, Source, retain_items};
-use crate::kernel::{Block, Selection};
+use crate::kernel::{Block, Selection, Upcoming};
 use crate::{Array, ArrayMut, Error, Result};
 
 /// The first shapes of the pairs in one array, and the second shapes in another.
@@ -52,13 +52,11 @@ impl<A: Array<Item: Index> + Sync> Source for Split<A> {
         Ok(first.len())
     }
 
-    #[inline(always)]
+    #[inline]
     fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
         let [first, second] = self.columns();
-        let (first, second) = (
-            &first[cursor.position..][..len],
-            &second[cursor.position..][..len],
-        );
+        let (first, later_first) = first[cursor.position..].split_at(len);
+        let (second, later_second) = second[cursor.position..].split_at(len);
         block.write(
             len,
             #[inline(always)]
@@ -68,6 +66,7 @@ impl<A: Array<Item: Index> + Sync> Source for Split<A> {
                 }
             },
         );
+        block.upcoming = Upcoming::of(later_first, later_second);
         cursor.position += len;
     }
 

@@ -40,6 +40,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
         end: usize,
         mut visit: impl FnMut(Decided),
     ) -> Result<usize> {
+        block.prepare(self.kernel, self.table.len());
         let mut total = 0;
         let mut words = [0; BLOCK / WORD];
         while cursor.position < end {
@@ -60,6 +61,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
 
     /// Fills `words` with the verdicts from `cursor` on. Returns how many pairs are kept.
     pub fn mask(&self, block: &mut Block, mut cursor: Cursor, words: &mut [u64]) -> Result<usize> {
+        block.prepare(self.kernel, self.table.len());
         let mut kept = 0;
         for words in words.chunks_mut(BLOCK / WORD) {
             let len = BLOCK.min(self.len - cursor.position);
@@ -73,11 +75,8 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
     #[inline]
     fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) -> Result<()> {
         let (start, shapes) = (cursor.position, self.table.len());
-        self.kernel.compile(
-            #[inline(always)]
-            || self.pairs.load(cursor, len, block),
-        );
-        let Some((pair, side)) = block.first_past(shapes) else {
+        self.pairs.load(cursor, len, block);
+        let Some((pair, side)) = block.first_stray() else {
             return Ok(());
         };
         let position = start + pair;

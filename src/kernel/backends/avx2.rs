@@ -66,6 +66,30 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn sub_i32(self, other: Self) -> Self {
+        Self(unsafe { _mm256_sub_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn note_past(self, other: Self, _: u32) -> Self {
+        Self(unsafe { _mm256_max_epu32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn deinterleave(self, other: Self) -> [Self; 2] {
+        unsafe {
+            let even = _mm256_shuffle_ps::<0b10_00_10_00>(cast(self), cast(other));
+            let odd = _mm256_shuffle_ps::<0b11_01_11_01>(cast(self), cast(other));
+            [cast(even), cast(odd)]
+        }
+    }
+
+    #[inline(always)]
+    fn high_bytes(self) -> Self {
+        Self(unsafe { _mm256_srli_epi16::<8>(self.0) })
+    }
+
+    #[inline(always)]
     fn pack_i32(self, other: Self) -> Self {
         Self(unsafe { _mm256_packs_epi32(self.0, other.0) })
     }
@@ -96,21 +120,35 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn shuffle(self, table: &[u8; 16]) -> Self {
-        Self(unsafe { _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(*table)), self.0) })
+    fn shuffle(self, table: Self) -> Self {
+        Self(unsafe { _mm256_shuffle_epi8(table.0, self.0) })
     }
 
     #[inline(always)]
-    fn zero_bytes(self) -> u64 {
-        let signs =
-            unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, _mm256_setzero_si256())) };
-        signs.cast_unsigned().into()
+    fn zeros(self) -> Self {
+        Self(unsafe { _mm256_cmpeq_epi8(self.0, _mm256_setzero_si256()) })
+    }
+
+    #[inline(always)]
+    fn zero_bits(self) -> u64 {
+        unsafe { _mm256_movemask_epi8(self.zeros().0) }
+            .cast_unsigned()
+            .into()
     }
 }
 
 /// One byte an index, widened on loading: 2 KiB of cache in place of 8.
 static EIGHT_ITEMS: [[u8; 8]; 256] = compress_shuffles();
-static FOUR_ITEMS: [[u8; 8]; 16] = compress_shuffles();
+/// Small enough to be kept widened, which saves a shuffle for every four pairs.
+static FOUR_ITEMS: [__m256i; 16] = {
+    let (mut orders, bytes) = ([[0_u32; 8]; 16], compress_shuffles::<16, 8>());
+    let mut slot = 0;
+    while slot < 16 * 8 {
+        orders[slot / 8][slot % 8] = bytes[slot / 8][slot % 8] as u32;
+        slot += 1;
+    }
+    bytemuck::must_cast(orders)
+};
 
 impl Compress for Avx2 {
     #[inline(always)]
@@ -123,11 +161,10 @@ impl Compress for Avx2 {
         // SAFETY: a step is one vector, or else one item, and the caller vouches for that much.
         unsafe {
             let order = match SIZE {
-                4 => &EIGHT_ITEMS[chosen],
-                8 => &FOUR_ITEMS[chosen],
+                4 => _mm256_cvtepu8_epi32(_mm_loadl_epi64(EIGHT_ITEMS[chosen].as_ptr().cast())),
+                8 => FOUR_ITEMS[chosen],
                 _ => return std::ptr::copy(from, to, SIZE),
             };
-            let order = _mm256_cvtepu8_epi32(_mm_loadl_epi64(order.as_ptr().cast()));
             let items = _mm256_loadu_si256(from.cast());
             _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(items, order));
         }

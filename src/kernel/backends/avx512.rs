@@ -65,6 +65,30 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn sub_i32(self, other: Self) -> Self {
+        Self(unsafe { _mm512_sub_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn note_past(self, other: Self, _: u32) -> Self {
+        Self(unsafe { _mm512_max_epu32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn deinterleave(self, other: Self) -> [Self; 2] {
+        unsafe {
+            let even = _mm512_shuffle_ps::<0b10_00_10_00>(cast(self), cast(other));
+            let odd = _mm512_shuffle_ps::<0b11_01_11_01>(cast(self), cast(other));
+            [cast(even), cast(odd)]
+        }
+    }
+
+    #[inline(always)]
+    fn high_bytes(self) -> Self {
+        Self(unsafe { _mm512_srli_epi16::<8>(self.0) })
+    }
+
+    #[inline(always)]
     fn pack_i32(self, other: Self) -> Self {
         Self(unsafe { _mm512_packs_epi32(self.0, other.0) })
     }
@@ -95,12 +119,17 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    fn shuffle(self, table: &[u8; 16]) -> Self {
-        Self(unsafe { _mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(*table)), self.0) })
+    fn shuffle(self, table: Self) -> Self {
+        Self(unsafe { _mm512_shuffle_epi8(table.0, self.0) })
     }
 
     #[inline(always)]
-    fn zero_bytes(self) -> u64 {
+    fn zeros(self) -> Self {
+        Self(unsafe { _mm512_movm_epi8(self.zero_bits()) })
+    }
+
+    #[inline(always)]
+    fn zero_bits(self) -> u64 {
         unsafe { _mm512_testn_epi8_mask(self.0, self.0) }
     }
 }

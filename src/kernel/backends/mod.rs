@@ -20,6 +20,10 @@ pub(super) fn is_available(backend: Backend) -> bool {
     }
 }
 
+pub(super) fn has_shuffle(backend: Backend) -> bool {
+    backend != Backend::Portable || portable::HAS_SHUFFLE
+}
+
 /// # Safety
 /// `backend` must be available.
 #[inline(always)]

@@ -1,12 +1,18 @@
 //! `wide`'s vectors, which are whatever the build targets: NEON, SSE2, AVX2 or WebAssembly SIMD.
 
 use bytemuck::{Pod, Zeroable, cast};
-use wide::{i8x16, i16x8, i32x4, u8x16, u8x32, u32x8, u64x2};
+use wide::{i8x16, i16x8, i32x4, u8x16, u8x32, u16x16, u32x4, u32x8, u64x2};
 
 use super::compress_shuffles;
 use crate::kernel::Job;
 use crate::kernel::lanes::Compress;
 use crate::kernel::vector::Vector;
+
+pub(super) const HAS_SHUFFLE: bool = cfg!(any(
+    target_feature = "ssse3",
+    all(target_arch = "aarch64", target_feature = "neon"),
+    target_feature = "simd128"
+));
 
 #[inline(never)]
 pub(super) fn run<J: Job>(job: J) -> J::Output {
@@ -33,11 +39,7 @@ impl Portable {
 }
 
 impl Vector for Portable {
-    const HAS_SHUFFLE: bool = cfg!(any(
-        target_feature = "ssse3",
-        all(target_arch = "aarch64", target_feature = "neon"),
-        target_feature = "simd128"
-    ));
+    const HAS_SHUFFLE: bool = HAS_SHUFFLE;
 
     #[inline(always)]
     fn from_pieces(piece: impl Fn(usize) -> u8x16) -> Self {
@@ -62,6 +64,29 @@ impl Vector for Portable {
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
         Self(self.0 ^ other.0)
+    }
+
+    #[inline(always)]
+    fn sub_i32(self, other: Self) -> Self {
+        cast(cast::<_, u32x8>(self) - cast::<_, u32x8>(other))
+    }
+
+    #[inline(always)]
+    fn note_past(self, other: Self, last: u32) -> Self {
+        // A maximum would do, but SSE2 has none.
+        self.or(cast(cast::<_, u32x8>(other).simd_gt(u32x8::splat(last))))
+    }
+
+    #[inline(always)]
+    fn deinterleave(self, other: Self) -> [Self; 2] {
+        let [a, b, c, d]: [u32x4; 4] = cast([self, other]);
+        let ([even_low, odd_low], [even_high, odd_high]) = (deinterleave(a, c), deinterleave(b, d));
+        [cast([even_low, even_high]), cast([odd_low, odd_high])]
+    }
+
+    #[inline(always)]
+    fn high_bytes(self) -> Self {
+        cast(cast::<_, u16x16>(self) >> 8_u32)
     }
 
     #[inline(always)]
@@ -97,16 +122,26 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
-    fn shuffle(self, table: &[u8; 16]) -> Self {
-        self.by_piece(self, |indices, _| {
-            u8x16::from_array(*table).shuffle(indices)
-        })
+    fn shuffle(self, table: Self) -> Self {
+        table.by_piece(self, u8x16::shuffle)
     }
 
     #[inline(always)]
-    fn zero_bytes(self) -> u64 {
-        self.0.simd_eq(u8x32::ZERO).to_bitmask().into()
+    fn zeros(self) -> Self {
+        Self(self.0.simd_eq(u8x32::ZERO))
     }
+
+    #[inline(always)]
+    fn zero_bits(self) -> u64 {
+        self.zeros().0.to_bitmask().into()
+    }
+}
+
+/// The even lanes of both, and the odd ones. The compiler makes one instruction of each.
+#[inline(always)]
+fn deinterleave(a: u32x4, b: u32x4) -> [u32x4; 2] {
+    let (low, high) = (a.interleave_low(b), a.interleave_high(b));
+    [low.interleave_low(high), low.interleave_high(high)]
 }
 
 static FOUR_ITEMS: [[u8; 16]; 16] = compress_shuffles();

@@ -1,8 +1,11 @@
 //! One pair at a time. It doubles as the plainest statement of what each operation means.
 
+use std::mem::MaybeUninit;
+
 use crate::kernel::Job;
-use crate::kernel::lanes::{Compress, Key, Lanes};
-use crate::keys::verdicts::{BitRows, MAX_CLASSES};
+use crate::kernel::lanes::{Compress, Key, Lanes, Word};
+use crate::kernel::lot::{Lot, Side};
+use crate::keys::verdicts::Plane;
 
 #[inline(never)]
 pub(super) fn run<J: Job>(job: J) -> J::Output {
@@ -15,14 +18,30 @@ impl Compress for Scalar {}
 
 impl Lanes for Scalar {
     const WIDTH: usize = 1;
-    const HAS_SHUFFLE: bool = false;
 
     type Keys = u32;
     type Bytes = u8;
 
     #[inline(always)]
-    fn gather<K: Key>(key: impl Fn(usize) -> K) -> u32 {
-        key(0).into()
+    fn any_past(words: &[Word], shapes: u32, copy: Option<&mut [Word]>) -> bool {
+        let words = copy.map_or(words, |copy| {
+            copy[..words.len()].copy_from_slice(words);
+            &copy[..words.len()]
+        });
+        let indices = words.as_flattened().as_flattened();
+        indices
+            .iter()
+            .fold(false, |found, &index| found | (index >= shapes))
+    }
+
+    #[inline(always)]
+    fn creeps(_: &[[u32; 2]], _: Side) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn look_up<K: Key>(lane: &[K], lot: Lot) -> [u32; 2] {
+        lot.both(lane, 0).map(|&key| key.into())
     }
 
     #[inline(always)]
@@ -36,18 +55,29 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
+    fn lack_bytes<K: Key>(key: u32, bits: u32) -> u8 {
+        u8::from(key & bits == 0) * u8::MAX
+    }
+
+    #[inline(always)]
     fn low_bytes<K: Key>(key: u32, bits: u8) -> u8 {
         key as u8 & bits
     }
 
     #[inline(always)]
-    fn in_bit_rows(rows: &BitRows, a: u8, b: u8) -> u64 {
-        (rows[usize::from(b / 8)][usize::from(a)] >> (b % 8)).into()
+    fn in_bit_rows(planes: &[Plane], a: u8, b: u8, same_group: u8) -> u64 {
+        let (plane, a) = (&planes[usize::from(b / 8)], usize::from(a));
+        ((plane.apart[a] ^ plane.flips[a] & same_group) >> (b % 8)).into()
     }
 
     #[inline(always)]
-    unsafe fn entries(matrix: &[[u8; MAX_CLASSES]], a: u8, b: u8) -> u32 {
-        matrix[usize::from(a)][usize::from(b)].into()
+    fn write_places(a: u8, b: u8, places: &mut [MaybeUninit<u16>]) {
+        places[0].write(u16::from_ne_bytes([b, a]));
+    }
+
+    #[inline(always)]
+    fn read_places(entry: impl Fn(usize) -> u16) -> u32 {
+        entry(0).into()
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use sealed::{Form, FormMut, Row};
 use super::index::{Index, Integer, NO_FLAGS};
 use super::{Cursor, Retain, Source};
 use crate::array::Target;
-use crate::kernel::{BLOCK, Block, SLACK, Selection};
+use crate::kernel::{Block, SLACK, Selection, Slots};
 use crate::{Error, Result};
 
 /// The entries that are copied at once. Most rows are shorter, so most need no loop.
@@ -196,12 +196,12 @@ impl<F: RowForm> Source for Neighbors<F> {
         self.form.check(self.base)
     }
 
-    #[inline(always)]
+    #[inline]
     fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
         block.write(
             len,
             #[inline(always)]
-            |slots: &mut [_; BLOCK + SLACK]| {
+            |slots: &mut Slots| {
                 let found = self.walk(
                     cursor,
                     len,

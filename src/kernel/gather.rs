@@ -1,0 +1,123 @@
+//! Loading keys into vectors, one insert from memory each.
+//!
+//! A vector of N bytes serves N pairs. Wider keys take two or four vectors, which saturating packs
+//! narrow to one. Packs work within 16-byte pieces and so would shuffle the pairs; a gather undoes
+//! that for free by placing each key where the packs will pick it up.
+
+use bytemuck::cast;
+use wide::{u8x16, u16x8, u32x4};
+
+use super::lanes::Key;
+use super::vector::{MAX_PIECES, PIECE, Vector};
+
+/// One key a pair. As many vectors are in use as the key has bytes.
+pub(super) type Keys<V> = [V; 4];
+
+/// `for $name in 0..$end`, spelt out: an insert needs its lane as a constant.
+macro_rules! unrolled {
+    ($name:ident < $end:expr => $body:block) => {
+        unrolled!($name < $end => $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($name:ident < $end:expr => $body:block $($value:literal)+) => {$(
+        if const { $value < $end } {
+            let $name: usize = $value;
+            $body
+        }
+    )+};
+}
+
+/// Loads `keys(pair)` for each pair of a vector: one key for each of `SIDES` sides.
+#[inline(always)]
+pub(super) fn gather<V: Vector, K: Key, const SIDES: usize>(
+    keys: impl Fn(usize) -> [K; SIDES],
+) -> [Keys<V>; SIDES] {
+    let mut vectors = [[V::zeroed(); 4]; SIDES];
+    unrolled!(number < size_of::<K>() => {
+        let mut pieces = [[u8x16::ZERO; SIDES]; MAX_PIECES];
+        unrolled!(index < size_of::<V>() / PIECE => {
+            let first = index * PIECE + number * PIECE / size_of::<K>();
+            pieces[index] = piece::<V, K, SIDES>(&keys, first);
+        } 0 1 2 3);
+        for (side, vectors) in vectors.iter_mut().enumerate() {
+            vectors[number] = V::from_pieces(#[inline(always)] |index| pieces[index][side]);
+        }
+    } 0 1 2 3);
+    vectors
+}
+
+/// One piece for each side, from pair `first` on.
+#[inline(always)]
+fn piece<V: Vector, K: Key, const SIDES: usize>(
+    keys: &impl Fn(usize) -> [K; SIDES],
+    first: usize,
+) -> [u8x16; SIDES] {
+    let mut pieces = [opaque(u8x16::ZERO); SIDES];
+    if size_of::<K>() == 4 {
+        let four = [
+            keys(first),
+            keys(first + 1),
+            keys(first + 2),
+            keys(first + 3),
+        ];
+        for (side, piece) in pieces.iter_mut().enumerate() {
+            let [a, b, c, d] = [four[0][side], four[1][side], four[2][side], four[3][side]];
+            *piece = opaque(cast(u32x4::from_array([
+                a.into(),
+                b.into(),
+                c.into(),
+                d.into(),
+            ])));
+        }
+    } else if size_of::<K>() == 2 {
+        unrolled!(lane < 8 => {
+            let keys = keys(first + lane);
+            for side in 0..SIDES {
+                pieces[side] = with_u16(pieces[side], lane, keys[side].into());
+            }
+        });
+    } else if V::HAS_SHUFFLE {
+        unrolled!(lane < PIECE => {
+            let keys = keys(first + lane);
+            for side in 0..SIDES {
+                pieces[side].as_mut_array()[lane] = keys[side].into() as u8;
+                pieces[side] = opaque(pieces[side]);
+            }
+        });
+    } else {
+        // What has no byte shuffle has no byte insert either.
+        unrolled!(lane < 8 => {
+            let (low, high) = (keys(first + 2 * lane), keys(first + 2 * lane + 1));
+            for side in 0..SIDES {
+                pieces[side] = with_u16(pieces[side], lane, low[side].into() | high[side].into() << 8);
+            }
+        });
+    }
+    pieces
+}
+
+#[inline(always)]
+fn with_u16(piece: u8x16, lane: usize, key: u32) -> u8x16 {
+    let mut keys: u16x8 = cast(piece);
+    keys.as_mut_array()[lane] = key as u16;
+    opaque(cast(keys))
+}
+
+/// Hides how a piece was made. Otherwise the compiler builds one side after the other, spilling the
+/// indices that they share, and for SSE2 takes three instructions a key in place of one.
+#[cfg(all(target_arch = "x86_64", not(miri)))]
+#[inline(always)]
+fn opaque(piece: u8x16) -> u8x16 {
+    let mut register: std::arch::x86_64::__m128i = cast(piece);
+    // SAFETY: the assembly holds no instruction.
+    unsafe {
+        std::arch::asm!("/* {} */", inout(xmm_reg) register, options(nomem, nostack, preserves_flags));
+    }
+    cast(register)
+}
+
+/// Other targets have registers enough.
+#[cfg(not(all(target_arch = "x86_64", not(miri))))]
+#[inline(always)]
+fn opaque(piece: u8x16) -> u8x16 {
+    piece
+}
