@@ -55,6 +55,6 @@ echo "the library has $(wc -l <"$work/dependencies") direct dependencies"
 
 # Every crate that ends up in something that users install.
 conda_env deny cargo-deny=0.19
-for manifest in Cargo.toml $(git ls-files 'bindings/*/Cargo.toml'); do
+for manifest in Cargo.toml $(git ls-files ':(glob)bindings/*/Cargo.toml'); do
   "$TOOLS/deny/bin/cargo-deny" --manifest-path "$manifest" --workspace check --config deny.toml licenses sources
 done
