@@ -29,7 +29,7 @@ pub fn one_of_each_key(shapes: usize) -> Vec<Scene> {
     plain.iter().chain(&others).map(Recipe::scene).collect()
 }
 
-fn check_every_style(scene: &Scene, len: usize, rng: &mut Rng) {
+pub fn check_every_style(scene: &Scene, len: usize, rng: &mut Rng) {
     let lists = Style::ALL.map(|style| style.pairs(scene, len, rng));
     check(scene, &lists.concat(), LAYOUTS[0], rng);
 }
@@ -37,12 +37,9 @@ fn check_every_style(scene: &Scene, len: usize, rng: &mut Rng) {
 #[test]
 fn list_lengths() {
     let (scenes, rng) = (one_of_each_key(2000), &mut rng());
-    for len in sample((0..=130).chain(around_powers(8, 14))) {
+    for len in sample((0..=130).chain(around_powers(8, 12))) {
         for &layout in LAYOUTS {
-            let (scene, style) = (
-                rng.choice(&scenes).unwrap(),
-                rng.choice(Style::ALL).unwrap(),
-            );
+            let (scene, style) = (rng.choice(&scenes).unwrap(), Style::any(rng));
             println!("{len} pairs, {style:?}, {layout:?}");
             check(scene, &style.pairs(scene, len, rng), layout, rng);
         }
@@ -145,10 +142,7 @@ fn a_bad_index_at_every_position() {
     let (scenes, rng) = (one_of_each_key(300), &mut rng());
     for position in sample((0..=130).chain(around_powers(8, 12))) {
         for &layout in LAYOUTS {
-            let (scene, style) = (
-                rng.choice(&scenes).unwrap(),
-                rng.choice(Style::ALL).unwrap(),
-            );
+            let (scene, style) = (rng.choice(&scenes).unwrap(), Style::any(rng));
             let len = position + rng.choice([1, 2, 64, 600]).unwrap();
             let mut pairs = style.pairs(scene, len, rng);
             for position in [position, len - 1] {

@@ -2,9 +2,21 @@
 //!
 //! It is one binary because each would compile every layout again.
 
+mod allocator;
+mod bitmasks;
 mod boundaries;
+mod breakdown;
+mod cases;
+mod churn;
+mod conformance;
 mod effort;
+mod errors;
+#[cfg(unix)]
+mod guard_pages;
 mod properties;
+mod resources;
+mod rules;
 mod support;
+mod tables;
 #[cfg(feature = "rayon")]
 mod threads;

@@ -4,7 +4,8 @@ use fastrand::Rng;
 use pairsieve::Sieve;
 use rayon::ThreadPoolBuilder;
 
-use crate::boundaries::one_of_each_key;
+use crate::bitmasks::check_compaction;
+use crate::boundaries::{check_every_style, one_of_each_key};
 use crate::effort::{around_powers, rng, sample};
 use crate::properties::corrupt;
 use crate::support::*;
@@ -13,7 +14,7 @@ use crate::support::*;
 pub const LARGE: usize = 1 << 18;
 const THREADS: [usize; 4] = [2, 3, 4, 7];
 
-pub fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     let pool = ThreadPoolBuilder::new().num_threads(threads).build();
     pool.unwrap().install(work)
 }
@@ -71,4 +72,25 @@ fn the_first_bad_index_wins() {
         corrupt(&mut pairs[first..], scene.len(), rng);
         check(&scene, &pairs, layout, threads, rng);
     }
+}
+
+#[test]
+fn payloads() {
+    let rng = &mut rng();
+    for (width, threads) in sample([1, 4, 8, 12].into_iter().zip(THREADS)) {
+        let len = LARGE + rng.usize(..20_000);
+        with_threads(threads, || {
+            check_compaction::<u8>(&Sieve::parallel(), len, width, rng)
+        });
+    }
+}
+
+#[test]
+fn many_threads_share_one_table() {
+    let scene = &one_of_each_key(3000)[6];
+    std::thread::scope(|scope| {
+        for seed in 0..4 {
+            scope.spawn(move || check_every_style(scene, 1024, &mut Rng::with_seed(seed)));
+        }
+    });
 }

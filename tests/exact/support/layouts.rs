@@ -31,7 +31,7 @@ macro_rules! layouts {
 }
 
 /// Each layout has a signed and an unsigned type, of 32 and of 64 bits. The first is the usual one.
-pub const LAYOUTS: &[Layout] = layouts![
+pub static LAYOUTS: &[Layout] = layouts![
     slice::<u32>,
     slice::<usize>,
     interleaved::<u32>,

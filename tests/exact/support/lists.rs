@@ -32,6 +32,10 @@ impl Style {
         Self::Changing,
     ];
 
+    pub fn any(rng: &mut Rng) -> Self {
+        Self::ALL[rng.usize(..Self::ALL.len())]
+    }
+
     /// `len` valid pairs, or none if the scene has no shape.
     pub fn pairs(self, scene: &Scene, len: usize, rng: &mut Rng) -> Vec<[i64; 2]> {
         if scene.len() == 0 {

@@ -15,6 +15,7 @@ mod trial;
 pub use backends::sieves;
 pub use layouts::{LAYOUTS, Layout};
 pub use lists::{Style, bad_indices};
+pub(crate) use output::lend;
 pub use output::{Output, Room, bitmask, selected};
 pub use recipe::{Exclusions, Ids, Recipe};
 pub use scene::{Edit, Scene};

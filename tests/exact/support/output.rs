@@ -89,7 +89,7 @@ macro_rules! lend {
         result
     }};
 }
-pub(super) use lend;
+pub(crate) use lend;
 
 /// As an index, it lies past any table.
 pub fn sentinel<T: Pod>() -> T {

@@ -119,7 +119,9 @@ impl Scene {
             Edit::Remove(index) => {
                 let shape = self.live(index)?;
                 self.shapes[index] = None;
-                self.exclusions.retain(|pair| !pair.contains(&index));
+                while let Some(&[a, b]) = self.exclusions.range([index, 0]..[index + 1, 0]).next() {
+                    self.edit_record(Edit::Unexclude(a, b))?;
+                }
                 self.vacancies.push(index);
                 Ok(Answer::Shape(shape))
             }
