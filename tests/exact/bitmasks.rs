@@ -29,7 +29,7 @@ where
 {
     let verdicts = verdicts(len, rng);
     let mut mask = bitmask(&verdicts);
-    if len % 64 != 0 {
+    if !len.is_multiple_of(64) {
         mask[len / 64] |= rng.u64(..) << (len % 64);
     }
     let mut values = vec![T::zeroed(); len * width];

@@ -3,6 +3,7 @@
 use pairsieve::oracle::{collides, judge};
 use pairsieve::{Engine, Filter, FilterTable, Mode, Rule, Shape, Sieve};
 
+use crate::effort::sample;
 use crate::support::{bitmask, sieves};
 
 /// Built in, because an emulated machine has none of the project's files.
@@ -57,7 +58,7 @@ fn check(engine: Engine, text: &str) {
         }
         // Tables of these sizes have different kinds of key.
         for size in [2, 8, 100, 2000] {
-            for (rows, verdicts) in rows.chunks(size).zip(verdicts.chunks(size)) {
+            for (rows, verdicts) in sample(rows.chunks(size).zip(verdicts.chunks(size))) {
                 check_backends(&rule, rows, verdicts);
             }
         }

@@ -30,8 +30,14 @@ macro_rules! layouts {
     };
 }
 
-/// Each layout has a signed and an unsigned type, of 32 and of 64 bits. The first is the usual one.
-pub static LAYOUTS: &[Layout] = layouts![
+/// The layouts under test, the commonest first. Compiling them is most of the build.
+pub static LAYOUTS: &[Layout] = match option_env!("PAIRSIEVE_FEW_LAYOUTS") {
+    Some(_) => layouts![slice::<u32>, split::<i64>, offsets::<i32, i32>],
+    None => EVERY_LAYOUT,
+};
+
+/// Each layout has a signed and an unsigned type, and one of 32 and one of 64 bits.
+const EVERY_LAYOUT: &[Layout] = layouts![
     slice::<u32>,
     slice::<usize>,
     interleaved::<u32>,

@@ -7,7 +7,7 @@ use pairsieve::layout::{Index, Pairs};
 use pairsieve::{Error, Result, Sieve};
 
 use super::output::lend;
-use super::{Output, Room, Scene, bitmask};
+use super::{Output, Room, Scene};
 
 /// LAMMPS's `NEIGHMASK`.
 pub const INDEX_MASK: u64 = 0x1fff_ffff;
@@ -73,6 +73,8 @@ impl Trial<'_> {
             scene: self.scene,
             verdicts: vec![false; written.len()],
             kept: 0,
+            words: vec![0; written.len().div_ceil(64)],
+            positions: Vec::new(),
             first_bad: None,
         };
         for (position, pair) in written.iter().enumerate() {
@@ -82,9 +84,12 @@ impl Trial<'_> {
                 expected.first_bad = Some((position, pair[side].value()));
                 break;
             }
-            let keep = self.scene.keeps(shapes[0] as usize, shapes[1] as usize);
-            expected.verdicts[position] = keep;
-            expected.kept += usize::from(keep);
+            if self.scene.keeps(shapes[0] as usize, shapes[1] as usize) {
+                expected.verdicts[position] = true;
+                expected.kept += 1;
+                expected.words[position / 64] |= 1 << (position % 64);
+                expected.positions.push(position);
+            }
         }
         expected
     }
@@ -94,6 +99,8 @@ pub(super) struct Expected<'a> {
     scene: &'a Scene,
     pub verdicts: Vec<bool>,
     pub kept: usize,
+    words: Vec<u64>,
+    positions: Vec<usize>,
     /// The position and value of the first bad index.
     first_bad: Option<(usize, i128)>,
 }
@@ -145,22 +152,18 @@ impl Expected<'_> {
 
     /// Checks the outputs that do not depend on the layout.
     pub fn check_verdicts<P: Pairs + ?Sized>(&self, sieve: &mut Sieve, list: &P) {
-        let table = &self.scene.table;
-        let words = bitmask(&self.verdicts);
-        let positions: Vec<_> = (0..self.verdicts.len())
-            .filter(|&position| self.verdicts[position])
-            .collect();
+        let (table, words) = (&self.scene.table, &self.words);
         for room in Room::ALL {
             let mut out = Output::new(room, words.len());
             let result = lend!(room, out => sieve.mask_into(table, list, out));
             if self.fills(sieve, result, room, words.len()) {
-                self.same(sieve, out.result(words.len()), &words);
+                self.same(sieve, out.result(words.len()), words);
             }
 
             let mut out = Output::new(room, self.kept);
             let result = lend!(room, out => sieve.positions_into(table, list, out));
             if self.fills(sieve, result, room, self.kept) {
-                self.same(sieve, out.result(self.kept), &positions);
+                self.same(sieve, out.result(self.kept), &self.positions);
             }
         }
         let result = sieve.count(table, list);
