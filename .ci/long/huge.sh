@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Passes more than 2^32 pairs through single calls.
+set -euo pipefail
+
+cargo test --release --package pairsieve --test huge -- --ignored --exact nothing_is_cut_to_32_bits |
+  tee /dev/stderr | grep -c '1 passed' >/dev/null
