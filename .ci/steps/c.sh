@@ -15,7 +15,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp -a "$PAIRSIEVE_PREFIX" bindings/c/tests examples/fortran "$work"
 if grep -rIF -e "$PWD" -e "$PAIRSIEVE_PREFIX" "$work/prefix"; then exit 1; fi
-export CMAKE_PREFIX_PATH=$work/prefix
+export CMAKE_PREFIX_PATH=$work/prefix PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig
 
 # build PROJECT [CMAKE_OPTION...]
 build() {
@@ -32,5 +32,8 @@ for threads in 1 4; do
 done
 must_disagree "$work/fortran/build/polymers" --omit
 
-PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig LD_LIBRARY_PATH=$work/prefix/lib \
-  python3 bindings/c/tests/manual.py docs/c.md docs/fortran.md
+# shellcheck disable=SC2046
+cc -static "$work/tests/tables.c" $(pkg-config --static --cflags --libs pairsieve) -Wl,--gc-sections -o "$work/static"
+"$work/static"
+
+LD_LIBRARY_PATH=$work/prefix/lib python3 bindings/c/tests/manual.py docs/c.md docs/fortran.md

@@ -8,7 +8,7 @@ use std::slice;
 
 use pairsieve::{Array, Error};
 
-use crate::status::{Failure, Result, Status, fail, status_from};
+use crate::status::{BAD_ARGUMENT, BAD_POINTER, Failure, Result, Status, fail, status_from};
 
 /// The most that one call borrows: handles, a list's arrays, outputs and a count.
 const MAX_LOANS: usize = 8;
@@ -23,7 +23,7 @@ const MAX_STRUCT_SIZE: usize = 1024;
 pub(crate) unsafe fn serve<'a>(work: impl FnOnce(&mut Caller<'a>) -> Result<()>) -> Status {
     status_from(|| {
         work(&mut Caller {
-            loans: [None; MAX_LOANS],
+            loans: Default::default(),
             lent: 0,
             call: PhantomData,
         })
@@ -33,12 +33,12 @@ pub(crate) unsafe fn serve<'a>(work: impl FnOnce(&mut Caller<'a>) -> Result<()>)
 /// Holds the promise made to [`serve`], and checks the rest of what a reference needs: that it is
 /// not null, is aligned, and overlaps no other if either is written.
 pub(crate) struct Caller<'a> {
-    loans: [Option<Loan>; MAX_LOANS],
+    loans: [Loan; MAX_LOANS],
     lent: usize,
     call: PhantomData<&'a ()>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Loan {
     name: &'static str,
     start: usize,
@@ -46,51 +46,66 @@ struct Loan {
     is_written: bool,
 }
 
+// A small batch takes well under a microsecond, so the checks are inlined and their messages are not.
 impl Loan {
+    #[inline(always)]
     fn new<T>(name: &'static str, data: *const T, len: u64, is_written: bool) -> Result<Self> {
-        if data.is_null() {
-            fail!(BAD_POINTER, "`{name}` is null");
+        let start = data.addr();
+        if data.is_null()
+            || !data.is_aligned()
+            || len > (isize::MAX as usize / size_of::<T>()) as u64
+        {
+            return Err(no_array(name, start, len, align_of::<T>()));
         }
-        if !data.is_aligned() {
-            fail!(
-                BAD_POINTER,
-                "`{name}` is not aligned to {} bytes",
-                align_of::<T>()
-            );
-        }
-        let bytes = len
-            .checked_mul(size_of::<T>() as u64)
-            .and_then(|bytes| isize::try_from(bytes).ok());
-        let Some(end) = bytes.and_then(|bytes| data.addr().checked_add_signed(bytes)) else {
-            fail!(
-                BAD_ARGUMENT,
-                "`{name}` has length {len}, which is more than memory can hold"
-            );
-        };
+        let end = start.saturating_add(len as usize * size_of::<T>());
         Ok(Self {
             name,
-            start: data.addr(),
+            start,
             end,
             is_written,
         })
     }
 
+    #[inline(always)]
     fn clashes_with(&self, other: &Self) -> bool {
-        (self.is_written || other.is_written) && self.start < other.end && other.start < self.end
+        self.start < other.end && other.start < self.end && (self.is_written || other.is_written)
     }
 }
 
-impl<'a> Caller<'a> {
-    fn lend(&mut self, loan: Loan) -> Result<()> {
-        let mut earlier = self.loans[..self.lent].iter().flatten();
-        if let Some(other) = earlier.find(|other| other.clashes_with(&loan)) {
-            fail!(BAD_POINTER, "`{}` overlaps `{}`", loan.name, other.name);
+#[cold]
+fn no_array(name: &str, start: usize, len: u64, align: usize) -> Failure {
+    let (status, problem) = match start {
+        0 => (BAD_POINTER, "is null".to_owned()),
+        _ if !start.is_multiple_of(align) => {
+            (BAD_POINTER, format!("is not aligned to {align} bytes"))
         }
-        self.loans[self.lent] = Some(loan);
+        _ => (
+            BAD_ARGUMENT,
+            format!("has length {len}, which is more than memory can hold"),
+        ),
+    };
+    Failure::new(status, format_args!("`{name}` {problem}"))
+}
+
+#[cold]
+fn overlap(name: &str, other: &str) -> Failure {
+    Failure::new(BAD_POINTER, format_args!("`{name}` overlaps `{other}`"))
+}
+
+impl<'a> Caller<'a> {
+    #[inline(always)]
+    fn lend(&mut self, loan: Loan) -> Result<()> {
+        for other in &self.loans[..self.lent] {
+            if other.clashes_with(&loan) {
+                return Err(overlap(loan.name, other.name));
+            }
+        }
+        self.loans[self.lent] = loan;
         self.lent += 1;
         Ok(())
     }
 
+    #[inline]
     pub fn slice<T>(&mut self, name: &'static str, data: *const T, len: u64) -> Result<&'a [T]> {
         if len == 0 {
             return Ok(&[]);
@@ -100,6 +115,7 @@ impl<'a> Caller<'a> {
         Ok(unsafe { slice::from_raw_parts(data, len as usize) })
     }
 
+    #[inline]
     pub fn slice_mut<T>(
         &mut self,
         name: &'static str,
@@ -114,20 +130,24 @@ impl<'a> Caller<'a> {
         Ok(unsafe { slice::from_raw_parts_mut(data, len as usize) })
     }
 
+    #[inline]
     pub fn get<T>(&mut self, name: &'static str, value: *const T) -> Result<&'a T> {
         Ok(&self.slice(name, value, 1)?[0])
     }
 
+    #[inline]
     pub fn get_mut<T>(&mut self, name: &'static str, value: *mut T) -> Result<&'a mut T> {
         Ok(&mut self.slice_mut(name, value, 1)?[0])
     }
 
     /// The place of a result.
+    #[inline]
     pub fn out<T>(&mut self, name: &'static str, place: *mut T) -> Result<&'a mut MaybeUninit<T>> {
         self.get_mut(name, place.cast())
     }
 
     /// Gives `place` the count that `work` returns, or the capacity for lack of which it failed.
+    #[inline]
     pub fn count_into(
         &mut self,
         name: &'static str,
@@ -144,8 +164,9 @@ impl<'a> Caller<'a> {
         result.map(drop)
     }
 
-    /// Lets `read` copy what it needs from an array. It makes no loan, so it is for calls that
-    /// write to no array.
+    /// Lets `read` copy what it needs from an array. It makes no loan, as the borrow ends
+    /// before the call writes anything.
+    #[inline]
     pub fn inspect<T, R>(
         &self,
         name: &'static str,
@@ -153,17 +174,18 @@ impl<'a> Caller<'a> {
         len: u64,
         read: impl FnOnce(&[T]) -> R,
     ) -> Result<R> {
-        let mut alone = Self {
-            loans: [None; MAX_LOANS],
-            lent: 0,
-            call: PhantomData,
-        };
-        alone.slice(name, data, len).map(read)
+        if len == 0 {
+            return Ok(read(&[]));
+        }
+        Loan::new(name, data, len, false)?;
+        // SAFETY: the array was checked, `serve` was promised the rest, and nothing writes meanwhile.
+        Ok(read(unsafe { slice::from_raw_parts(data, len as usize) }))
     }
 
     /// A copy of a struct of integers and pointers that starts with its size. A newer header's
     /// fields are accepted while they are zero. Once a struct grows, this must also accept its
     /// older sizes and zero the rest.
+    #[inline]
     pub fn sized_struct<T: Copy>(&self, name: &'static str, value: *const T) -> Result<T> {
         let known = size_of::<T>();
         let size = self.inspect(name, value.cast::<u32>(), 1, |size| size[0] as usize)?;

@@ -59,6 +59,7 @@ macro_rules! based {
 }
 
 impl Pairs {
+    #[inline]
     pub(crate) fn read(caller: &Caller, pairs: *const Self) -> Result<Self> {
         let mut pairs = caller.sized_struct("pairs", pairs)?;
         checked_base("pairs", pairs.base)?;
