@@ -5,7 +5,8 @@ set -euo pipefail
 source .ci/lib.sh
 source .ci/examples.sh
 source .ci/pairsieve-c.sh
-apt_install python3 valgrind
+apt_install clang-format python3 valgrind
+git ls-files 'bindings/c/*.'{c,h,cpp,hpp} | xargs clang-format --dry-run --Werror
 install_pairsieve
 
 python3 bindings/c/tests/surface.py "$PAIRSIEVE_PREFIX/lib/libpairsieve.so" "$@"

@@ -3,8 +3,9 @@
 ! A list's arrays are contiguous pointers, so the compiler refuses any that it would pass as a copy.
 
   private
-  public :: pairsieve_table_set, pairsieve_interleaved, pairsieve_split, pairsieve_one_to_many, pairsieve_from_pointers, &
-    pairsieve_filter_into, pairsieve_filter_split_into, pairsieve_retain, pairsieve_compact, pairsieve_compact_into
+  public :: pairsieve_table_set, pairsieve_interleaved, pairsieve_split, pairsieve_one_to_many, &
+    pairsieve_from_pointers, pairsieve_filter_into, pairsieve_filter_split_into, pairsieve_retain, &
+    pairsieve_compact, pairsieve_compact_into
 
   interface pairsieve_table_set
     procedure set
@@ -114,7 +115,8 @@ contains
     integer(c_int64_t), intent(out) :: kept
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    if (misfits(pairs, pairs%raw%index_type == INDEX_TYPE .and. pairs%raw%layout /= LAYOUT_INTERLEAVED, stat, errmsg)) return
+    if (misfits(pairs, pairs%raw%index_type == INDEX_TYPE .and. pairs%raw%layout /= LAYOUT_INTERLEAVED, &
+                stat, errmsg)) return
     call report(c_filter_into(sieve%handle, table%handle, pairs%raw, address(out), extent(out), kept), stat, errmsg)
   end subroutine
 

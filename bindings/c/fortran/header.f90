@@ -191,8 +191,8 @@ module pairsieve_header
       integer(c_int64_t), value :: capacity
       integer(c_int64_t), intent(out) :: kept
     end function
-    integer(c_int32_t) function c_filter_neighbors_into(sieve, table, pairs, bounds, bounds_capacity, entries, capacity, kept) &
-        bind(c, name="pairsieve_filter_neighbors_into")
+    integer(c_int32_t) function c_filter_neighbors_into(sieve, table, pairs, bounds, bounds_capacity, &
+        entries, capacity, kept) bind(c, name="pairsieve_filter_neighbors_into")
       import
       type(c_ptr), value :: sieve, table, bounds, entries
       type(c_pairs), intent(in) :: pairs

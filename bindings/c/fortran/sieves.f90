@@ -108,7 +108,8 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     if (refused(pairs%problem, stat, errmsg)) return
-    call report(c_positions_into(sieve%handle, table%handle, pairs%raw, positions, extent(positions), kept), stat, errmsg)
+    call report(c_positions_into(sieve%handle, table%handle, pairs%raw, positions, extent(positions), kept), &
+                stat, errmsg)
   end subroutine
 
   subroutine pairsieve_count(sieve, table, pairs, kept, stat, errmsg)

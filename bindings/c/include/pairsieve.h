@@ -21,11 +21,11 @@ enum {
     PAIRSIEVE_BAD_ARGUMENT = 2,       /* an unknown constant or name, or arguments that disagree */
     PAIRSIEVE_INDEX_OUT_OF_RANGE = 3, /* no such shape */
     PAIRSIEVE_REMOVED_SHAPE = 4,
-    PAIRSIEVE_OUT_OF_RANGE = 5,       /* a value is too wide for the engine, or there are too many */
-    PAIRSIEVE_OUTPUT_TOO_SMALL = 6,   /* the call's count then holds the capacity needed */
-    PAIRSIEVE_BAD_OFFSET = 7,         /* an offset, count or id of a row does not fit the list */
-    PAIRSIEVE_UNAVAILABLE = 8,        /* this machine lacks the backend, the threads or the memory */
-    PAIRSIEVE_INTERNAL = 9            /* a bug in the library */
+    PAIRSIEVE_OUT_OF_RANGE = 5,     /* a value is too wide for the engine, or there are too many */
+    PAIRSIEVE_OUTPUT_TOO_SMALL = 6, /* the call's count then holds the capacity needed */
+    PAIRSIEVE_BAD_OFFSET = 7,       /* an offset, count or id of a row does not fit the list */
+    PAIRSIEVE_UNAVAILABLE = 8,      /* this machine lacks the backend, the threads or the memory */
+    PAIRSIEVE_INTERNAL = 9          /* a bug in the library */
 };
 
 /* Why this thread's last failed call failed. The text lives until its next failure. */
@@ -39,14 +39,25 @@ const char *pairsieve_line_name(uint32_t line);
 
 /* Integer types. Pair lists take the first four. */
 enum {
-    PAIRSIEVE_U32 = 1, PAIRSIEVE_I32 = 2, PAIRSIEVE_U64 = 3, PAIRSIEVE_I64 = 4,
-    PAIRSIEVE_U8 = 5, PAIRSIEVE_I8 = 6, PAIRSIEVE_U16 = 7, PAIRSIEVE_I16 = 8
+    PAIRSIEVE_U32 = 1,
+    PAIRSIEVE_I32 = 2,
+    PAIRSIEVE_U64 = 3,
+    PAIRSIEVE_I64 = 4,
+    PAIRSIEVE_U8 = 5,
+    PAIRSIEVE_I8 = 6,
+    PAIRSIEVE_U16 = 7,
+    PAIRSIEVE_I16 = 8
 };
 enum { PAIRSIEVE_MODE_AND = 0, PAIRSIEVE_MODE_OR = 1 };
 enum {
-    PAIRSIEVE_LINE_REMOVED = 0, PAIRSIEVE_LINE_WORLD = 1, PAIRSIEVE_LINE_BODY = 2,
-    PAIRSIEVE_LINE_STATIC = 3, PAIRSIEVE_LINE_EXCLUDED = 4, PAIRSIEVE_LINE_GROUP = 5,
-    PAIRSIEVE_LINE_MASKS = 6, PAIRSIEVE_LINE_LAYERS = 7
+    PAIRSIEVE_LINE_REMOVED = 0,
+    PAIRSIEVE_LINE_WORLD = 1,
+    PAIRSIEVE_LINE_BODY = 2,
+    PAIRSIEVE_LINE_STATIC = 3,
+    PAIRSIEVE_LINE_EXCLUDED = 4,
+    PAIRSIEVE_LINE_GROUP = 5,
+    PAIRSIEVE_LINE_MASKS = 6,
+    PAIRSIEVE_LINE_LAYERS = 7
 };
 
 /* ---- Tables ---- */
@@ -69,13 +80,13 @@ typedef struct pairsieve_columns {
     pairsieve_column group;
     pairsieve_column world;
     pairsieve_column body;
-    pairsieve_column is_static;    /* 0, or anything else */
+    pairsieve_column is_static; /* 0, or anything else */
     pairsieve_column mode;
     pairsieve_column layer;
     pairsieve_column layer_matrix; /* `layers` squared flags, symmetric; it replaces the masks */
     uint64_t layers;
-    pairsieve_column exclusions;   /* a, b, a, b, ... */
-    uint64_t exclusions_len;       /* pairs */
+    pairsieve_column exclusions; /* a, b, a, b, ... */
+    uint64_t exclusions_len;     /* pairs */
 } pairsieve_columns;
 
 typedef struct pairsieve_shape {
@@ -98,7 +109,8 @@ pairsieve_status pairsieve_table_len(const pairsieve_table *table, uint64_t *len
 /* What the table's engine gives a new shape: start from this, since 0 is a body and a world. */
 pairsieve_status pairsieve_table_default_shape(const pairsieve_table *table, pairsieve_shape *shape);
 pairsieve_status pairsieve_table_shape(const pairsieve_table *table, int64_t index, pairsieve_shape *shape);
-pairsieve_status pairsieve_table_set(pairsieve_table *table, int64_t index, uint64_t category, uint64_t mask, int64_t group);
+pairsieve_status pairsieve_table_set(pairsieve_table *table, int64_t index, uint64_t category, uint64_t mask,
+                                     int64_t group);
 pairsieve_status pairsieve_table_set_shape(pairsieve_table *table, int64_t index, const pairsieve_shape *shape);
 /* Takes the slot last removed, or else a new one at the end. */
 pairsieve_status pairsieve_table_insert(pairsieve_table *table, const pairsieve_shape *shape, int64_t *index);
@@ -108,7 +120,8 @@ pairsieve_status pairsieve_table_exclude(pairsieve_table *table, int64_t a, int6
 pairsieve_status pairsieve_table_unexclude(pairsieve_table *table, int64_t a, int64_t b);
 pairsieve_status pairsieve_table_is_excluded(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *excluded);
 /* One pair by the plain reference rule, and the PAIRSIEVE_LINE_* that decided it. */
-pairsieve_status pairsieve_table_judge_pair(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *keep, uint32_t *line);
+pairsieve_status pairsieve_table_judge_pair(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *keep,
+                                            uint32_t *line);
 
 /* ---- Pair lists ---- */
 
@@ -124,7 +137,7 @@ enum {
 /* Only pairsieve_retain writes through these pointers. `ids` names no shape twice. */
 typedef struct pairsieve_pairs {
     uint32_t size;
-    uint32_t base;        /* 0 or 1: the first shape, offset and position, in messages too */
+    uint32_t base; /* 0 or 1: the first shape, offset and position, in messages too */
     uint32_t layout;
     uint32_t index_type;  /* of every array but `offsets` */
     uint32_t offset_type; /* 0: as index_type; or a type of 64 bits */
@@ -157,26 +170,32 @@ pairsieve_status pairsieve_sieve_set_threads(pairsieve_sieve *sieve, uint32_t th
  * Capacities count what `len` counts, and slots past the result may be overwritten. */
 
 /* INTERLEAVED or ONE_TO_MANY. */
-pairsieve_status pairsieve_filter_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
-                                       void *out, uint64_t capacity, uint64_t *kept);
-pairsieve_status pairsieve_filter_split_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
-                                             void *first, void *second, uint64_t capacity, uint64_t *kept);
+pairsieve_status pairsieve_filter_into(pairsieve_sieve *sieve, const pairsieve_table *table,
+                                       const pairsieve_pairs *pairs, void *out, uint64_t capacity, uint64_t *kept);
+pairsieve_status pairsieve_filter_split_into(pairsieve_sieve *sieve, const pairsieve_table *table,
+                                             const pairsieve_pairs *pairs, void *first, void *second, uint64_t capacity,
+                                             uint64_t *kept);
 /* OFFSETS: new offsets, packed entries. PADDED: new counts, and `len` entries with the rows where
  * they were. POINTERS: new counts, and packed entries in the order of `ids`. */
-pairsieve_status pairsieve_filter_neighbors_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
-                                                 void *bounds, uint64_t bounds_capacity, void *entries, uint64_t capacity, uint64_t *kept);
+pairsieve_status pairsieve_filter_neighbors_into(pairsieve_sieve *sieve, const pairsieve_table *table,
+                                                 const pairsieve_pairs *pairs, void *bounds, uint64_t bounds_capacity,
+                                                 void *entries, uint64_t capacity, uint64_t *kept);
 /* In place, in any layout. Offsets or counts are updated; `len` is left for the caller to shorten. */
-pairsieve_status pairsieve_retain(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs, uint64_t *kept);
+pairsieve_status pairsieve_retain(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
+                                  uint64_t *kept);
 /* Pair k is bit k % 64 of word k / 64. `capacity` counts words. */
 pairsieve_status pairsieve_mask_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
                                      uint64_t *words, uint64_t capacity, uint64_t *kept);
-pairsieve_status pairsieve_positions_into(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
-                                          uint64_t *positions, uint64_t capacity, uint64_t *kept);
-pairsieve_status pairsieve_count(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs, uint64_t *kept);
+pairsieve_status pairsieve_positions_into(pairsieve_sieve *sieve, const pairsieve_table *table,
+                                          const pairsieve_pairs *pairs, uint64_t *positions, uint64_t capacity,
+                                          uint64_t *kept);
+pairsieve_status pairsieve_count(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
+                                 uint64_t *kept);
 
 /* Apply a bitmask to `len` items of `item_size` bytes that travel beside the pairs. */
-pairsieve_status pairsieve_compact_into(pairsieve_sieve *sieve, const uint64_t *words, uint64_t words_len, const void *items,
-                                        uint64_t len, uint64_t item_size, void *out, uint64_t capacity, uint64_t *kept);
+pairsieve_status pairsieve_compact_into(pairsieve_sieve *sieve, const uint64_t *words, uint64_t words_len,
+                                        const void *items, uint64_t len, uint64_t item_size, void *out,
+                                        uint64_t capacity, uint64_t *kept);
 pairsieve_status pairsieve_compact(pairsieve_sieve *sieve, const uint64_t *words, uint64_t words_len, void *items,
                                    uint64_t len, uint64_t item_size, uint64_t *kept);
 

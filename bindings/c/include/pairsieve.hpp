@@ -161,7 +161,8 @@ public:
 
     explicit FilterTable(const pairsieve_columns &columns)
         : handle_(detail::get<pairsieve_table *>(pairsieve_table_new, &columns)) {}
-    FilterTable(const FilterTable &other) : handle_(detail::get<pairsieve_table *>(pairsieve_table_clone, other.get())) {}
+    FilterTable(const FilterTable &other)
+        : handle_(detail::get<pairsieve_table *>(pairsieve_table_clone, other.get())) {}
     FilterTable(FilterTable &&) noexcept = default;
     FilterTable &operator=(FilterTable other) noexcept {
         handle_ = std::move(other.handle_);
@@ -186,7 +187,9 @@ public:
     void set(std::int64_t index, std::uint64_t category, std::uint64_t mask, std::int64_t group) {
         detail::check(pairsieve_table_set(get(), index, category, mask, group));
     }
-    void set_shape(std::int64_t index, const Shape &shape) { detail::check(pairsieve_table_set_shape(get(), index, &shape)); }
+    void set_shape(std::int64_t index, const Shape &shape) {
+        detail::check(pairsieve_table_set_shape(get(), index, &shape));
+    }
     std::int64_t insert(const Shape &shape) { return detail::get<std::int64_t>(pairsieve_table_insert, get(), &shape); }
     void remove(std::int64_t index) { detail::check(pairsieve_table_remove(get(), index)); }
     void exclude(std::int64_t a, std::int64_t b) { detail::check(pairsieve_table_exclude(get(), a, b)); }
@@ -307,7 +310,8 @@ template <class A, class B> auto split(A &&first, B &&second) {
 
 template <class A> auto one_to_many(std::int64_t shape, A &&candidates) {
     detail::borrow<A>();
-    Pairs<PAIRSIEVE_ONE_TO_MANY, detail::writable<A>, detail::Element<A>> list(std::data(candidates), std::size(candidates));
+    Pairs<PAIRSIEVE_ONE_TO_MANY, detail::writable<A>, detail::Element<A>> list(std::data(candidates),
+                                                                               std::size(candidates));
     list.raw.shape = shape;
     return list;
 }
@@ -315,7 +319,8 @@ template <class A> auto one_to_many(std::int64_t shape, A &&candidates) {
 // Compressed rows: shape i has the entries from offsets[i] up to offsets[i + 1].
 template <class O, class E> auto from_offsets(O &&offsets, E &&entries) {
     detail::borrow<O, E>();
-    Pairs<PAIRSIEVE_OFFSETS, detail::writable<O, E>, detail::Element<E>, detail::Element<O>> list(std::data(entries), std::size(entries));
+    Pairs<PAIRSIEVE_OFFSETS, detail::writable<O, E>, detail::Element<E>, detail::Element<O>> list(std::data(entries),
+                                                                                                  std::size(entries));
     list.raw.offset_type = detail::type_of<detail::Element<O>>();
     if (std::size(offsets) == 0) return list;
     list.raw.offsets = std::data(offsets);
@@ -405,7 +410,8 @@ public:
         using List = decltype(list);
         static_assert(List::layout == PAIRSIEVE_INTERLEAVED || List::layout == PAIRSIEVE_ONE_TO_MANY,
                       "use filter_split_into or filter_neighbors_into");
-        static_assert(detail::same_type<detail::Integer<O>, typename List::index_type>, "the output must have the list's type");
+        static_assert(detail::same_type<detail::Integer<O>, typename List::index_type>,
+                      "the output must have the list's type");
         constexpr std::size_t item = List::layout == PAIRSIEVE_INTERLEAVED ? 2 : 1;
         static_assert(item % detail::width<O> == 0, "the output's elements are wider than the list's");
         constexpr std::size_t elements = item / detail::width<O>;
@@ -416,13 +422,15 @@ public:
     }
 
     template <bool W, class I, class A, class B>
-    std::size_t filter_split_into(const FilterTable &table, const Pairs<PAIRSIEVE_SPLIT, W, I> &list, A &&first, B &&second) {
+    std::size_t filter_split_into(const FilterTable &table, const Pairs<PAIRSIEVE_SPLIT, W, I> &list, A &&first,
+                                  B &&second) {
         static_assert(detail::same_type<detail::Element<A>, I> && detail::same_type<detail::Element<B>, I>,
                       "the outputs must have the list's type");
         detail::grow(first, list.raw.len);
         detail::grow(second, list.raw.len);
         std::size_t capacity = std::min<std::size_t>(std::size(first), std::size(second));
-        std::size_t kept = call(pairsieve_filter_split_into, table, list, std::data(first), std::data(second), capacity);
+        std::size_t kept =
+            call(pairsieve_filter_split_into, table, list, std::data(first), std::data(second), capacity);
         detail::trim(first, kept);
         detail::trim(second, kept);
         return kept;
@@ -475,10 +483,12 @@ public:
 
     // Applies a bitmask to items that travel beside the pairs.
     template <class W, class A, class O> std::size_t compact_into(const W &words, const A &items, O &&out) {
-        static_assert(std::is_same_v<const detail::Element<A>, const detail::Element<O>>, "the output must have the items' type");
+        static_assert(std::is_same_v<const detail::Element<A>, const detail::Element<O>>,
+                      "the output must have the items' type");
         detail::grow(out, std::size(items));
         std::size_t kept = detail::get<std::uint64_t>(pairsieve_compact_into, get(), std::data(words), std::size(words),
-                                                      std::data(items), std::size(items), item_size<A>(), std::data(out), std::size(out));
+                                                      std::data(items), std::size(items), item_size<A>(),
+                                                      std::data(out), std::size(out));
         detail::trim(out, kept);
         return kept;
     }
@@ -493,7 +503,8 @@ public:
     template <class P> Breakdown breakdown(const FilterTable &table, const P &pairs, std::size_t most_kinds = 16) {
         auto list = detail::as_list(pairs);
         Breakdown found{{}, std::vector<DroppedKinds>(most_kinds)};
-        detail::check(pairsieve_breakdown(get(), table.get(), &list.raw, found.kinds.data(), most_kinds, &found.totals));
+        detail::check(
+            pairsieve_breakdown(get(), table.get(), &list.raw, found.kinds.data(), most_kinds, &found.totals));
         found.kinds.resize(found.totals.kinds);
         return found;
     }
@@ -525,10 +536,12 @@ private:
 template <class A, class B> std::vector<Change> changes(const A &before, const B &after) {
     detail::check_len("the later bitmask", std::size(after), std::size(before));
     std::uint64_t count = 0;
-    pairsieve_status status = pairsieve_changes(std::data(before), std::data(after), std::size(before), nullptr, 0, &count);
+    pairsieve_status status =
+        pairsieve_changes(std::data(before), std::data(after), std::size(before), nullptr, 0, &count);
     if (status != PAIRSIEVE_OUTPUT_TOO_SMALL) detail::check(status);
     std::vector<Change> found(count);
-    detail::check(pairsieve_changes(std::data(before), std::data(after), std::size(before), found.data(), found.size(), &count));
+    detail::check(
+        pairsieve_changes(std::data(before), std::data(after), std::size(before), found.data(), found.size(), &count));
     return found;
 }
 

@@ -24,9 +24,9 @@ static void read_rows(const char *path) {
         CHECK(row < ROWS);
         record *a = &shapes[2 * row], *b = a + 1;
         char modes[2][4] = {"and", "and"};
-        int fields = sscanf(line, "%" SCNx64 ",%" SCNx64 ",%" SCNd64 ",%" SCNx64 ",%" SCNx64 ",%" SCNd64 ",%d,%3[a-z],%3[a-z]",
-                            &a->category, &a->mask, &a->group, &b->category, &b->mask, &b->group, &collides[row],
-                            modes[0], modes[1]);
+        int fields = sscanf(
+            line, "%" SCNx64 ",%" SCNx64 ",%" SCNd64 ",%" SCNx64 ",%" SCNx64 ",%" SCNd64 ",%d,%3[a-z],%3[a-z]",
+            &a->category, &a->mask, &a->group, &b->category, &b->mask, &b->group, &collides[row], modes[0], modes[1]);
         CHECK(fields == 7 || fields == 9);
         a->mode = strcmp(modes[0], "or") ? PAIRSIEVE_MODE_AND : PAIRSIEVE_MODE_OR;
         b->mode = strcmp(modes[1], "or") ? PAIRSIEVE_MODE_AND : PAIRSIEVE_MODE_OR;
@@ -43,14 +43,18 @@ static void check_file(const char *path, pairsieve_sieve *sieve) {
     CHECK(sscanf(slash ? slash + 1 : path, "%31[^.]", engine) == 1);
     read_rows(path);
 
-    pairsieve_columns columns = {
-        .size = sizeof columns, .engine = engine, .len = COUNT(shapes),
-        .category = {&shapes->category, PAIRSIEVE_U64, sizeof *shapes},
-        .mask = {&shapes->mask, PAIRSIEVE_U64, sizeof *shapes},
-        .group = {&shapes->group, PAIRSIEVE_I64, sizeof *shapes},
-        .mode = {&shapes->mode, PAIRSIEVE_U8, sizeof *shapes}};
-    pairsieve_pairs list = {.size = sizeof list, .layout = PAIRSIEVE_INTERLEAVED, .index_type = PAIRSIEVE_U32,
-                            .entries = pairs, .len = ROWS};
+    pairsieve_columns columns = {.size = sizeof columns,
+                                 .engine = engine,
+                                 .len = COUNT(shapes),
+                                 .category = {&shapes->category, PAIRSIEVE_U64, sizeof *shapes},
+                                 .mask = {&shapes->mask, PAIRSIEVE_U64, sizeof *shapes},
+                                 .group = {&shapes->group, PAIRSIEVE_I64, sizeof *shapes},
+                                 .mode = {&shapes->mode, PAIRSIEVE_U8, sizeof *shapes}};
+    pairsieve_pairs list = {.size = sizeof list,
+                            .layout = PAIRSIEVE_INTERLEAVED,
+                            .index_type = PAIRSIEVE_U32,
+                            .entries = pairs,
+                            .len = ROWS};
     pairsieve_table *table;
     OK(pairsieve_table_new(&columns, &table));
 

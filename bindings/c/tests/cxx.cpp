@@ -37,16 +37,27 @@ static void builder_reads_every_column() {
     const Ints worlds = {3, 4}, body = {5, 6}, modes = {0, 1}, layers = {2, 1}, groups = {-8, 8};
     const bool matrix[2][2] = {{false, true}, {true, false}};
     const std::array<int, 2> excluded[] = {{1, 1}};
-    auto table = ps::FilterTable::builder().engine("box2d2").one_based()
-                     .categories({particles, &Particle::kind}).masks({particles, &Particle::mask})
-                     .statics({particles, &Particle::fixed}).groups(groups).worlds(worlds).bodies(body)
-                     .modes(modes).layers(layers).layer_matrix(2, matrix).exclusions(excluded).build();
+    auto table = ps::FilterTable::builder()
+                     .engine("box2d2")
+                     .one_based()
+                     .categories({particles, &Particle::kind})
+                     .masks({particles, &Particle::mask})
+                     .statics({particles, &Particle::fixed})
+                     .groups(groups)
+                     .worlds(worlds)
+                     .bodies(body)
+                     .modes(modes)
+                     .layers(layers)
+                     .layer_matrix(2, matrix)
+                     .exclusions(excluded)
+                     .build();
     ps::Shape wall = table.shape(1), ball = table.shape(2);
     CHECK(wall.category == 1 && wall.mask == 0xffff && wall.group == -8 && wall.is_static && wall.layer == 2);
     CHECK(ball.category == 2 && ball.mask == 1 && ball.world == 4 && ball.body == 6 && ball.mode == PAIRSIEVE_MODE_OR);
     CHECK(table.size() == 2 && table.is_excluded(1, 1) && !table.is_excluded(1, 2));
 
-    THROWS(ps::FilterTable::builder().bodies(bodies).worlds(worlds), BAD_ARGUMENT, "world has length 2, but should have 3");
+    THROWS(ps::FilterTable::builder().bodies(bodies).worlds(worlds), BAD_ARGUMENT,
+           "world has length 2, but should have 3");
     THROWS(ps::FilterTable::builder().exclusions(bodies), BAD_ARGUMENT, "exclusions has length 3");
     THROWS(ps::FilterTable::builder().layer_matrix(3, matrix), BAD_ARGUMENT, "should have 9");
     THROWS(ps::FilterTable::builder().engine("havok").build(), BAD_ARGUMENT, "havok");

@@ -2,10 +2,12 @@
 #include "check.h"
 
 #define COLUMNS(...) (&(pairsieve_columns){.size = sizeof(pairsieve_columns), __VA_ARGS__})
-#define LIST(form, ...) \
-    (&(pairsieve_pairs){.size = sizeof(pairsieve_pairs), .layout = PAIRSIEVE_##form, .index_type = PAIRSIEVE_I32, __VA_ARGS__})
+#define LIST(form, ...)                                                                                                \
+    (&(pairsieve_pairs){                                                                                               \
+        .size = sizeof(pairsieve_pairs), .layout = PAIRSIEVE_##form, .index_type = PAIRSIEVE_I32, __VA_ARGS__})
 #define INTS(...) ((int32_t[]){__VA_ARGS__})
-#define COLUMN(...) {INTS(__VA_ARGS__), PAIRSIEVE_I32, 0}
+#define COLUMN(...)                                                                                                    \
+    { INTS(__VA_ARGS__), PAIRSIEVE_I32, 0 }
 #define IS_NULL(call, name) FAILS(call, BAD_POINTER, "`" name "` is null")
 
 static pairsieve_sieve *sieve;
@@ -85,11 +87,14 @@ static void bad_columns(void) {
     FAILS(build(COLUMNS(.len = (uint64_t)1 << 32)), OUT_OF_RANGE, "4294967296 shapes");
     FAILS(build(COLUMNS(.len = 1, .mask = {&huge, 0, 0})), BAD_ARGUMENT, "`mask.type` is 0");
     FAILS(build(COLUMNS(.len = 1, .mask = {&huge, PAIRSIEVE_U64, 1})), BAD_ARGUMENT, "`mask.stride` is 1");
-    FAILS(build(COLUMNS(.len = 1, .body = {&huge, PAIRSIEVE_U64, 0})), OUT_OF_RANGE, "shape 0: body 18446744073709551615");
-    FAILS(build(COLUMNS(.engine = "box2d2", .base = 1, .len = 2, .category = COLUMN(1, 1 << 24))), OUT_OF_RANGE, "shape 2: category");
+    FAILS(build(COLUMNS(.len = 1, .body = {&huge, PAIRSIEVE_U64, 0})), OUT_OF_RANGE,
+          "shape 0: body 18446744073709551615");
+    FAILS(build(COLUMNS(.engine = "box2d2", .base = 1, .len = 2, .category = COLUMN(1, 1 << 24))), OUT_OF_RANGE,
+          "shape 2: category");
     FAILS(build(COLUMNS(.len = 2, .mode = COLUMN(1, 256))), BAD_ARGUMENT, "shape 1: mode 256");
     FAILS(build(COLUMNS(.base = 1, .len = 1, .layer = COLUMN(0))), OUT_OF_RANGE, "shape 1: layer 0");
-    FAILS(build(COLUMNS(.len = 2, .exclusions = COLUMN(0, 1, 1, -1), .exclusions_len = 2)), INDEX_OUT_OF_RANGE, "exclusion 1: index -1");
+    FAILS(build(COLUMNS(.len = 2, .exclusions = COLUMN(0, 1, 1, -1), .exclusions_len = 2)), INDEX_OUT_OF_RANGE,
+          "exclusion 1: index -1");
     FAILS(build(COLUMNS(.exclusions = COLUMN(0), .exclusions_len = huge)), BAD_ARGUMENT, "more than memory");
     FAILS(build(COLUMNS(.layer_matrix = COLUMN(0, 1, 0, 0), .layers = 2)), BAD_ARGUMENT, "between layers 0 and 1");
     FAILS(build(COLUMNS(.layer_matrix = COLUMN(1))), BAD_ARGUMENT, "`layers` is 0");
@@ -103,10 +108,13 @@ static void bad_lists(void) {
     pairsieve_pairs list = *LIST(INTERLEAVED, .entries = entries, .len = 3);
     FAILS(pairsieve_retain(sieve, table, &list, &kept), INDEX_OUT_OF_RANGE, "pair 2: index 3");
     CHECK(!memcmp(entries, INTS(0, 1, 0, 2, 1, 3), sizeof entries));
-    FAILS(pairsieve_filter_into(sieve, table, &list, entries + 4, 1, &kept), BAD_POINTER, "`out` overlaps `pairs.entries`");
-    FAILS(pairsieve_retain(sieve, table, LIST(SPLIT, .first = entries, .entries = entries, .len = 1), &kept), BAD_POINTER, "overlaps");
+    FAILS(pairsieve_filter_into(sieve, table, &list, entries + 4, 1, &kept), BAD_POINTER,
+          "`out` overlaps `pairs.entries`");
+    FAILS(pairsieve_retain(sieve, table, LIST(SPLIT, .first = entries, .entries = entries, .len = 1), &kept),
+          BAD_POINTER, "overlaps");
     OK(count(LIST(SPLIT, .first = entries, .entries = entries, .len = 1)));
-    FAILS(pairsieve_filter_into(sieve, table, LIST(SPLIT, .len = 0), out, 3, &kept), BAD_ARGUMENT, "takes PAIRSIEVE_INTERLEAVED");
+    FAILS(pairsieve_filter_into(sieve, table, LIST(SPLIT, .len = 0), out, 3, &kept), BAD_ARGUMENT,
+          "takes PAIRSIEVE_INTERLEAVED");
     FAILS(count(LIST(INTERLEAVED, .entries = rows[2], .len = 1)), BAD_POINTER, "not aligned");
     FAILS(count(LIST(INTERLEAVED, .entries = entries, .len = UINT64_MAX)), BAD_ARGUMENT, "more than memory");
     FAILS(count(LIST(INTERLEAVED, .entries = entries, .len = 1, .base = 1)), INDEX_OUT_OF_RANGE, "pair 1: index 0");
@@ -114,14 +122,20 @@ static void bad_lists(void) {
     FAILS(count(LIST(INTERLEAVED, .base = 2)), BAD_ARGUMENT, "`pairs.base` is 2");
     FAILS(count(LIST(INTERLEAVED, .reserved = 1)), BAD_ARGUMENT, "reserved");
     FAILS(count(LIST(INTERLEAVED, .index_mask = 7)), BAD_ARGUMENT, "index_mask");
-    FAILS(count(LIST(ONE_TO_MANY, .shape = (int64_t)1 << 32, .entries = entries, .len = 1)), INDEX_OUT_OF_RANGE, "4294967296");
+    FAILS(count(LIST(ONE_TO_MANY, .shape = (int64_t)1 << 32, .entries = entries, .len = 1)), INDEX_OUT_OF_RANGE,
+          "4294967296");
     FAILS(count(LIST(OFFSETS, .offset_type = PAIRSIEVE_U16)), BAD_ARGUMENT, "offset_type");
-    FAILS(count(LIST(OFFSETS, .offsets = INTS(0, 2, INT32_MIN), .rows = 2, .entries = entries, .len = 4)), BAD_OFFSET, "offset 2 is -2147483648");
-    FAILS(count(LIST(OFFSETS, .offsets = INTS(1, 6), .rows = 1, .entries = entries, .len = 4, .base = 1)), BAD_OFFSET, "offset 2 is 6");
-    FAILS(count(LIST(OFFSETS, .offsets = INTS(0, 1), .rows = 1, .entries = INTS(0x40000002), .len = 1)), INDEX_OUT_OF_RANGE, "1073741826");
-    FAILS(pairsieve_filter_neighbors_into(sieve, table, LIST(OFFSETS, .offsets = INTS(0, 0), .rows = 1), out, 1, NULL, 0, &kept),
+    FAILS(count(LIST(OFFSETS, .offsets = INTS(0, 2, INT32_MIN), .rows = 2, .entries = entries, .len = 4)), BAD_OFFSET,
+          "offset 2 is -2147483648");
+    FAILS(count(LIST(OFFSETS, .offsets = INTS(1, 6), .rows = 1, .entries = entries, .len = 4, .base = 1)), BAD_OFFSET,
+          "offset 2 is 6");
+    FAILS(count(LIST(OFFSETS, .offsets = INTS(0, 1), .rows = 1, .entries = INTS(0x40000002), .len = 1)),
+          INDEX_OUT_OF_RANGE, "1073741826");
+    FAILS(pairsieve_filter_neighbors_into(sieve, table, LIST(OFFSETS, .offsets = INTS(0, 0), .rows = 1), out, 1, NULL,
+                                          0, &kept),
           OUTPUT_TOO_SMALL, "2 are needed");
-    FAILS(count(LIST(PADDED, .offsets = INTS(0), .counts = INTS(5), .rows = 1, .entries = entries, .len = 4)), BAD_OFFSET, "count 0 is 5");
+    FAILS(count(LIST(PADDED, .offsets = INTS(0), .counts = INTS(5), .rows = 1, .entries = entries, .len = 4)),
+          BAD_OFFSET, "count 0 is 5");
 #define ROW(id) count(LIST(POINTERS, .ids = INTS(id), .len = 1, .counts = INTS(-1, 1, 1), .pointers = rows, .rows = 3))
     FAILS(ROW(0), BAD_OFFSET, "count 0 is -1");
     FAILS(ROW(1), BAD_OFFSET, "null");
@@ -143,7 +157,10 @@ static void bad_options(void) {
 }
 
 static void a_newer_header_works_until_it_uses_a_new_field(void) {
-    struct { pairsieve_pairs known; uint64_t newer; } list = {*LIST(INTERLEAVED, .entries = INTS(0, 2), .len = 1), 0};
+    struct {
+        pairsieve_pairs known;
+        uint64_t newer;
+    } list = {*LIST(INTERLEAVED, .entries = INTS(0, 2), .len = 1), 0};
     list.known.size = sizeof list;
     CHECK(!count(&list.known) && kept == 1);
     list.newer = 1;

@@ -73,7 +73,8 @@ static pairsieve_pairs lay_out(pairsieve_pairs list) {
 
     if (list.layout == PAIRSIEVE_INTERLEAVED) {
         void *entries = block(2 * all.len * width(type));
-        for (uint64_t k = 0; k < 2 * all.len; k++) put(entries, type, k, (k % 2 ? all.second : all.first)[k / 2] + list.base);
+        for (uint64_t k = 0; k < 2 * all.len; k++)
+            put(entries, type, k, (k % 2 ? all.second : all.first)[k / 2] + list.base);
         list.entries = entries;
     } else if (list.layout == PAIRSIEVE_PADDED) {
         void *entries = memset(block(list.len * width(type)), 0xff, list.len * width(type));
@@ -82,7 +83,8 @@ static pairsieve_pairs lay_out(pairsieve_pairs list) {
         list.offsets = array_of(starts, SHAPES, list.offset_type, list.base);
     } else if (list.layout == PAIRSIEVE_POINTERS) {
         void **rows = block(SHAPES * sizeof *rows);
-        for (int row = 0; row < SHAPES; row++) rows[row] = array_of(all.second + starts[row], all.counts[row], type, flagged);
+        for (int row = 0; row < SHAPES; row++)
+            rows[row] = array_of(all.second + starts[row], all.counts[row], type, flagged);
         list.pointers = rows;
         list.ids = array_of(ids, list.len = SHAPES, type, list.base);
     } else {
@@ -106,14 +108,16 @@ static void check_holds_the_kept(const pairsieve_pairs *list) {
     for (uint64_t row = 0, k = 0; row < list->rows; row++) {
         const void *entries = list->pointers ? ((void *const *)list->pointers)[row] : list->entries;
         uint64_t start = list->offsets ? get(list->offsets, list->offset_type, row) - base : list->pointers ? 0 : k;
-        uint64_t count = list->counts ? get(list->counts, type, row) : get(list->offsets, list->offset_type, row + 1) - base - start;
+        uint64_t count =
+            list->counts ? get(list->counts, type, row) : get(list->offsets, list->offset_type, row + 1) - base - start;
         CHECK(count == kept.counts[row]);
         for (uint64_t n = 0; n < count; n++) CHECK(get(entries, type, start + n) == kept.second[k++] + flagged);
     }
 }
 
 /* Filters into new arrays that lack `short_by` items, which `result` then describes. */
-static pairsieve_status filter(const pairsieve_pairs *list, uint64_t short_by, pairsieve_pairs *result, uint64_t *count) {
+static pairsieve_status filter(const pairsieve_pairs *list, uint64_t short_by, pairsieve_pairs *result,
+                               uint64_t *count) {
     const uint64_t capacity = (list->layout == PAIRSIEVE_PADDED ? list->len : kept.len) - short_by;
     const uint64_t bytes = capacity * width(list->index_type) * (list->layout == PAIRSIEVE_INTERLEAVED ? 2 : 1);
     void *entries = block(bytes), *other;
@@ -131,14 +135,14 @@ static pairsieve_status filter(const pairsieve_pairs *list, uint64_t short_by, p
     case PAIRSIEVE_POINTERS:
         result->counts = other = block(SHAPES * width(list->index_type));
         return pairsieve_filter_neighbors_into(sieve, table, list, other, SHAPES, entries, capacity, count);
-    default:
-        return pairsieve_filter_into(sieve, table, list, entries, capacity, count);
+    default: return pairsieve_filter_into(sieve, table, list, entries, capacity, count);
     }
 }
 
 static void check_outputs(const pairsieve_pairs *list) {
     const uint64_t words_len = (all.len + 63) / 64;
-    uint64_t *words = block(words_len * 8), *positions = block(kept.len * 8), expected[MOST_PAIRS / 64 + 1] = {0}, count;
+    uint64_t *words = block(words_len * 8), *positions = block(kept.len * 8), expected[MOST_PAIRS / 64 + 1] = {0},
+             count;
     pairsieve_totals totals;
     pairsieve_pairs result;
     CHECK(!pairsieve_count(sieve, table, list, &count) && count == kept.len);
@@ -157,7 +161,8 @@ static void check_outputs(const pairsieve_pairs *list) {
         CHECK(count == (list->layout == PAIRSIEVE_PADDED ? list->len : kept.len));
         CHECK(pairsieve_mask_into(sieve, table, list, words, words_len - 1, &count) == PAIRSIEVE_OUTPUT_TOO_SMALL);
         CHECK(count == words_len);
-        CHECK(pairsieve_positions_into(sieve, table, list, NULL, 0, &count) == PAIRSIEVE_OUTPUT_TOO_SMALL && count == kept.len);
+        CHECK(pairsieve_positions_into(sieve, table, list, NULL, 0, &count) == PAIRSIEVE_OUTPUT_TOO_SMALL &&
+              count == kept.len);
     }
     CHECK(!filter(list, 0, &result, &count) && count == kept.len);
     check_holds_the_kept(&result);
@@ -171,9 +176,13 @@ static void check_layout(uint32_t layout) {
         for (uint32_t offset_type = PAIRSIEVE_U32; offset_type <= PAIRSIEVE_I64; offset_type++)
             for (uint32_t base = 0; base <= 1; base++) {
                 if (offset_type != type && !(has_offsets && width(offset_type) == 8)) continue;
-                pairsieve_pairs list = lay_out((pairsieve_pairs){
-                    .size = sizeof list, .base = base, .layout = layout, .index_type = type, .offset_type = offset_type,
-                    .index_mask = layout >= PAIRSIEVE_OFFSETS && (type + base) % 2 ? FLAG - 1 : 0});
+                pairsieve_pairs list = lay_out(
+                    (pairsieve_pairs){.size = sizeof list,
+                                      .base = base,
+                                      .layout = layout,
+                                      .index_type = type,
+                                      .offset_type = offset_type,
+                                      .index_mask = layout >= PAIRSIEVE_OFFSETS && (type + base) % 2 ? FLAG - 1 : 0});
                 check_outputs(&list);
                 while (block_count) free(blocks[--block_count]);
             }
@@ -188,7 +197,8 @@ static void check_payloads(void) {
         for (uint64_t shift = 0; shift <= 4; shift++) {
             unsigned char *items = block(LEN * size), *out = (unsigned char *)block(KEPT * size + shift) + shift;
             for (uint64_t k = 0; k < LEN * size; k++) items[k] = (unsigned char)rand();
-            FAILS(pairsieve_compact_into(sieve, words, 3, items, LEN, size, out, KEPT - 1, &count), OUTPUT_TOO_SMALL, "99 items");
+            FAILS(pairsieve_compact_into(sieve, words, 3, items, LEN, size, out, KEPT - 1, &count), OUTPUT_TOO_SMALL,
+                  "99 items");
             CHECK(count == KEPT);
             CHECK(!pairsieve_compact_into(sieve, words, 3, items, LEN, size, out, KEPT, &count) && count == KEPT);
             for (uint64_t k = 0; k < KEPT; k++) CHECK(!memcmp(out + k * size, items + (k + k / 2 + 1) * size, size));

@@ -23,8 +23,12 @@ static pairsieve_shape shape_of(const pairsieve_table *table, int64_t index) {
 /* Whether the oracle, the kernel and the breakdown all give this verdict on two shapes counted from 0. */
 static int decides(const pairsieve_table *table, int64_t a, int64_t b, uint8_t keep, const char *line_name) {
     int64_t pair[] = {a + base, b + base};
-    pairsieve_pairs list = {.size = sizeof list, .base = base, .layout = PAIRSIEVE_INTERLEAVED,
-                            .index_type = PAIRSIEVE_I64, .entries = pair, .len = 1};
+    pairsieve_pairs list = {.size = sizeof list,
+                            .base = base,
+                            .layout = PAIRSIEVE_INTERLEAVED,
+                            .index_type = PAIRSIEVE_I64,
+                            .entries = pair,
+                            .len = 1};
     pairsieve_totals totals;
     uint8_t judged;
     uint32_t line;
@@ -32,7 +36,8 @@ static int decides(const pairsieve_table *table, int64_t a, int64_t b, uint8_t k
     OK(pairsieve_table_judge_pair(table, pair[0], pair[1], &judged, &line));
     OK(pairsieve_count(sieve, table, &list, &kept));
     OK(pairsieve_breakdown(sieve, table, &list, NULL, 0, &totals));
-    return judged == keep && kept == keep && totals.dropped_by[line] == !keep && !strcmp(pairsieve_line_name(line), line_name);
+    return judged == keep && kept == keep && totals.dropped_by[line] == !keep &&
+           !strcmp(pairsieve_line_name(line), line_name);
 }
 
 static void each_line_of_the_rule_decides(void) {
@@ -40,9 +45,14 @@ static void each_line_of_the_rule_decides(void) {
     const uint8_t statics[] = {0, 0, 2, 1, 0, 0};
     const int8_t groups[] = {0, 0, 0, -3, -3, 0}, masks[] = {-1, -1, -1, -1, -1, 2};
     const uint32_t excluded[] = {4 + base, 0 + base};
-    pairsieve_table *table = build((pairsieve_columns){
-        .len = 6, .world = COLUMN(worlds, I32), .body = COLUMN(bodies, I32), .is_static = COLUMN(statics, U8),
-        .group = COLUMN(groups, I8), .mask = COLUMN(masks, I8), .exclusions = COLUMN(excluded, U32), .exclusions_len = 1});
+    pairsieve_table *table = build((pairsieve_columns){.len = 6,
+                                                       .world = COLUMN(worlds, I32),
+                                                       .body = COLUMN(bodies, I32),
+                                                       .is_static = COLUMN(statics, U8),
+                                                       .group = COLUMN(groups, I8),
+                                                       .mask = COLUMN(masks, I8),
+                                                       .exclusions = COLUMN(excluded, U32),
+                                                       .exclusions_len = 1});
     CHECK(decides(table, 0, 1, 0, "world") && decides(table, 0, 2, 0, "body") && decides(table, 2, 3, 0, "static"));
     CHECK(decides(table, 0, 4, 0, "excluded") && decides(table, 3, 4, 0, "group") && decides(table, 0, 5, 0, "masks"));
     CHECK(decides(table, 1, 2, 1, "masks"));
@@ -53,9 +63,12 @@ static void columns_of_every_type_keep_their_values(void) {
     /* All ones, at an odd address. */
     unsigned char bytes[9];
     memset(bytes, 0xff, sizeof bytes);
-    const struct { uint32_t type; uint64_t value; } cases[] = {
-        {PAIRSIEVE_U8, UINT8_MAX}, {PAIRSIEVE_U16, UINT16_MAX}, {PAIRSIEVE_U32, UINT32_MAX}, {PAIRSIEVE_U64, UINT64_MAX},
-        {PAIRSIEVE_I8, UINT64_MAX}, {PAIRSIEVE_I16, UINT64_MAX}, {PAIRSIEVE_I32, UINT64_MAX}, {PAIRSIEVE_I64, UINT64_MAX}};
+    const struct {
+        uint32_t type;
+        uint64_t value;
+    } cases[] = {{PAIRSIEVE_U8, UINT8_MAX},   {PAIRSIEVE_U16, UINT16_MAX}, {PAIRSIEVE_U32, UINT32_MAX},
+                 {PAIRSIEVE_U64, UINT64_MAX}, {PAIRSIEVE_I8, UINT64_MAX},  {PAIRSIEVE_I16, UINT64_MAX},
+                 {PAIRSIEVE_I32, UINT64_MAX}, {PAIRSIEVE_I64, UINT64_MAX}};
     for (size_t k = 0; k < COUNT(cases); k++) {
         pairsieve_table *table = build((pairsieve_columns){.len = 1, .category = {bytes + 1, cases[k].type, 0}});
         CHECK(shape_of(table, 0).category == cases[k].value);
@@ -66,12 +79,12 @@ static void columns_of_every_type_keep_their_values(void) {
 static void a_layer_matrix_replaces_the_masks(void) {
     const uint8_t matrix[] = {0, 1, 0, /**/ 1, 0, 0, /**/ 0, 0, 1};
     const uint32_t layers[] = {base, base + 1, base + 2}, pairs[] = {0, 2, 2, 0, 0, 1, 1, 1};
-    pairsieve_table *table = build((pairsieve_columns){
-        .len = 3, .layer = COLUMN(layers, U32), .layer_matrix = COLUMN(matrix, U8), .layers = 3});
+    pairsieve_table *table = build(
+        (pairsieve_columns){.len = 3, .layer = COLUMN(layers, U32), .layer_matrix = COLUMN(matrix, U8), .layers = 3});
     CHECK(decides(table, 0, 1, 1, "layers") && decides(table, 0, 2, 0, "layers") && decides(table, 2, 2, 1, "layers"));
 
-    pairsieve_pairs list = {.size = sizeof list, .layout = PAIRSIEVE_INTERLEAVED, .index_type = PAIRSIEVE_U32,
-                            .entries = pairs, .len = 4};
+    pairsieve_pairs list = {
+        .size = sizeof list, .layout = PAIRSIEVE_INTERLEAVED, .index_type = PAIRSIEVE_U32, .entries = pairs, .len = 4};
     pairsieve_dropped_kinds worst;
     pairsieve_totals totals;
     OK(pairsieve_breakdown(sieve, table, &list, &worst, 1, &totals));
@@ -81,7 +94,8 @@ static void a_layer_matrix_replaces_the_masks(void) {
     pairsieve_shape shape = shape_of(table, 2);
     CHECK(shape.layer == base + 2);
     shape.layer++;
-    FAILS(pairsieve_table_set_shape(table, base, &shape), OUT_OF_RANGE, base ? "layers are 1 to 3" : "layers are 0 to 2");
+    FAILS(pairsieve_table_set_shape(table, base, &shape), OUT_OF_RANGE,
+          base ? "layers are 1 to 3" : "layers are 0 to 2");
     pairsieve_table_free(table);
 }
 
@@ -104,7 +118,8 @@ static void edits_hold_from_the_next_call(void) {
     OK(pairsieve_table_set_shape(table, base, &shape));
     OK(pairsieve_table_insert(table, &shape, &index));
     shape = shape_of(table, 2);
-    CHECK(index == 2 + base && shape.body == 8 && shape.world == 9 && shape.is_static && shape.mode == PAIRSIEVE_MODE_OR);
+    CHECK(index == 2 + base && shape.body == 8 && shape.world == 9 && shape.is_static &&
+          shape.mode == PAIRSIEVE_MODE_OR);
     CHECK(decides(table, 0, 2, 0, "body"));
 
     OK(pairsieve_table_exclude(table, base + 1, base));

@@ -22,13 +22,17 @@ static int threads_alive(void) {
 
 /* The kernel may list a thread for a moment after it was joined. */
 static int threads_come_to(int threads) {
-    for (int tries = 0; tries < 1000 && threads_alive() != threads; tries++) nanosleep(&(struct timespec){0, 10000000}, NULL);
+    for (int tries = 0; tries < 1000 && threads_alive() != threads; tries++)
+        nanosleep(&(struct timespec){0, 10000000}, NULL);
     return threads_alive() == threads;
 }
 
 static pairsieve_pairs stretch(uint64_t start, uint64_t len) {
-    return (pairsieve_pairs){.size = sizeof(pairsieve_pairs), .layout = PAIRSIEVE_INTERLEAVED,
-                             .index_type = PAIRSIEVE_U32, .entries = pairs + start, .len = len};
+    return (pairsieve_pairs){.size = sizeof(pairsieve_pairs),
+                             .layout = PAIRSIEVE_INTERLEAVED,
+                             .index_type = PAIRSIEVE_U32,
+                             .entries = pairs + start,
+                             .len = len};
 }
 
 static void check_filters(pairsieve_sieve *sieve) {
