@@ -27,7 +27,7 @@ def test_interleaved_from_one(scene):
     assert_same(scene.table.filter(layout).pairs, scene.kept(pairs) + 1)
     assert scene.table.count(scene.table.filter(layout)) == scene.table.count(layout)
     with pytest.raises(IndexError, match="index 0"):
-        scene.table.count(Interleaved([[0, 1]], one_based=True))
+        scene.table.count(Interleaved([[0, 1]], one_based=1))
 
 
 @pytest.mark.parametrize("second_type", ["u1", "i4", "u8"])

@@ -74,8 +74,11 @@ def test_lists_buffers_and_broadcasts(scene):
     assert scene.table.count(np.broadcast_to(scene.kept(pairs)[0], (9, 2))) == 9
 
 
-def test_a_tuple_of_two_pairs_is_two_pairs():
-    assert pairsieve.FilterTable(body=[7, 7, 9]).filter(((0, 1), (0, 2))).tolist() == [[0, 2]]
+def test_a_tuple_means_two_columns_only_if_it_holds_an_array():
+    table = pairsieve.FilterTable(body=[7, 7, 9])
+    assert table.mask(((0, 1), (0, 2))).tolist() == [False, True]
+    assert table.mask((np.array([0, 2]), [2, 2])).tolist() == [True, False]
+    assert table.mask((np.array([0, 2]), [1, 0])).tolist() == [False, True]
 
 
 @pytest.mark.parametrize("nothing", [[], np.array([]), np.empty((0, 2), np.intp)])
@@ -180,9 +183,10 @@ def test_a_bad_index_is_named(scene, call, dtype, index):
         ([["0", "1"]], TypeError, "not '0'"),
         (None, TypeError, "not None"),
         ({(0, 1)}, TypeError, "not a set"),
+        (zip([0], [1], strict=True), TypeError, "not a zip"),
         (np.zeros(4, int), ValueError, r"shape \(N, 2\), not \(4,\)"),
         (np.zeros((4, 3), int), ValueError, r"not \(4, 3\)$"),
-        (np.zeros((2, 5), int), ValueError, "pass pairs.T"),
+        (np.zeros((2, 5), int), ValueError, "transpose it"),
         ([[0, 1], [2]], ValueError, "pairs: .*inhomogeneous"),
         (np.ma.masked_equal([[0, 1]], 1), ValueError, "masked"),
         ([[0, 2**70]], IndexError, str(2**70)),

@@ -1,7 +1,7 @@
 """The caller's integers, read exactly. NumPy's own conversions would round or wrap some in silence."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -20,8 +20,8 @@ def as_array(values: Any, name: str) -> Array:
         return values
     if isinstance(values, np.ndarray) and np.ma.is_masked(values):
         raise ValueError(f"{name} has masked values; drop or fill them first")
-    if isinstance(values, set | frozenset):
-        raise TypeError(f"{name} must be an array or a list, not a set, which has no order")
+    if isinstance(values, Set | Iterator):
+        raise TypeError(f"{name} must be an array or a list, not a {type(values).__name__}")
     try:
         return np.asarray(values)
     except ValueError as error:
@@ -40,8 +40,9 @@ def integers(values: Any, name: str) -> Array:
         raise TypeError(f"{name} must hold integers, not {array.dtype}")
     # So is a list such as [-1, 2**63 + 1], which is why it is read again.
     objects = np.array(values, dtype=object)
-    for place, value in np.ndenumerate(objects):
-        objects[place] = integer(value, _element(name, place))
+    if set(map(type, objects.flat)) != {int}:
+        for place, value in np.ndenumerate(objects):
+            objects[place] = integer(value, _element(name, place))
     return objects
 
 
@@ -78,7 +79,7 @@ def index_pairs(values: Any, name: str) -> Array:
         return array
     if array.shape == (0,):
         return array.reshape(0, 2)
-    hint = f"; pass {name}.T if each column is a pair" if array.ndim == 2 and len(array) == 2 else ""
+    hint = "; transpose it if each column is a pair" if array.ndim == 2 and len(array) == 2 else ""
     raise ValueError(f"{name} must have shape (N, 2), not {array.shape}{hint}")
 
 

@@ -17,7 +17,7 @@ def layout_of(pairs: Any) -> Layout:
         return BareArray(pairs)
     if isinstance(pairs, Layout):
         return pairs
-    if isinstance(pairs, tuple) and len(pairs) == 2 and all(hasattr(part, "__array__") for part in pairs):
+    if isinstance(pairs, tuple) and len(pairs) == 2 and any(hasattr(part, "__array__") for part in pairs):
         return BareSplit(*pairs)
     if hasattr(pairs, "tocsr"):
         return Csr(pairs)

@@ -25,7 +25,7 @@ class Interleaved(Layout):
 
     def __init__(self, pairs: ArrayLike, *, one_based: bool = False) -> None:
         self.pairs = index_pairs(pairs, "pairs")
-        self.one_based = one_based
+        self.one_based = bool(one_based)
 
     def _native_list(self) -> NativeList:
         pairs = cast(self.pairs, common_type([self.pairs]), "pairs", IndexError)
@@ -55,7 +55,7 @@ class Split(Layout):
     def __init__(self, first: ArrayLike, second: ArrayLike, *, one_based: bool = False) -> None:
         self.first = index_vector(first, "first")
         self.second = index_vector(second, "second")
-        self.one_based = one_based
+        self.one_based = bool(one_based)
 
     def _native_list(self) -> NativeList:
         dtype = common_type([self.first, self.second])
@@ -88,7 +88,7 @@ class OneToMany(Layout):
     def __init__(self, shape: SupportsIndex, candidates: ArrayLike, *, one_based: bool = False) -> None:
         self.shape = integer(shape, "shape")
         self.candidates = index_vector(candidates, "candidates")
-        self.one_based = one_based
+        self.one_based = bool(one_based)
 
     def _native_list(self) -> NativeList:
         dtype = common_type([self.candidates])
