@@ -43,4 +43,5 @@ trial sdist python3 dist/pairsieve-*.tar.gz
 trial git python3 "git+file://$repository#subdirectory=bindings/python"
 
 trial oldest "$TOOLS/python-oldest/bin/python" dist/pairsieve-*.whl 'numpy==1.24.*' scipy pytest pytest-timeout
-oldest/bin/pytest --quiet "$repository/bindings/python"
+git clone --quiet "$repository" clone
+oldest/bin/pytest --quiet clone/bindings/python
