@@ -61,10 +61,15 @@ impl Block {
     /// Lets `write`, which is compiled for the backend, put `len` pairs in the slots.
     #[inline(always)]
     pub fn write(&mut self, len: usize, write: impl FnOnce(&mut Slots)) {
+        self.fill(len, write);
+    }
+
+    #[inline(always)]
+    pub(super) fn fill(&mut self, len: usize, fill: impl Fill) {
         self.kernel.run(Write {
             block: self,
             len,
-            write,
+            fill,
         });
     }
 
@@ -76,7 +81,10 @@ impl Block {
         }
         let unchecked = &self.slots.as_chunks().0[checked..len.div_ceil(WORD)];
         self.has_stray |= !unchecked.is_empty() && L::any_past(unchecked, self.shapes, None);
-        (self.len, self.upcoming) = (len, Upcoming::of(&self.slots, &self.slots));
+        (self.len, self.upcoming) = (
+            len,
+            Upcoming::of(self.slots.as_flattened(), self.slots.as_flattened()),
+        );
     }
 
     #[inline(always)]
@@ -107,11 +115,11 @@ impl Block {
         }
     }
 
-    /// The pairs and their padding, `len` at a time.
+    /// The pairs, `len` at a time. The last lot is made up with padding.
     #[inline(always)]
     pub(super) fn lots(&self, len: usize, creeping: Option<Side>) -> impl Iterator<Item = Lot<'_>> {
-        assert!(!self.has_stray);
-        let (padded, shapes) = (&self.slots[..self.len.next_multiple_of(WORD)], self.shapes);
+        assert!(!self.has_stray && WORD.is_multiple_of(len));
+        let (padded, shapes) = (&self.slots[..self.len.next_multiple_of(len)], self.shapes);
         // SAFETY: `seal` has checked these slots, and they are aligned as the block is.
         padded
             .chunks_exact(len)
@@ -140,19 +148,31 @@ impl Job for CopyIn<'_> {
     }
 }
 
+/// What puts `len` pairs in the slots.
+pub(super) trait Fill {
+    fn fill<L: Lanes>(self, slots: &mut Slots, len: usize);
+}
+
+impl<F: FnOnce(&mut Slots)> Fill for F {
+    #[inline(always)]
+    fn fill<L: Lanes>(self, slots: &mut Slots, _: usize) {
+        self(slots);
+    }
+}
+
 struct Write<'a, F> {
     block: &'a mut Block,
     len: usize,
-    write: F,
+    fill: F,
 }
 
-impl<F: FnOnce(&mut Slots)> Job for Write<'_, F> {
+impl<F: Fill> Job for Write<'_, F> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
         (self.block.len, self.block.has_stray) = (0, false);
-        (self.write)(&mut self.block.slots);
+        self.fill.fill::<L>(&mut self.block.slots, self.len);
         self.block.seal::<L>(self.len, 0);
     }
 }

@@ -4,16 +4,14 @@ use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
+use super::bits::{Bits, rank, word_at};
 use super::lanes::{Compress, Lanes};
-use super::prefetch::prefetch;
-use super::{Job, Kernel, WORD, low_bits};
+use super::prefetch::{AHEAD, prefetch};
+use super::{BLOCK, Job, Kernel, WORD, low_bits};
 use crate::bitmask::set_bits;
 
 /// With fewer than one item in this many kept, it is faster to visit only those.
 const SPARSE: usize = 10;
-
-/// How many bytes ahead of its stores the output is prefetched.
-const AHEAD: usize = 2048;
 
 /// A stretch of a bitmask, ready to be applied to as many items.
 #[derive(Clone, Copy)]
@@ -73,10 +71,28 @@ impl<'a> Selection<'a> {
     /// Its 1 to 64 bits.
     #[inline(always)]
     fn word(&self) -> u64 {
-        let (index, shift) = (self.start / WORD, self.start % WORD);
-        let next = self.words.get(index + 1).copied().unwrap_or(0);
-        let both = u128::from(next) << WORD | u128::from(self.words[index]);
-        (both >> shift) as u64 & low_bits(self.len)
+        word_at(self.words, self.start) & low_bits(self.len)
+    }
+
+    /// A reader that begins at its first bit.
+    #[inline(always)]
+    pub(super) fn bits(&self) -> Bits<'a> {
+        Bits::new(self.words, self.start)
+    }
+
+    /// Turns each of `items`, whose `place`s rise, into `counted` of the bits set before its place.
+    #[inline(always)]
+    pub fn rank<T: Copy>(
+        self,
+        items: &mut [T],
+        place: impl Fn(T) -> usize,
+        counted: impl Fn(usize) -> T,
+    ) {
+        assert_eq!(self.start, 0);
+        self.kernel.compile(
+            #[inline(always)]
+            move || rank(self.words, items, place, counted),
+        );
     }
 
     /// Copies the kept items, of `width` values each, to the front of `room`, and may scribble on
@@ -240,6 +256,10 @@ impl<const SIZE: usize> Job for Sized<'_, SIZE> {
                 movement.pick(word, len, SIZE);
             } else if len == WORD {
                 prefetch(movement.to.addr().wrapping_add(AHEAD), WORD * SIZE * 3 / 4);
+                // The items of a single block have just been read.
+                if movement.selection.len > BLOCK {
+                    prefetch(movement.from.addr().wrapping_add(AHEAD), WORD * SIZE);
+                }
                 // SAFETY: a word of items is left, and the room was just checked.
                 unsafe { movement.compress::<L, SIZE>(word, WORD / step) };
             } else {

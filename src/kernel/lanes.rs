@@ -67,7 +67,7 @@ pub(super) trait Lanes: Compress {
     fn consents<'a>(records: impl Fn(usize) -> [&'a [u64; 2]; 2]) -> [u64; 2];
 }
 
-/// Moving chosen items together. The provided methods take one item at a time, without a branch.
+/// Moving items together. The provided methods take one item at a time, without a branch.
 pub(super) trait Compress {
     /// How many items of `size` bytes one [`compress`](Self::compress) takes: a divisor of 64.
     #[inline(always)]
@@ -84,5 +84,23 @@ pub(super) trait Compress {
     unsafe fn compress<const SIZE: usize>(_chosen: usize, from: *const u8, to: *mut u8) {
         // SAFETY: the step is one item.
         unsafe { std::ptr::copy(from, to, SIZE) }
+    }
+
+    /// Fewer than `N` items, and zeros after them. An item is a multiple of 4 bytes, and `N` of 8.
+    #[inline(always)]
+    fn padded<T: Pod, const N: usize>(items: &[T]) -> [T; N] {
+        let mut padded = [T::zeroed(); N];
+        padded[..items.len()].copy_from_slice(items);
+        padded
+    }
+
+    /// `shape` paired with each of `others`. `N` is a multiple of 8.
+    #[inline(always)]
+    fn pair_up<const N: usize>(shape: u32, others: [u32; N]) -> [[u32; 2]; N] {
+        let mut pairs = [[shape; 2]; N];
+        for (pair, other) in pairs.iter_mut().zip(others) {
+            pair[1] = other;
+        }
+        pairs
     }
 }

@@ -5,6 +5,7 @@
 //! `backends` implement.
 
 mod backends;
+mod bits;
 mod block;
 mod classes;
 mod compact;
@@ -13,16 +14,19 @@ mod gather;
 mod lanes;
 mod lot;
 mod prefetch;
+mod rows;
+mod runs;
 mod stages;
 mod sweep;
 mod vector;
 mod vectorised;
 mod window;
 
-pub use block::{BLOCK, Block, SLACK, Slots};
+pub use block::{BLOCK, Block};
 pub use compact::Selection;
 use lanes::Lanes;
 pub use prefetch::Upcoming;
+pub use rows::{Row, RowCursor};
 
 use crate::{Backend, Error, Result};
 

@@ -5,22 +5,39 @@
 
 const CACHE_LINE: usize = 64;
 
+/// How many bytes ahead a loop that moves items asks for them.
+pub(super) const AHEAD: usize = 2048;
+
 /// Two stretches of memory that the next block will read. Nothing is ever loaded through it.
 #[derive(Clone, Copy)]
-pub struct Upcoming([usize; 2]);
+pub struct Upcoming {
+    addresses: [usize; 2],
+    /// Whether the indices there have 64 bits, and not 32.
+    is_wide: bool,
+}
 
 impl Upcoming {
-    /// The starts of two arrays.
+    /// The starts of two arrays of indices.
     #[inline(always)]
-    pub fn of<T>(first: &[T], second: &[T]) -> Self {
-        Self([first.as_ptr().addr(), second.as_ptr().addr()])
+    pub fn of<I>(first: &[I], second: &[I]) -> Self {
+        Self {
+            addresses: [first.as_ptr().addr(), second.as_ptr().addr()],
+            is_wide: size_of::<I>() > size_of::<u32>(),
+        }
     }
 
-    /// Asks for the next share of each: what one side of so many `pairs` takes, with 32-bit indices.
+    /// Asks for the next share of each: what one side of so many `pairs` takes.
     #[inline(always)]
     pub(super) fn prefetch(&mut self, pairs: usize) {
-        let bytes = pairs * size_of::<u32>();
-        for address in &mut self.0 {
+        self.advance(pairs * size_of::<u32>());
+        if self.is_wide {
+            self.advance(pairs * size_of::<u32>());
+        }
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, bytes: usize) {
+        for address in &mut self.addresses {
             prefetch(*address, bytes);
             *address = address.wrapping_add(bytes);
         }

@@ -60,7 +60,8 @@ impl<I: Index, A: Array<Item = [I; 2]> + Sync> Source for Interleaved<A> {
                 },
             );
         }
-        block.upcoming = Upcoming::of(later, later.get(len / 2..).unwrap_or(later));
+        let later = later.as_flattened();
+        block.upcoming = Upcoming::of(later, later.get(len..).unwrap_or(later));
         cursor.position += len;
     }
 

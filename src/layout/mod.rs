@@ -45,15 +45,13 @@ pub trait FlatPairs: Pairs {
 
 mod sealed {
     use crate::Result;
-    use crate::kernel::{Block, Selection};
+    use crate::kernel::{Block, RowCursor, Selection};
 
     /// A place in a list. Only neighbour lists need more than the position.
     #[derive(Clone, Copy, Debug, Default)]
     pub struct Cursor {
         pub position: usize,
-        pub row: usize,
-        /// The entries of `row` that come before `position`.
-        pub skipped: usize,
+        pub in_rows: RowCursor,
     }
 
     /// What the kernel needs of a layout.

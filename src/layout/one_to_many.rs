@@ -2,7 +2,7 @@
 
 use super::index::{Index, Integer, NO_FLAGS};
 use super::{Cursor, FlatPairs, Retain, Source, retain_items};
-use crate::kernel::{Block, Selection};
+use crate::kernel::{Block, Row, RowCursor, Selection};
 use crate::{Array, ArrayMut, Result};
 
 /// One shape paired with each of its candidates, as a tree query finds them. Filtering yields the
@@ -49,15 +49,12 @@ impl<A: Array<Item: Index> + Sync> Source for OneToMany<A> {
     #[inline]
     fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
         let shape = self.shape.shape(self.base, NO_FLAGS);
-        let candidates = &self.candidates.items()[cursor.position..][..len];
-        block.write(
+        let (candidates, base) = (&self.candidates.items()[cursor.position..], self.base);
+        block.write_rows(
+            std::iter::once(Row::of(shape, candidates)),
+            &mut RowCursor::default(),
             len,
-            #[inline(always)]
-            |slots| {
-                for (slot, candidate) in slots.iter_mut().zip(candidates) {
-                    *slot = [shape, candidate.shape(self.base, NO_FLAGS)];
-                }
-            },
+            move |candidate| candidate.shape(base, NO_FLAGS),
         );
         cursor.position += len;
     }

@@ -8,9 +8,11 @@ mod worker;
 
 use std::fmt;
 
-use scan::Scan;
+use bytemuck::Pod;
+use scan::{Decided, Scan};
 use worker::Worker;
 
+use crate::array::Appender;
 use crate::bitmask::set_bits;
 use crate::kernel::{Kernel, Selection, WORD};
 use crate::layout::{FlatPairs, Index, Neighbors, Pairs, PairsMut, RowForm, Split};
@@ -99,17 +101,9 @@ impl Sieve {
             let (selection, kept) = self.worker.select(&scan, &mut self.words)?;
             return self.worker.copy(selection, kept, items, 1, out.target());
         }
-        // Each block is compacted while it is still in cache.
         let mut out = out.target().appender();
         self.worker.each_block(&scan, |block| {
-            let len = block.pairs.len();
-            let selection = Selection::new(scan.kernel, block.words, len, block.kept);
-            // SAFETY: there is an item for each bit, so `copy` writes all the kept ones.
-            unsafe {
-                out.append(block.kept, |room| {
-                    _ = selection.copy(&items[block.start..][..len], 1, room)
-                })
-            };
+            append_kept(scan.kernel, &block, items, &mut out)
         })?;
         out.finish()
     }
@@ -126,14 +120,21 @@ impl Sieve {
         A: Array<Item: Index> + Sync,
         O: ArrayMut<Item = A::Item> + ?Sized,
     {
-        let (selection, kept) = self
-            .worker
-            .select(&self.scan(table, pairs)?, &mut self.words)?;
-        let [firsts, seconds] = pairs.columns();
-        self.worker
-            .copy(selection, kept, firsts, 1, first.target())?;
-        self.worker
-            .copy(selection, kept, seconds, 1, second.target())
+        let (scan, [firsts, seconds]) = (self.scan(table, pairs)?, pairs.columns());
+        if self.worker.uses_threads(scan.len) {
+            let (selection, kept) = self.worker.select(&scan, &mut self.words)?;
+            self.worker
+                .copy(selection, kept, firsts, 1, first.target())?;
+            return self
+                .worker
+                .copy(selection, kept, seconds, 1, second.target());
+        }
+        let (mut first, mut second) = (first.target().appender(), second.target().appender());
+        self.worker.each_block(&scan, |block| {
+            append_kept(scan.kernel, &block, firsts, &mut first);
+            append_kept(scan.kernel, &block, seconds, &mut second);
+        })?;
+        first.finish().and(second.finish())
     }
 
     /// Writes the neighbour list of the kept pairs, in the form of `list`: its offsets or counts to
@@ -252,6 +253,15 @@ impl Sieve {
     ) -> Result<Scan<'a, P>> {
         Scan::new(self.worker.kernel, table, pairs)
     }
+}
+
+/// Compacts one block's share of `items`, while it is still in cache.
+#[inline(always)]
+fn append_kept<T: Pod>(kernel: Kernel, block: &Decided, items: &[T], out: &mut Appender<T>) {
+    let items = &items[block.start..][..block.pairs.len()];
+    let selection = Selection::new(kernel, block.words, items.len(), block.kept);
+    // SAFETY: there is an item for each bit, so `copy` writes all the kept ones.
+    unsafe { out.append(block.kept, |room| _ = selection.copy(items, 1, room)) };
 }
 
 impl Default for Sieve {

@@ -5,7 +5,7 @@
 
 #![allow(
     clippy::undocumented_unsafe_blocks,
-    reason = "one reason covers every register intrinsic: `Avx2` is private, and used only under `run`"
+    reason = "one reason covers every register intrinsic: `Avx2` is used only under a `run` that has AVX2"
 )]
 
 use std::arch::x86_64::*;
@@ -32,7 +32,7 @@ pub(super) fn run<J: Job>(job: J) -> J::Output {
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-struct Avx2(__m256i);
+pub(super) struct Avx2(__m256i);
 
 // SAFETY: a transparent wrapper of 32 plain bytes.
 unsafe impl Zeroable for Avx2 {}
@@ -168,5 +168,35 @@ impl Compress for Avx2 {
             let items = _mm256_loadu_si256(from.cast());
             _mm256_storeu_si256(to.cast(), _mm256_permutevar8x32_epi32(items, order));
         }
+    }
+
+    #[inline(always)]
+    fn padded<T: Pod, const N: usize>(items: &[T]) -> [T; N] {
+        const { assert!(size_of::<T>().is_multiple_of(4) && N.is_multiple_of(8)) };
+        let mut padded = [T::zeroed(); N];
+        let lanes = Self::splat((size_of_val(items) / 4) as u32);
+        for number in 0..size_of::<[T; N]>() / size_of::<Self>() {
+            let first = number * 8;
+            let places: __m256i = cast([0, 1, 2, 3, 4, 5, 6, 7].map(|lane| (first + lane) as u32));
+            let from = items.as_ptr().cast::<i32>().wrapping_add(first);
+            // SAFETY: only the lanes that lie within `items` are read.
+            let part = unsafe { _mm256_maskload_epi32(from, _mm256_cmpgt_epi32(lanes.0, places)) };
+            Self(part).store(&mut padded, number);
+        }
+        padded
+    }
+
+    #[inline(always)]
+    fn pair_up<const N: usize>(shape: u32, others: [u32; N]) -> [[u32; 2]; N] {
+        let (mut pairs, shape) = ([[0; 2]; N], Self::splat(shape).0);
+        for number in 0..N / 8 {
+            unsafe {
+                let others =
+                    _mm256_permute4x64_epi64::<0b11_01_10_00>(Self::load(&others, number).0);
+                Self(_mm256_unpacklo_epi32(shape, others)).store(&mut pairs, 2 * number);
+                Self(_mm256_unpackhi_epi32(shape, others)).store(&mut pairs, 2 * number + 1);
+            }
+        }
+        pairs
     }
 }

@@ -10,6 +10,7 @@ use std::arch::x86_64::*;
 use bytemuck::{Pod, Zeroable, cast};
 use wide::u8x16;
 
+use super::avx2::Avx2;
 use crate::kernel::Job;
 use crate::kernel::lanes::Compress;
 use crate::kernel::vector::Vector;
@@ -155,5 +156,15 @@ impl Compress for Avx512 {
             };
             _mm512_storeu_si512(to.cast(), packed);
         }
+    }
+
+    #[inline(always)]
+    fn padded<T: Pod, const N: usize>(items: &[T]) -> [T; N] {
+        Avx2::padded(items)
+    }
+
+    #[inline(always)]
+    fn pair_up<const N: usize>(shape: u32, others: [u32; N]) -> [[u32; 2]; N] {
+        Avx2::pair_up(shape, others)
     }
 }

@@ -9,20 +9,13 @@ pub use offsets::Offsets;
 pub use padded::Padded;
 pub use pointers::Pointers;
 pub use rows::Rows;
-use sealed::{Form, FormMut, Row};
+use sealed::{Form, FormMut};
 
 use super::index::{Index, Integer, NO_FLAGS};
 use super::{Cursor, Retain, Source};
 use crate::array::Target;
-use crate::kernel::{Block, SLACK, Selection, Slots};
+use crate::kernel::{Block, RowCursor, Selection, Upcoming};
 use crate::{Error, Result};
-
-/// The entries that are copied at once. Most rows are shorter, so most need no loop.
-const STRIDE: usize = 16;
-const _: () = assert!(STRIDE <= SLACK);
-
-/// Stands in for pairs that went missing because another thread changed the list during the call.
-const NO_PAIR: [u32; 2] = [u32::MAX; 2];
 
 /// A neighbour list: each row pairs one shape with each of its entries.
 ///
@@ -56,22 +49,21 @@ pub trait RowForm: Form<Self::Bound, Self::Entry> {
 mod sealed {
     use crate::Result;
     use crate::array::Target;
-    use crate::kernel::Selection;
-
-    pub struct Row<'a, E> {
-        pub shape: u32,
-        pub len: usize,
-        /// The row's entries, and whatever follows them in the same array.
-        pub readable: &'a [E],
-    }
+    use crate::kernel::{Row, Selection};
 
     /// After `check`, the other methods may assume a sound list, but must stay in bounds on any.
-    pub trait Form<B, E>: Sync {
+    pub trait Form<B, E: 'static>: Sync {
         /// Checks the rows and returns how many entries they have.
         fn check(&self, base: u32) -> Result<usize>;
 
-        /// `None` past the last row.
-        fn row(&self, row: usize, base: u32) -> Option<Row<'_, E>>;
+        /// The rows from number `first` on.
+        fn rows(&self, first: usize, base: u32) -> impl Iterator<Item = Row<'_, E>>;
+
+        /// The entries of all rows if they have no gaps between them, and otherwise none.
+        #[inline(always)]
+        fn end_to_end(&self, _base: u32) -> &[E] {
+            &[]
+        }
 
         /// The shape of a row as the caller would write it.
         fn written_shape(&self, row: usize, base: u32) -> i128 {
@@ -128,67 +120,6 @@ impl<F: RowForm> Neighbors<F> {
     ) -> Result<()> {
         self.form.copy(self.base, selection, kept, bounds, entries)
     }
-
-    /// Moves `cursor` past `len` pairs, showing `visit` each stretch of a row and the pairs before
-    /// it. Returns how many pairs it found.
-    #[inline(always)]
-    fn walk(
-        &self,
-        cursor: &mut Cursor,
-        len: usize,
-        mut visit: impl FnMut(Row<F::Entry>, usize),
-    ) -> usize {
-        let Cursor {
-            position,
-            mut row,
-            mut skipped,
-        } = *cursor;
-        let mut found = 0;
-        while let Some(whole) = self.form.row(row, self.base) {
-            let readable = whole.readable.get(skipped..).unwrap_or_default();
-            let left = whole.len.saturating_sub(skipped);
-            let taken = left.min(len - found);
-            visit(
-                Row {
-                    shape: whole.shape,
-                    len: taken,
-                    readable,
-                },
-                found,
-            );
-            found += taken;
-            if found == len {
-                skipped += taken;
-                break;
-            }
-            (row, skipped) = (row + 1, 0);
-        }
-        *cursor = Cursor {
-            position: position + len,
-            row,
-            skipped,
-        };
-        found
-    }
-
-    #[inline(always)]
-    fn write_row(&self, row: Row<F::Entry>, slots: &mut [[u32; 2]]) {
-        let pair = |entry: &F::Entry| [row.shape, entry.shape(self.base, self.index_mask)];
-        let mut done = 0;
-        // Whole strides run past the row, into slots that the next row overwrites.
-        while let Some(entries) = row.readable.get(done..done + STRIDE) {
-            for (slot, entry) in slots[done..done + STRIDE].iter_mut().zip(entries) {
-                *slot = pair(entry);
-            }
-            done += STRIDE;
-            if done >= row.len {
-                return;
-            }
-        }
-        for (slot, entry) in slots[done..row.len].iter_mut().zip(&row.readable[done..]) {
-            *slot = pair(entry);
-        }
-    }
 }
 
 impl<F: RowForm> Source for Neighbors<F> {
@@ -198,35 +129,34 @@ impl<F: RowForm> Source for Neighbors<F> {
 
     #[inline]
     fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
-        block.write(
-            len,
-            #[inline(always)]
-            |slots: &mut Slots| {
-                let found = self.walk(
-                    cursor,
-                    len,
-                    #[inline(always)]
-                    |row, before| self.write_row(row, &mut slots[before..]),
-                );
-                slots[found..len].fill(NO_PAIR);
-            },
-        );
+        let (base, mask, in_rows) = (self.base, self.index_mask, &mut cursor.in_rows);
+        let rows = self.form.rows(in_rows.row, base);
+        let shape_of = move |entry: F::Entry| entry.shape(base, mask);
+        let later = from(self.form.end_to_end(base), cursor.position);
+        if let Some((entries, later)) = later.split_at_checked(len) {
+            block.write_runs(rows, in_rows, entries, shape_of);
+            block.upcoming = Upcoming::of(later, later);
+        } else {
+            block.write_rows(rows, in_rows, len, shape_of);
+        }
+        cursor.position += len;
     }
 
     fn skip(&self, cursor: &mut Cursor, len: usize) {
-        self.walk(cursor, len, |_, _| {});
+        let rows = self.form.rows(cursor.in_rows.row, self.base);
+        cursor.in_rows.advance(rows, len, |_| {});
+        cursor.position += len;
     }
 
     fn written(&self, position: usize) -> [i128; 2] {
         let mut cursor = Cursor::default();
         self.skip(&mut cursor, position + 1);
-        let row = self.form.row(cursor.row, self.base);
-        match row.and_then(|row| row.readable.get(cursor.skipped.wrapping_sub(1))) {
-            Some(entry) => [
-                self.form.written_shape(cursor.row, self.base),
-                entry.exact(),
-            ],
-            None => NO_PAIR.map(i128::from),
+        let RowCursor { row, skipped } = cursor.in_rows;
+        let found = self.form.rows(row, self.base).next();
+        match found.and_then(|found| found.readable.get(skipped.wrapping_sub(1))) {
+            Some(entry) => [self.form.written_shape(row, self.base), entry.exact()],
+            // Another thread has changed the list.
+            None => [u32::MAX.into(); 2],
         }
     }
 }
@@ -237,22 +167,16 @@ impl<F: FormMut> Retain for Neighbors<F> {
     }
 }
 
-impl<'a, E> Row<'a, E> {
-    /// The row of `len` entries at `start`, or as much of it as `entries` has.
-    #[inline(always)]
-    fn within(entries: &'a [E], shape: u32, start: usize, len: usize) -> Self {
-        let readable = entries.get(start..).unwrap_or_default();
-        Self {
-            shape,
-            len: len.min(readable.len()),
-            readable,
-        }
-    }
+/// The items from number `first` on, if there are any.
+#[inline(always)]
+fn from<T>(items: &[T], first: usize) -> &[T] {
+    items.get(first..).unwrap_or_default()
+}
 
-    #[inline(always)]
-    fn entries(&self) -> &'a [E] {
-        &self.readable[..self.len]
-    }
+/// The shape of the row with this number, in a list that has a row for each.
+#[inline(always)]
+fn shape_of_row(number: usize) -> u32 {
+    number.min(u32::MAX as usize) as u32
 }
 
 #[cold]
@@ -274,20 +198,5 @@ fn bad(
         position,
         value,
         problem,
-    }
-}
-
-/// Writes the kept entries of `form` row after row, and tells `counted` how many each row has.
-fn pack_rows<F: RowForm>(
-    form: &F,
-    base: u32,
-    mut selection: Selection,
-    mut room: &mut [F::Entry],
-    mut counted: impl FnMut(usize, usize),
-) {
-    for (index, row) in (0..).map_while(|index| Some((index, form.row(index, base)?))) {
-        let kept = selection.take(row.len).overwrite(row.entries(), room);
-        room = &mut room[kept..];
-        counted(index, kept);
     }
 }

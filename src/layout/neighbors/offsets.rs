@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::sealed::{Form, FormMut, Row};
-use super::{Neighbors, RowForm, bad};
+use super::sealed::{Form, FormMut};
+use super::{Neighbors, RowForm, bad, from, shape_of_row};
 use crate::array::Target;
-use crate::kernel::Selection;
+use crate::kernel::{Row, Selection};
 use crate::layout::index::{Index, Integer};
 use crate::{Array, ArrayMut, Result};
 
@@ -54,10 +54,18 @@ impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Form<O::Item, E
     for Offsets<O, E>
 {
     fn check(&self, base: u32) -> Result<usize> {
+        let (offsets, entries) = (self.offsets.items(), self.entries.items().len());
+        // Without a branch, the usual case is vectorised. The loop below only finds the fault.
+        let steps = offsets.iter().zip(from(offsets, 1));
+        let falls = steps.fold(false, |falls, (a, b)| falls | (a.exact() > b.exact()));
+        let mut ends = offsets.first().into_iter().chain(offsets.last());
+        if !falls && ends.all(|offset| offset.place(base) <= entries) {
+            return Ok(self.span(base).len());
+        }
         let mut previous = 0;
-        for (position, &offset) in self.offsets.items().iter().enumerate() {
+        for (position, &offset) in offsets.iter().enumerate() {
             let place = offset.place(base);
-            if place > self.entries.items().len() {
+            if place > entries {
                 return Err(bad(
                     "offset",
                     position,
@@ -81,15 +89,21 @@ impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Form<O::Item, E
     }
 
     #[inline(always)]
-    fn row(&self, row: usize, base: u32) -> Option<Row<'_, E::Item>> {
-        let &[start, end] = self.offsets.items().get(row..)?.first_chunk()?;
-        let (start, end) = (start.place(base), end.place(base));
-        Some(Row::within(
-            self.entries.items(),
-            row.shape(0, u64::MAX),
-            start,
-            end.wrapping_sub(start),
-        ))
+    fn rows(&self, first: usize, base: u32) -> impl Iterator<Item = Row<'_, E::Item>> {
+        let (offsets, entries) = (from(self.offsets.items(), first), self.entries.items());
+        let mut end = offsets.first().map_or(0, |offset| offset.place(base));
+        from(offsets, 1)
+            .iter()
+            .zip(first..)
+            .map(move |(offset, row)| {
+                let start = std::mem::replace(&mut end, offset.place(base));
+                Row::within(entries, shape_of_row(row), start, end.wrapping_sub(start))
+            })
+    }
+
+    #[inline(always)]
+    fn end_to_end(&self, base: u32) -> &[E::Item] {
+        &self.entries.items()[self.span(base)]
     }
 
     fn copy(
@@ -104,7 +118,7 @@ impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Form<O::Item, E
         let offsets = bounds.sized(self.offsets.items().len())?;
         offsets.copy_from_slice(self.offsets.items());
         renumber(offsets, base as usize, selection);
-        selection.overwrite(&self.entries.items()[self.span(base)], entries.sized(kept)?);
+        selection.overwrite(self.end_to_end(base), entries.sized(kept)?);
         Ok(())
     }
 }
@@ -126,17 +140,12 @@ impl<O: ArrayMut<Item: Index>, E: ArrayMut<Item: Index>> FormMut for Offsets<O, 
 }
 
 /// Turns the offsets of all entries into those of the selected ones, beginning at `first`.
-fn renumber<O: Index>(offsets: &mut [O], first: usize, mut selection: Selection) {
+fn renumber<O: Index>(offsets: &mut [O], first: usize, selection: Selection) {
     let Some(start) = offsets.first() else { return };
-    let (mut old, mut new) = (start.place(0), first);
-    selection.kernel().compile(
-        #[inline(always)]
-        move || {
-            for offset in offsets {
-                let end = offset.place(0);
-                new += selection.take(end.wrapping_sub(old)).count();
-                (old, *offset) = (end, O::from_smaller(new));
-            }
-        },
+    let start = start.place(0);
+    selection.rank(
+        offsets,
+        move |offset| offset.place(0).wrapping_sub(start),
+        move |kept| O::from_smaller(first + kept),
     );
 }

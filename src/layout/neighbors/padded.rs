@@ -1,9 +1,9 @@
 //! Rows with room to spare, each with a start and a count.
 
-use super::sealed::{Form, FormMut, Row};
-use super::{Neighbors, RowForm, bad};
+use super::sealed::{Form, FormMut};
+use super::{Neighbors, RowForm, bad, from, shape_of_row};
 use crate::array::Target;
-use crate::kernel::Selection;
+use crate::kernel::{Row, Selection};
 use crate::layout::index::{Index, Integer};
 use crate::{Array, ArrayMut, Error, Result};
 
@@ -101,20 +101,30 @@ where
     }
 
     #[inline(always)]
-    fn row(&self, row: usize, base: u32) -> Option<Row<'_, E::Item>> {
-        let (start, count) = (self.starts.items().get(row)?, self.counts.items().get(row)?);
-        Some(Row::within(
-            self.entries.items(),
-            row.shape(0, u64::MAX),
-            start.place(base),
-            count.place(0),
-        ))
+    fn rows(&self, first: usize, base: u32) -> impl Iterator<Item = Row<'_, E::Item>> {
+        let (starts, counts) = (
+            from(self.starts.items(), first),
+            from(self.counts.items(), first),
+        );
+        let entries = self.entries.items();
+        starts
+            .iter()
+            .zip(counts)
+            .zip(first..)
+            .map(move |((start, count), row)| {
+                Row::within(
+                    entries,
+                    shape_of_row(row),
+                    start.place(base),
+                    count.place(0),
+                )
+            })
     }
 
     fn copy(
         &self,
         base: u32,
-        mut selection: Selection,
+        selection: Selection,
         _: usize,
         bounds: Target<C::Item>,
         entries: Target<E::Item>,
@@ -125,14 +135,13 @@ where
             bounds.sized(self.counts.items().len())?,
             entries.sized(len)?,
         );
-        for (index, count) in counts.iter_mut().enumerate() {
-            let Some(row) = self.row(index, base) else {
-                break;
-            };
-            // A store may spill into later rows, which are written after it.
-            let room = &mut entries[len - row.readable.len()..];
-            *count = Integer::from_smaller(selection.take(row.len).overwrite(row.entries(), room));
-        }
+        // A store may spill into later rows, which are written after it.
+        selection.overwrite_rows(
+            self.rows(0, base),
+            entries,
+            move |row, _| len - row.readable.len(),
+            move |row, _, kept| counts[row] = Integer::from_smaller(kept),
+        );
         Ok(())
     }
 }

@@ -1,11 +1,12 @@
 //! Rows behind raw pointers, as a C or C++ host holds them.
 
+use std::hint::select_unpredictable;
 use std::slice;
 
-use super::sealed::{Form, FormMut, Row};
-use super::{Neighbors, RowForm, bad, pack_rows};
+use super::sealed::{Form, FormMut};
+use super::{Neighbors, RowForm, bad, from};
 use crate::array::Target;
-use crate::kernel::Selection;
+use crate::kernel::{Row, Selection};
 use crate::layout::index::{Index, NO_FLAGS};
 use crate::{Array, ArrayMut, Error, Result};
 
@@ -49,16 +50,11 @@ impl<'a, I: Index, C: Array<Item = I> + Sync> Neighbors<Pointers<'a, I, C>> {
     }
 }
 
-impl<I: Index, C: Array<Item = I>> Pointers<'_, I, C> {
-    /// The entries of the shape at `place`, if it has any.
-    #[inline(always)]
-    fn entries(&self, place: usize) -> Option<(*mut I, usize)> {
-        let (start, len) = (
-            *self.rows.get(place)?,
-            self.counts.items().get(place)?.place(0),
-        );
-        (!start.is_null() && (1..=max_len::<I>()).contains(&len)).then_some((start, len))
-    }
+/// The pointer and the count of the shape at `place`, if they can describe an array.
+#[inline(always)]
+fn entries_of<I: Index>(rows: &[*mut I], counts: &[I], place: usize) -> Option<(*mut I, usize)> {
+    let (start, len) = (*rows.get(place)?, counts.get(place)?.place(0));
+    (!start.is_null() && len <= max_len::<I>()).then_some((start, len))
 }
 
 /// The most entries that an array can have.
@@ -97,7 +93,7 @@ impl<I: Index, C: Array<Item = I> + Sync> Form<I, I> for Pointers<'_, I, C> {
                     "is more than memory can hold",
                 ));
             }
-            if len > 0 && self.rows[place].is_null() {
+            if self.rows[place].is_null() && len > 0 {
                 return Err(bad(
                     "count",
                     place,
@@ -112,17 +108,16 @@ impl<I: Index, C: Array<Item = I> + Sync> Form<I, I> for Pointers<'_, I, C> {
     }
 
     #[inline(always)]
-    fn row(&self, row: usize, base: u32) -> Option<Row<'_, I>> {
-        let id = self.ids.get(row)?;
-        let entries = match self.entries(id.place(base)) {
-            // SAFETY: the caller of `from_pointers` vouches for each listed row.
-            Some((start, len)) => unsafe { slice::from_raw_parts(start, len) },
-            None => &[],
-        };
-        Some(Row {
-            shape: id.shape(base, NO_FLAGS),
-            len: entries.len(),
-            readable: entries,
+    fn rows(&self, first: usize, base: u32) -> impl Iterator<Item = Row<'_, I>> {
+        let (ids, rows, counts) = (from(self.ids, first), self.rows, self.counts.items());
+        ids.iter().map(move |id| {
+            let (start, len) = entries_of(rows, counts, id.place(base)).unwrap_or_default();
+            // The pointer of an empty row may be anything.
+            let start = select_unpredictable(len == 0, ids.as_ptr(), start);
+            // SAFETY: the caller of `from_pointers` vouches for each listed row that has entries.
+            Row::of(id.shape(base, NO_FLAGS), unsafe {
+                slice::from_raw_parts(start, len)
+            })
         })
     }
 
@@ -141,11 +136,16 @@ impl<I: Index, C: Array<Item = I> + Sync> Form<I, I> for Pointers<'_, I, C> {
         entries.check_room(kept)?;
         let counts = bounds.sized(self.rows.len())?;
         counts.fill(I::zeroed());
-        pack_rows(self, base, selection, entries.sized(kept)?, |row, kept| {
-            if let Some(count) = counts.get_mut(self.ids[row].place(base)) {
-                *count = I::from_smaller(kept);
-            }
-        });
+        selection.overwrite_rows(
+            self.rows(0, base),
+            entries.sized(kept)?,
+            |_, end| end,
+            move |_, shape, kept| {
+                if let Some(count) = counts.get_mut(shape as usize) {
+                    *count = I::from_smaller(kept);
+                }
+            },
+        );
         Ok(())
     }
 }
@@ -153,7 +153,7 @@ impl<I: Index, C: Array<Item = I> + Sync> Form<I, I> for Pointers<'_, I, C> {
 impl<I: Index, C: ArrayMut<Item = I>> FormMut for Pointers<'_, I, C> {
     fn retain(&mut self, base: u32, mut selection: Selection) {
         for place in self.ids.iter().map(|id| id.place(base)) {
-            let Some((start, len)) = self.entries(place) else {
+            let Some((start, len @ 1..)) = entries_of(self.rows, self.counts.items(), place) else {
                 continue;
             };
             // SAFETY: the caller of `from_pointers` vouches for each listed row, and only one is

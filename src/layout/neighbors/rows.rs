@@ -1,9 +1,11 @@
 //! Each row in an array of its own.
 
-use super::sealed::{Form, FormMut, Row};
-use super::{Neighbors, RowForm, pack_rows};
+use std::hint::select_unpredictable;
+
+use super::sealed::{Form, FormMut};
+use super::{Neighbors, RowForm, from};
 use crate::array::Target;
-use crate::kernel::Selection;
+use crate::kernel::{Row, Selection};
 use crate::layout::index::{Index, Integer, NO_FLAGS};
 use crate::layout::retain_items;
 use crate::{Array, ArrayMut, Error, Result};
@@ -53,15 +55,15 @@ impl<I: Index, S: Array<Item = I> + Sync, R: Array<Item: Array<Item = I>> + Sync
     }
 
     #[inline(always)]
-    fn row(&self, row: usize, base: u32) -> Option<Row<'_, I>> {
-        let (id, entries) = (
-            self.ids.items().get(row)?,
-            self.rows.items().get(row)?.items(),
+    fn rows(&self, first: usize, base: u32) -> impl Iterator<Item = Row<'_, I>> {
+        let (ids, rows) = (
+            from(self.ids.items(), first),
+            from(self.rows.items(), first),
         );
-        Some(Row {
-            shape: id.shape(base, NO_FLAGS),
-            len: entries.len(),
-            readable: entries,
+        ids.iter().zip(rows).map(move |(id, row)| {
+            // An empty `Vec` points nowhere, and even a load of nothing from there is slow.
+            let entries = select_unpredictable(row.items().is_empty(), &ids[..0], row.items());
+            Row::of(id.shape(base, NO_FLAGS), entries)
         })
     }
 
@@ -79,9 +81,12 @@ impl<I: Index, S: Array<Item = I> + Sync, R: Array<Item: Array<Item = I>> + Sync
     ) -> Result<()> {
         entries.check_room(kept)?;
         let counts = bounds.sized(self.ids.items().len())?;
-        pack_rows(self, base, selection, entries.sized(kept)?, |row, kept| {
-            counts[row] = kept
-        });
+        selection.overwrite_rows(
+            self.rows(0, base),
+            entries.sized(kept)?,
+            |_, end| end,
+            move |row, _, kept| counts[row] = kept,
+        );
         Ok(())
     }
 }
