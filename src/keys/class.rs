@@ -1,9 +1,8 @@
 //! Classes of shapes, and the verdict between two classes.
 
-use std::hash::{Hash, Hasher};
-
-use crate::table::columns::{Row, flag};
-use crate::{GroupTest, MaskTest, Rule};
+use crate::numbering::Value;
+use crate::table::columns::{Columns, Row, flag};
+use crate::{Filter, GroupTest, MaskTest, Rule};
 
 /// Set beside the [`flag`]s for the sign of the group.
 const POSITIVE: u8 = 1 << 6;
@@ -11,7 +10,7 @@ const NEGATIVE: u8 = 1 << 7;
 
 /// All that a rule reads of a shape, except which group it is in. Any engine's verdict follows from
 /// two classes and whether the groups are equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Class {
     /// The category, or under a layer matrix the layer.
     category: u64,
@@ -21,15 +20,13 @@ pub(super) struct Class {
 
 impl Class {
     /// Fields that the rule does not read are left out, so that they make no further classes.
-    #[inline]
+    #[inline(always)]
     pub fn of(rule: &Rule, row: &Row) -> Self {
         let (category, mask) = match rule.mask_test() {
             _ if rule.layers().is_some() => (row.layer.into(), 0),
             MaskTest::Ignored => (0, 0),
             _ => (row.filter.category, row.filter.mask),
         };
-        let group = row.filter.group;
-        let sign = (u8::from(group > 0) * POSITIVE) | (u8::from(group < 0) * NEGATIVE);
         let unread = if rule.mask_test() == MaskTest::ByMode {
             0
         } else {
@@ -38,7 +35,23 @@ impl Class {
         Self {
             category,
             mask,
-            flags: row.flags & !unread | sign,
+            flags: row.flags & !unread | sign(row.filter.group),
+        }
+    }
+
+    /// Whether [`of_filter`](Self::of_filter) is enough for every shape in `columns`.
+    pub fn filters_suffice(rule: &Rule, columns: &Columns) -> bool {
+        rule.layers().is_none()
+            && rule.mask_test() != MaskTest::Ignored
+            && columns.flags.in_use().is_none()
+    }
+
+    #[inline(always)]
+    pub fn of_filter(filter: Filter) -> Self {
+        Self {
+            category: filter.category,
+            mask: filter.mask,
+            flags: sign(filter.group),
         }
     }
 
@@ -72,13 +85,15 @@ impl Class {
     }
 }
 
-impl Hash for Class {
-    /// One 128-bit write is one multiplication for the hasher, and building a table hashes a class
-    /// for every shape.
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u128(
-            u128::from(self.category) << 64 | u128::from(self.mask ^ u64::from(self.flags) << 24),
-        );
+#[inline(always)]
+fn sign(group: i64) -> u8 {
+    (u8::from(group > 0) * POSITIVE) | (u8::from(group < 0) * NEGATIVE)
+}
+
+impl Value for Class {
+    #[inline(always)]
+    fn digest(self) -> u64 {
+        // The rotation keeps a bit of the mask from cancelling the same bit of the category.
+        self.category ^ self.mask.rotate_left(23) ^ u64::from(self.flags)
     }
 }

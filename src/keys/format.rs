@@ -27,12 +27,14 @@ impl Format {
         1 << self.class_bits
     }
 
+    #[inline]
     pub fn pack(self, class: u32, group: u32) -> Option<u32> {
         let key = u64::from(group) << self.class_bits | u64::from(class);
         ((class as usize) < self.classes() && key >> self.bits == 0).then_some(key as u32)
     }
 
     /// The class and group numbers of `key`.
+    #[inline]
     pub fn unpack(self, key: u32) -> (u32, u32) {
         (key & (self.classes() as u32 - 1), key >> self.class_bits)
     }

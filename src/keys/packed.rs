@@ -7,6 +7,12 @@ use crate::Rule;
 use crate::numbering::Numbering;
 use crate::table::columns::{Columns, Row, put};
 
+/// The counts that choose a format are known only once every shape has a key, so they start in this.
+const WIDEST: Format = Format {
+    bits: 32,
+    class_bits: MAX_CLASSES.ilog2(),
+};
+
 /// The keys, at the width of their [`Format`].
 #[derive(Clone)]
 pub(crate) enum KeyLane {
@@ -53,48 +59,70 @@ pub(crate) struct PackedKeys {
     numbers: Numbers,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Numbers {
     classes: Numbering<Class>,
+    /// Group 0 always has number 0, so that shapes with and without a group take the same path.
     groups: Numbering<i64>,
 }
 
 impl Numbers {
+    fn new() -> Self {
+        let mut groups = Numbering::default();
+        groups.acquire(0);
+        Self {
+            classes: Numbering::default(),
+            groups,
+        }
+    }
+
     /// The class and group numbers of one more shape like `row`.
     #[inline]
     fn acquire(&mut self, rule: &Rule, row: &Row) -> (u32, u32) {
-        let group = match row.filter.group {
-            0 => 0,
-            group => self.groups.acquire(group) + 1,
-        };
-        (self.classes.acquire(Class::of(rule, row)), group)
+        (
+            self.classes.acquire(Class::of(rule, row)),
+            self.groups.acquire(row.filter.group),
+        )
+    }
+
+    /// Acquires every shape, and returns its key in the [`WIDEST`] format, if all fit.
+    fn acquire_all(&mut self, rule: &Rule, columns: &Columns) -> Option<Vec<u32>> {
+        let mut keys = vec![0; columns.len()];
+        let (limit, put) = (WIDEST.classes() as u32, |_, class| class);
+        if Class::filters_suffice(rule, columns) {
+            let classes = columns.filters().map(Class::of_filter);
+            self.classes.acquire_all(classes, limit, &mut keys, put)?;
+        } else {
+            let classes = (0..columns.len()).map(|index| Class::of(rule, &columns.row(index)));
+            self.classes.acquire_all(classes, limit, &mut keys, put)?;
+        }
+        let limit = 1 << (WIDEST.bits - WIDEST.class_bits);
+        let put = |class, group| group << WIDEST.class_bits | class;
+        self.groups
+            .acquire_all(columns.groups.iter().copied(), limit, &mut keys, put)?;
+        Some(keys)
     }
 
     fn release(&mut self, (class, group): (u32, u32)) {
         self.classes.release(class);
-        if group != 0 {
-            self.groups.release(group - 1);
-        }
+        self.groups.release(group);
+    }
+
+    /// How many groups other than 0 have a shape.
+    #[inline]
+    fn live_groups(&self) -> usize {
+        self.groups.live() - 1
     }
 }
 
 impl PackedKeys {
     /// Keys with room for at least `min_classes`, or `None` if the shapes are too varied for any.
     pub(super) fn new(rule: &Rule, columns: &Columns, min_classes: usize) -> Option<Self> {
-        // The counts that choose the format are known only at the end, so start with the widest.
-        const WIDEST: Format = Format {
-            bits: 32,
-            class_bits: MAX_CLASSES.ilog2(),
-        };
-        let mut numbers = Numbers::default();
-        let mut wide_keys = Vec::with_capacity(columns.len());
-        for index in 0..columns.len() {
-            let (class, group) = numbers.acquire(rule, &columns.row(index));
-            wide_keys.push(WIDEST.pack(class, group)?);
-        }
+        let mut numbers = Numbers::new();
+        let wide_keys = numbers.acquire_all(rule, columns)?;
 
         let classes = numbers.classes.values();
-        let format = Format::fitting(classes.len().max(min_classes), numbers.groups.live())?;
+        let format = Format::fitting(classes.len().max(min_classes), numbers.live_groups())?;
         let repacked = wide_keys.into_iter().map(|key| {
             let (class, group) = WIDEST.unpack(key);
             group << format.class_bits | class
@@ -120,7 +148,7 @@ impl PackedKeys {
     /// The verdict on every pair, if all shapes have one key.
     #[inline]
     pub fn uniform_verdict(&self) -> Option<bool> {
-        let is_uniform = self.numbers.classes.live() == 1 && self.numbers.groups.live() == 0;
+        let is_uniform = self.numbers.classes.live() == 1 && self.numbers.live_groups() == 0;
         let class = self.lane.get(0).filter(|_| is_uniform)? as usize;
         Some(self.verdicts.entries[class][class] & TOGETHER != 0)
     }
@@ -148,7 +176,7 @@ impl PackedKeys {
     /// Whether so many classes or groups have gone that new keys would be faster.
     pub(super) fn is_wasteful(&self) -> bool {
         let classes = self.numbers.classes.live();
-        Format::fitting(classes, self.numbers.groups.live())
+        Format::fitting(classes, self.numbers.live_groups())
             .is_some_and(|best| best.cost(classes) < self.format.cost(self.verdicts.classes()))
     }
 }

@@ -144,10 +144,11 @@ impl<'a> TableBuilder<'a> {
     /// lies past the table, and [`Error::TooMany`].
     pub fn build(self) -> Result<FilterTable> {
         let len = self.common_len()?;
+        let (categories, masks, groups) = self.filter_columns(len);
         let mut columns = Columns {
-            categories: self.filter_field(len, self.categories, |filter| filter.category),
-            masks: self.filter_field(len, self.masks, |filter| filter.mask),
-            groups: self.filter_field(len, self.groups, |filter| filter.group),
+            categories,
+            masks,
+            groups,
             flags: OptionalColumn::new(self.flags()),
             layers: OptionalColumn::new(
                 self.shape_field(self.layers, |shape| shape.layer).collect(),
@@ -190,6 +191,23 @@ impl<'a> TableBuilder<'a> {
         }
         Error::check_count("shapes", expected, FilterTable::MAX_SHAPES)?;
         Ok(expected)
+    }
+
+    fn filter_columns(&self, len: usize) -> (Vec<u64>, Vec<u64>, Vec<i64>) {
+        // The usual case takes one pass over the filters in place of three.
+        if let (Some(filters), None, None, None) =
+            (self.filters, self.categories, self.masks, self.groups)
+        {
+            return filters
+                .iter()
+                .map(|filter| (filter.category, filter.mask, filter.group))
+                .collect();
+        }
+        (
+            self.filter_field(len, self.categories, |filter| filter.category),
+            self.filter_field(len, self.masks, |filter| filter.mask),
+            self.filter_field(len, self.groups, |filter| filter.group),
+        )
     }
 
     fn filter_field<T: Copy>(

@@ -72,6 +72,12 @@ impl Columns {
         }
     }
 
+    #[inline]
+    pub fn filters(&self) -> impl Iterator<Item = Filter> + Clone {
+        let fields = self.categories.iter().zip(&self.masks).zip(&self.groups);
+        fields.map(|((&category, &mask), &group)| Filter::new(category, mask, group))
+    }
+
     /// Replaces the row at `index`, or appends one if that is the length.
     pub fn put(&mut self, index: usize, row: Row) {
         put(&mut self.categories, index, row.filter.category);
