@@ -6,7 +6,7 @@ use super::block::{BLOCK, Block};
 use super::classes::{FewClasses, FindPlaces, KeyColumn, ReadPlaces};
 use super::lanes::Key;
 use super::stages::{
-    Bodies, Flags, Groups, Layers, Masks, OneWay, Stage, Suspects, Uniform, Worlds,
+    Excluded, Flags, Groups, Layers, Masks, OneWay, Stage, Suspects, Uniform, WorldsAndBodies,
 };
 use super::sweep::Sweep;
 use super::{Kernel, WORD};
@@ -36,14 +36,14 @@ impl Kernel {
             },
             Encoding::Records(records) => verdicts.by_records(records, table),
         }
-        if let Some(codes) = table.worlds.codes() {
-            verdicts.apply(Worlds(codes));
+        if let Some(codes) = table.ids.codes() {
+            verdicts.apply(WorldsAndBodies(codes));
         }
-        if let Some(codes) = table.bodies.codes() {
-            verdicts.apply(Bodies(codes));
+        if let Some(partners) = table.exclusions.partners() {
+            verdicts.apply(Excluded(partners));
         }
         if let Some(signatures) = table.exclusions.signatures() {
-            verdicts.drop_excluded(signatures, &table.exclusions);
+            verdicts.drop_overflow(signatures, &table.exclusions);
         }
         verdicts.kept
     }
@@ -122,7 +122,7 @@ impl Verdicts<'_> {
         }
     }
 
-    fn drop_excluded(&mut self, signatures: &[u64], exclusions: &Exclusions) {
+    fn drop_overflow(&mut self, signatures: &[u64], exclusions: &Exclusions) {
         let suspects = &mut [0; BLOCK / WORD][..self.words.len()];
         suspects.copy_from_slice(self.words);
         self.kernel.run(Sweep {
@@ -139,7 +139,7 @@ impl Verdicts<'_> {
                     let mut excluded = 0;
                     for bit in set_bits(suspects) {
                         let [a, b] = block.pairs()[index * WORD + bit];
-                        excluded |= u64::from(exclusions.contains(a, b)) << bit;
+                        excluded |= u64::from(exclusions.in_overflow(a, b)) << bit;
                     }
                     *word &= !excluded;
                     dropped += excluded.count_ones() as usize;

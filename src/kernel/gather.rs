@@ -5,7 +5,7 @@
 //! that for free by placing each key where the packs will pick it up.
 
 use bytemuck::cast;
-use wide::{u8x16, u16x8, u32x4};
+use wide::{u8x16, u16x8, u32x4, u64x2};
 
 use super::lanes::Key;
 use super::vector::{MAX_PIECES, PIECE, Vector};
@@ -38,10 +38,70 @@ pub(super) fn gather<V: Vector, K: Key, const SIDES: usize>(
             let first = index * PIECE + number * PIECE / size_of::<K>();
             pieces[index] = piece::<V, K, SIDES>(&keys, first);
         } 0 1 2 3);
-        for (side, vectors) in vectors.iter_mut().enumerate() {
-            vectors[number] = V::from_pieces(#[inline(always)] |index| pieces[index][side]);
+        for (vectors, vector) in vectors.iter_mut().zip(join::<V, SIDES>(&pieces)) {
+            vectors[number] = vector;
         }
     } 0 1 2 3);
+    vectors
+}
+
+/// Loads two 32-bit keys that lie side by side, for both sides of each pair.
+#[inline(always)]
+pub(super) fn gather_twos<V: Vector>(keys: impl Fn(usize) -> [[u32; 2]; 2]) -> [[Keys<V>; 2]; 2] {
+    let mut vectors = [[[V::zeroed(); 4]; 2]; 2];
+    unrolled!(number < 4 => {
+        let mut halves = [[V::zeroed(); 2]; 2];
+        unrolled!(half < 2 => {
+            let mut pieces = [[u8x16::ZERO; 2]; MAX_PIECES];
+            unrolled!(index < size_of::<V>() / PIECE => {
+                let first = index * PIECE + number * 4 + half * 2;
+                let (low, high) = (keys(first), keys(first + 1));
+                for side in 0..2 {
+                    let twos = u64x2::from_array([cast(low[side]), cast(high[side])]);
+                    pieces[index][side] = opaque(cast(twos));
+                }
+            } 0 1 2 3);
+            halves[half] = join(&pieces);
+        } 0 1);
+        for (side, [firsts, seconds]) in vectors.iter_mut().enumerate() {
+            [firsts[number], seconds[number]] = halves[0][side].deinterleave(halves[1][side]);
+        }
+    } 0 1 2 3);
+    vectors
+}
+
+/// Loads whole pieces for each pair, which `combine` makes one. Each `i32` of that becomes a byte of
+/// the pair's 32-bit key, and is zero only if it was.
+#[inline(always)]
+pub(super) fn gather_pieces<V: Vector, const N: usize>(
+    load: impl Fn(usize) -> [u8x16; N],
+    combine: impl Fn([V; N]) -> V,
+) -> Keys<V> {
+    let mut keys = [V::zeroed(); 4];
+    unrolled!(number < 4 => {
+        let mut four = [V::zeroed(); 4];
+        unrolled!(lane < 4 => {
+            let mut pieces = [[u8x16::ZERO; N]; MAX_PIECES];
+            unrolled!(index < size_of::<V>() / PIECE => {
+                pieces[index] = load(index * PIECE + number * 4 + lane);
+            } 0 1 2 3);
+            four[lane] = combine(join(&pieces));
+        } 0 1 2 3);
+        keys[number] = four[0].pack_i32(four[1]).pack_i16(four[2].pack_i32(four[3]));
+    } 0 1 2 3);
+    keys
+}
+
+/// Makes vector `n` of piece `n` of each of `pieces`.
+#[inline(always)]
+fn join<V: Vector, const N: usize>(pieces: &[[u8x16; N]; MAX_PIECES]) -> [V; N] {
+    let mut vectors = [V::zeroed(); N];
+    for (number, vector) in vectors.iter_mut().enumerate() {
+        *vector = V::from_pieces(
+            #[inline(always)]
+            |index| pieces[index][number],
+        );
+    }
     vectors
 }
 

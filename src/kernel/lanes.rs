@@ -37,6 +37,9 @@ pub(super) trait Lanes: Compress {
     /// What `lane` holds for both shapes of each pair. Which side comes first is not specified.
     fn look_up<K: Key>(lane: &[K], lot: Lot) -> [Self::Keys; 2];
 
+    /// The two keys that `lane` holds for each side.
+    fn look_up_twos(lane: &[[u32; 2]], lot: Lot) -> [[Self::Keys; 2]; 2];
+
     fn xor(a: Self::Keys, b: Self::Keys) -> Self::Keys;
 
     /// Whether a key has none of `bits`.
@@ -61,6 +64,9 @@ pub(super) trait Lanes: Compress {
 
     /// Loads `entry(slot)` for each pair, given the slot in which `write_places` put it.
     fn read_places(entry: impl Fn(usize) -> u16) -> Self::Keys;
+
+    /// Whether each pair's value is in its list.
+    fn is_among<'a>(value_and_list: impl Fn(usize) -> (u32, &'a [u32; 8])) -> u64;
 
     /// Whether each shape's mask accepts the other's category, given `[category, mask]` of both.
     /// The order of the two answers is not specified.

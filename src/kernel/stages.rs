@@ -5,6 +5,7 @@ use super::lot::{Lot, Side};
 use crate::LayerMatrix;
 use crate::keys::records::POSITIVE_GROUP;
 use crate::table::columns::flag;
+use crate::table::exclusions::Partners;
 
 const ALL_BITS: u32 = u32::MAX;
 
@@ -110,30 +111,38 @@ impl Stage for Flags<'_> {
     }
 }
 
-/// Shapes of different worlds. Code 0 is every world.
-pub(super) struct Worlds<'a>(pub &'a [u32]);
+/// Shapes of different worlds, and shapes of one body. Code 0 is every world, or no body.
+pub(super) struct WorldsAndBodies<'a>(pub &'a [[u32; 2]]);
 
-impl Stage for Worlds<'_> {
+impl Stage for WorldsAndBodies<'_> {
+    const USES_WINDOWS: bool = false;
+
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, lot: Lot, so_far: u64) -> u64 {
-        let [a, b] = L::look_up::<u32>(self.0, lot);
-        let everywhere = L::lacks::<u32>(a, ALL_BITS) | L::lacks::<u32>(b, ALL_BITS);
-        so_far & (everywhere | L::lacks::<u32>(L::xor(a, b), ALL_BITS))
+        let [[world_a, body_a], [world_b, body_b]] = L::look_up_twos(self.0, lot);
+        let everywhere = L::lacks::<u32>(world_a, ALL_BITS) | L::lacks::<u32>(world_b, ALL_BITS);
+        let meet = everywhere | L::lacks::<u32>(L::xor(world_a, world_b), ALL_BITS);
+        so_far & meet & !equal_and_set::<L>(body_a, body_b)
     }
 }
 
-/// Shapes of one body. Code 0 is no body.
-pub(super) struct Bodies<'a>(pub &'a [u32]);
+/// Pairs whose second shape is among the first one's partners.
+pub(super) struct Excluded<'a>(pub &'a [Partners]);
 
-impl Stage for Bodies<'_> {
+impl Stage for Excluded<'_> {
+    const USES_WINDOWS: bool = false;
+
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, lot: Lot, so_far: u64) -> u64 {
-        let [a, b] = L::look_up::<u32>(self.0, lot);
-        so_far & !equal_and_set::<L>(a, b)
+        so_far
+            & !L::is_among(
+                #[inline(always)]
+                |pair| (lot.pairs()[pair][1], &lot.one(self.0, pair, Side::A).0),
+            )
     }
 }
 
-/// Keeps the pairs that their first shape's signature cannot clear of being excluded.
+/// Keeps the pairs that their first shape's signature cannot clear of being in its overflow.
 pub(super) struct Suspects<'a>(pub &'a [u64]);
 
 impl Stage for Suspects<'_> {

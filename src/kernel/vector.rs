@@ -20,6 +20,8 @@ pub(super) trait Vector: Pod + Compress {
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
+    /// All ones for each `u32` that is equal, and zero for the others.
+    fn equal_u32(self, other: Self) -> Self;
     fn sub_i32(self, other: Self) -> Self;
     /// For each `u32`, a value above `last` if either vector has one, and otherwise one that is not.
     fn note_past(self, other: Self, last: u32) -> Self;

@@ -3,8 +3,9 @@
 use std::mem::MaybeUninit;
 
 use bytemuck::{cast, cast_slice};
+use wide::u32x4;
 
-use super::gather::{Keys, gather};
+use super::gather::{Keys, gather, gather_pieces, gather_twos};
 use super::lanes::{Key, Lanes, Word};
 use super::lot::{Lot, Side};
 use super::vector::{PIECE, Vector};
@@ -93,6 +94,17 @@ impl<V: Vector> Lanes for V {
     }
 
     #[inline(always)]
+    fn look_up_twos(lane: &[[u32; 2]], lot: Lot) -> [[Keys<V>; 2]; 2] {
+        gather_twos(
+            #[inline(always)]
+            |pair| {
+                let [&a, &b] = lot.both(lane, pair);
+                [a, b]
+            },
+        )
+    }
+
+    #[inline(always)]
     fn xor(a: Keys<V>, b: Keys<V>) -> Keys<V> {
         [
             a[0].xor(b[0]),
@@ -159,34 +171,34 @@ impl<V: Vector> Lanes for V {
     }
 
     #[inline(always)]
+    fn is_among<'a>(value_and_list: impl Fn(usize) -> (u32, &'a [u32; 8])) -> u64 {
+        let matches = gather_pieces(
+            #[inline(always)]
+            |pair| {
+                let (value, &list) = value_and_list(pair);
+                let [low, high] = cast(list);
+                [cast(u32x4::splat(value)), low, high]
+            },
+            #[inline(always)]
+            |[value, low, high]: [V; 3]| value.equal_u32(low).or(value.equal_u32(high)),
+        );
+        !Self::lacks::<u32>(matches, u32::MAX)
+    }
+
+    #[inline(always)]
     fn consents<'a>(records: impl Fn(usize) -> [&'a [u64; 2]; 2]) -> [u64; 2] {
-        // Each pair's two `u64`s of shared bits narrow to two bytes, which make a 16-bit key.
-        let low = shared_bits::<V>(&records, 0).pack_i16(shared_bits(&records, 4));
-        let high = shared_bits::<V>(&records, 8).pack_i16(shared_bits(&records, 12));
-        let keys = [low, high, V::zeroed(), V::zeroed()];
+        let shared_bits = gather_pieces(
+            #[inline(always)]
+            |pair| {
+                let [&a, &b] = records(pair);
+                [cast(a), cast(b)]
+            },
+            #[inline(always)]
+            |[a, b]: [V; 2]| a.and(b.swap_halves()),
+        );
         [
-            !Self::lacks::<u16>(keys, 0x00ff),
-            !Self::lacks::<u16>(keys, 0xff00),
+            !Self::lacks::<u32>(shared_bits, 0x0000_ffff),
+            !Self::lacks::<u32>(shared_bits, 0xffff_0000),
         ]
     }
-}
-
-/// For four pairs a piece, from `first` on: the bits that each mask shares with the other's
-/// category, narrowed to 16.
-#[inline(always)]
-fn shared_bits<'a, V: Vector>(records: &impl Fn(usize) -> [&'a [u64; 2]; 2], first: usize) -> V {
-    #[inline(always)]
-    fn one<'a, V: Vector>(records: &impl Fn(usize) -> [&'a [u64; 2]; 2], pair: usize) -> V {
-        let a = V::from_pieces(
-            #[inline(always)]
-            |index| cast(*records(index * PIECE + pair)[0]),
-        );
-        let b = V::from_pieces(
-            #[inline(always)]
-            |index| cast(*records(index * PIECE + pair)[1]),
-        );
-        a.and(b.swap_halves())
-    }
-    let low = one::<V>(records, first).pack_i32(one(records, first + 1));
-    low.pack_i32(one::<V>(records, first + 2).pack_i32(one(records, first + 3)))
 }

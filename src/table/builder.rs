@@ -1,7 +1,7 @@
 //! Building a table from the caller's arrays.
 
 use super::columns::{Columns, Row};
-use super::ids::IdColumn;
+use super::ids::Ids;
 use super::optional::OptionalColumn;
 use crate::{Error, Filter, FilterTable, Mode, Result, Rule, Shape};
 
@@ -155,10 +155,12 @@ impl<'a> TableBuilder<'a> {
             ),
         };
         fit_to_rule(&self.rule, &mut columns)?;
-        let worlds = IdColumn::new(self.shape_field(self.worlds, |shape| shape.world));
-        let bodies = IdColumn::new(self.shape_field(self.bodies, |shape| shape.body));
+        let ids = Ids::new(
+            self.shape_field(self.worlds, |shape| shape.world),
+            self.shape_field(self.bodies, |shape| shape.body),
+        );
 
-        let mut table = FilterTable::assemble(self.rule, columns, worlds, bodies);
+        let mut table = FilterTable::assemble(self.rule, columns, ids);
         for (position, &[a, b]) in self.exclusions.iter().enumerate() {
             if let Some(index) = [a, b].into_iter().find(|&index| index as usize >= len) {
                 return Err(Error::IndexOutOfRange {

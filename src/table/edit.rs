@@ -110,8 +110,7 @@ impl FilterTable {
 
     fn put(&mut self, index: usize, row: Row, world: i64, body: i64) {
         self.put_row(index, row);
-        self.worlds.set(index, world, self.len());
-        self.bodies.set(index, body, self.len());
+        self.ids.set(index, [world, body], self.len());
     }
 
     fn put_row(&mut self, index: usize, row: Row) {

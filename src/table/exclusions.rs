@@ -1,38 +1,62 @@
 //! Pairs of shapes that never collide.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::optional::OptionalColumn;
+
+/// Marks an unused place among the [`Partners`]; no shape has this index.
+const NOBODY: u32 = u32::MAX;
+/// A signature is made anew only from this many partners or fewer, which keeps edits constant time.
+const MAX_RESIGNED: usize = 32;
+
+/// The first few shapes that one shape is excluded with. The kernel compares all of them at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(32))]
+pub(crate) struct Partners(pub [u32; 8]);
+
+impl Default for Partners {
+    fn default() -> Self {
+        Self([NOBODY; 8])
+    }
+}
 
 /// The excluded pairs, listed under both of their shapes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Exclusions {
-    /// Bit `b % 64` of a shape's signature is set for each of its partners `b`. It lets the kernel
+    partners: OptionalColumn<Partners>,
+    /// The partners for which a shape had no place.
+    overflow: HashMap<u32, HashSet<u32>>,
+    /// Bit `b % 64` of a shape's signature is set for each `b` in its overflow. It lets the kernel
     /// clear most pairs without a search. A bit too many costs only time.
     signatures: OptionalColumn<u64>,
-    partners: Vec<Option<Box<Partners>>>,
 }
 
 impl Exclusions {
-    /// Every shape's signature, unless nothing is excluded.
+    /// Every shape's first partners, unless none has any.
+    #[inline]
+    pub fn partners(&self) -> Option<&[Partners]> {
+        self.partners.in_use()
+    }
+
+    /// Every shape's signature, unless none overflows.
     #[inline]
     pub fn signatures(&self) -> Option<&[u64]> {
         self.signatures.in_use()
     }
 
-    #[inline(always)]
     pub fn contains(&self, a: u32, b: u32) -> bool {
-        matches!(self.partners.get(a as usize), Some(Some(partners)) if partners.contains(b))
+        self.partners.get(a as usize).0.contains(&b) || self.in_overflow(a, b)
+    }
+
+    #[inline]
+    pub fn in_overflow(&self, a: u32, b: u32) -> bool {
+        self.overflow.get(&a).is_some_and(|more| more.contains(&b))
     }
 
     /// Each pair once, lower index first, in ascending order.
-    pub fn iter(&self) -> impl Iterator<Item = [u32; 2]> {
-        (0..).zip(&self.partners).flat_map(|(a, partners)| {
-            let mut higher: Vec<u32> = partners
-                .iter()
-                .flat_map(|partners| partners.iter())
-                .filter(|&b| b >= a)
-                .collect();
+    pub fn iter(&self, shapes: usize) -> impl Iterator<Item = [u32; 2]> {
+        (0..shapes as u32).flat_map(|a| {
+            let mut higher: Vec<u32> = self.partners_of(a).filter(|&b| b >= a).collect();
             higher.sort_unstable();
             higher.into_iter().map(move |b| [a, b])
         })
@@ -43,7 +67,6 @@ impl Exclusions {
         if self.contains(a, b) {
             return false;
         }
-        self.partners.resize(shapes, None);
         self.link(a, b, shapes);
         if a != b {
             self.link(b, a, shapes);
@@ -61,109 +84,64 @@ impl Exclusions {
         was_excluded
     }
 
-    /// Forgets every pair of `shape`, so that the next one in its slot inherits none.
+    /// Forgets every pair of `shape`, so that the next one in its slot inherits none. The table may
+    /// just have grown to `shapes`.
     pub fn clear_shape(&mut self, shape: u32, shapes: usize) {
-        let partners = self.partners.get_mut(shape as usize).and_then(Option::take);
-        for partner in partners.iter().flat_map(|partners| partners.iter()) {
+        for partner in self.partners_of(shape).collect::<Vec<_>>() {
             self.unlink(partner, shape, shapes);
         }
+        self.overflow.remove(&shape);
+        self.partners
+            .set(shape as usize, Partners::default(), shapes);
         self.signatures.set(shape as usize, 0, shapes);
     }
 
+    fn partners_of(&self, shape: u32) -> impl Iterator<Item = u32> {
+        let first = self.partners.get(shape as usize).0.into_iter();
+        let more = self.overflow.get(&shape).into_iter().flatten().copied();
+        first.filter(|&partner| partner != NOBODY).chain(more)
+    }
+
     fn link(&mut self, shape: u32, partner: u32, shapes: usize) {
-        let shape = shape as usize;
-        self.partners[shape].get_or_insert_default().insert(partner);
-        self.signatures.set(
-            shape,
-            self.signatures.get(shape) | signature(partner),
-            shapes,
-        );
+        if !self.replace(shape, NOBODY, partner, shapes) {
+            self.overflow.entry(shape).or_default().insert(partner);
+            let bits = self.signatures.get(shape as usize) | signature(partner);
+            self.signatures.set(shape as usize, bits, shapes);
+        }
     }
 
     fn unlink(&mut self, shape: u32, partner: u32, shapes: usize) {
-        let slot = &mut self.partners[shape as usize];
-        let Some(partners) = slot else { return };
-        partners.remove(partner);
-        // Going through many partners would not be constant time, and their bits are nearly all set.
-        if let Partners::Few(_) = **partners {
-            let bits = partners
-                .iter()
-                .fold(0, |bits, partner| bits | signature(partner));
-            self.signatures.set(shape as usize, bits, shapes);
-            slot.take_if(|_| bits == 0);
+        if self.replace(shape, partner, NOBODY, shapes) {
+            return;
         }
+        let Some(more) = self.overflow.get_mut(&shape) else {
+            return;
+        };
+        more.remove(&partner);
+        if more.len() <= MAX_RESIGNED {
+            more.shrink_to(MAX_RESIGNED);
+            let bits = more
+                .iter()
+                .fold(0, |bits, &partner| bits | signature(partner));
+            self.signatures.set(shape as usize, bits, shapes);
+        }
+        if more.is_empty() {
+            self.overflow.remove(&shape);
+        }
+    }
+
+    /// Puts `new` in the place of `old` among a shape's first partners, if that is there.
+    fn replace(&mut self, shape: u32, old: u32, new: u32, shapes: usize) -> bool {
+        let mut partners = self.partners.get(shape as usize);
+        let Some(place) = partners.0.iter_mut().find(|place| **place == old) else {
+            return false;
+        };
+        *place = new;
+        self.partners.set(shape as usize, partners, shapes);
+        true
     }
 }
 
 fn signature(partner: u32) -> u64 {
     1 << (partner % u64::BITS)
-}
-
-/// As many partners as two vector comparisons can search.
-const FEW: usize = 16;
-/// Marks an unused place among the few; no shape has this index.
-const NOBODY: u32 = u32::MAX;
-
-/// The shapes that one shape is excluded with.
-#[derive(Clone, Debug)]
-enum Partners {
-    Few([u32; FEW]),
-    Many(HashSet<u32>),
-}
-
-impl Default for Partners {
-    fn default() -> Self {
-        Self::Few([NOBODY; FEW])
-    }
-}
-
-impl Partners {
-    #[inline(always)]
-    fn contains(&self, shape: u32) -> bool {
-        match self {
-            // No early exit, so that it compiles to vectors and no branch.
-            Self::Few(few) => few
-                .iter()
-                .fold(false, |found, &partner| found | (partner == shape)),
-            Self::Many(many) => many.contains(&shape),
-        }
-    }
-
-    fn iter(&self) -> impl Iterator<Item = u32> {
-        let (few, many) = match self {
-            Self::Few(few) => (&few[..], None),
-            Self::Many(many) => (&[][..], Some(many)),
-        };
-        few.iter()
-            .chain(many.into_iter().flatten())
-            .copied()
-            .filter(|&partner| partner != NOBODY)
-    }
-
-    fn insert(&mut self, shape: u32) {
-        match self {
-            Self::Few(few) => match few.iter_mut().find(|place| **place == NOBODY) {
-                Some(place) => *place = shape,
-                None => *self = Self::Many(few.iter().copied().chain([shape]).collect()),
-            },
-            Self::Many(many) => _ = many.insert(shape),
-        }
-    }
-
-    fn remove(&mut self, shape: u32) {
-        match self {
-            Self::Few(few) => few
-                .iter_mut()
-                .filter(|place| **place == shape)
-                .for_each(|place| *place = NOBODY),
-            Self::Many(many) => {
-                many.remove(&shape);
-                // Half way down, so that a shape on the boundary does not convert at every edit.
-                if many.len() <= FEW / 2 {
-                    let mut rest = many.iter().copied();
-                    *self = Self::Few(std::array::from_fn(|_| rest.next().unwrap_or(NOBODY)));
-                }
-            }
-        }
-    }
 }

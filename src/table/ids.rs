@@ -1,4 +1,4 @@
-//! World and body ids, as 32-bit lanes.
+//! World and body ids, as one lane of 32-bit codes.
 
 use super::optional::OptionalColumn;
 use crate::numbering::Numbering;
@@ -6,47 +6,59 @@ use crate::numbering::Numbering;
 /// The first code that stands for a numbered id.
 const NUMBERED: u32 = 1 << 31;
 
-/// One `i64` id a shape, held as a 32-bit code. Two codes are equal exactly when their ids are, and
-/// the code of -1 is 0.
+/// Each shape's `[world, body]`, side by side so that one load fetches both. Two codes are equal
+/// exactly when their ids are, and the code of -1 is 0.
 ///
 /// Small ids are their own code, plus one. Only the others need a hash map.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct IdColumn {
-    codes: OptionalColumn<u32>,
+pub(crate) struct Ids {
+    codes: OptionalColumn<[u32; 2]>,
     large: Numbering<i64>,
 }
 
-impl IdColumn {
-    pub fn new(ids: impl Iterator<Item = i64>) -> Self {
-        let mut column = Self::default();
-        column.codes = OptionalColumn::new(ids.map(|id| column.encode(id)).collect());
-        column
+impl Ids {
+    /// Either iterator may be empty, which gives every shape an id of -1.
+    pub fn new(
+        mut worlds: impl Iterator<Item = i64>,
+        mut bodies: impl Iterator<Item = i64>,
+    ) -> Self {
+        let mut ids = Self::default();
+        let mut codes = Vec::with_capacity(worlds.size_hint().0.max(bodies.size_hint().0));
+        while let both @ ([Some(_), _] | [_, Some(_)]) = [worlds.next(), bodies.next()] {
+            codes.push(both.map(|id| id.map_or(0, |id| ids.encode(id))));
+        }
+        ids.codes = OptionalColumn::new(codes);
+        ids
     }
 
     #[inline]
-    pub fn get(&self, index: usize) -> i64 {
-        let code = self.codes.get(index);
-        match code.checked_sub(NUMBERED) {
-            Some(number) => self.large.values()[number as usize],
-            None => i64::from(code) - 1,
-        }
+    pub fn get(&self, index: usize) -> [i64; 2] {
+        self.codes
+            .get(index)
+            .map(|code| match code.checked_sub(NUMBERED) {
+                Some(number) => self.large.values()[number as usize],
+                None => i64::from(code) - 1,
+            })
     }
 
-    /// Sets the id of one shape in a table of `shapes`, which may just have grown.
-    pub fn set(&mut self, index: usize, id: i64, shapes: usize) {
-        if let Some(number) = self.codes.get(index).checked_sub(NUMBERED) {
-            self.large.release(number);
+    /// Sets the ids of one shape in a table of `shapes`, which may just have grown.
+    pub fn set(&mut self, index: usize, ids: [i64; 2], shapes: usize) {
+        for code in self.codes.get(index) {
+            if let Some(number) = code.checked_sub(NUMBERED) {
+                self.large.release(number);
+            }
         }
-        let code = self.encode(id);
-        self.codes.set(index, code, shapes);
+        let codes = ids.map(|id| self.encode(id));
+        self.codes.set(index, codes, shapes);
     }
 
-    /// Every shape's code, unless all ids are -1.
+    /// Every shape's codes, unless all ids are -1.
     #[inline]
-    pub fn codes(&self) -> Option<&[u32]> {
+    pub fn codes(&self) -> Option<&[[u32; 2]]> {
         self.codes.in_use()
     }
 
+    #[inline]
     fn encode(&mut self, id: i64) -> u32 {
         match u32::try_from(id.wrapping_add(1)) {
             Ok(code) if code < NUMBERED => code,

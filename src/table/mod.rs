@@ -12,7 +12,7 @@ use std::fmt;
 pub use builder::TableBuilder;
 use columns::{Columns, flag};
 use exclusions::Exclusions;
-use ids::IdColumn;
+use ids::Ids;
 
 use crate::keys::Keys;
 use crate::{Error, Filter, Mode, Result, Rule, Shape};
@@ -38,8 +38,7 @@ pub struct FilterTable {
     rule: Rule,
     pub(crate) columns: Columns,
     pub(crate) keys: Keys,
-    pub(crate) worlds: IdColumn,
-    pub(crate) bodies: IdColumn,
+    pub(crate) ids: Ids,
     pub(crate) exclusions: Exclusions,
     /// Removed slots; the last is reused first.
     vacancies: Vec<u32>,
@@ -52,12 +51,7 @@ impl FilterTable {
     /// An empty table, to be filled by [`insert`](Self::insert).
     #[must_use]
     pub fn new(rule: impl Into<Rule>) -> Self {
-        Self::assemble(
-            rule.into(),
-            Columns::default(),
-            IdColumn::default(),
-            IdColumn::default(),
-        )
+        Self::assemble(rule.into(), Columns::default(), Ids::default())
     }
 
     /// A table of `filters` under the default rule.
@@ -85,14 +79,13 @@ impl FilterTable {
         TableBuilder::default()
     }
 
-    fn assemble(rule: Rule, columns: Columns, worlds: IdColumn, bodies: IdColumn) -> Self {
+    fn assemble(rule: Rule, columns: Columns, ids: Ids) -> Self {
         let keys = Keys::new(&rule, &columns);
         Self {
             rule,
             columns,
             keys,
-            worlds,
-            bodies,
+            ids,
             exclusions: Exclusions::default(),
             vacancies: Vec::new(),
         }
@@ -129,10 +122,11 @@ impl FilterTable {
     #[must_use]
     pub fn shape(&self, index: usize) -> Option<Shape> {
         let row = (index < self.len()).then(|| self.columns.row(index))?;
+        let [world, body] = self.ids.get(index);
         (!row.has(flag::REMOVED)).then(|| Shape {
             filter: row.filter,
-            world: self.worlds.get(index),
-            body: self.bodies.get(index),
+            world,
+            body,
             is_static: row.has(flag::STATIC),
             mode: if row.has(flag::MODE_OR) {
                 Mode::Or
@@ -156,7 +150,7 @@ impl FilterTable {
 
     /// Each excluded pair once, lower index first, in ascending order.
     pub fn exclusions(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.exclusions.iter()
+        self.exclusions.iter(self.len())
     }
 
     pub(crate) fn check_index(&self, index: usize) -> Result<()> {

@@ -66,6 +66,11 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn equal_u32(self, other: Self) -> Self {
+        Self(unsafe { _mm256_cmpeq_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
     fn sub_i32(self, other: Self) -> Self {
         Self(unsafe { _mm256_sub_epi32(self.0, other.0) })
     }

@@ -66,6 +66,11 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
+    fn equal_u32(self, other: Self) -> Self {
+        Self(unsafe { _mm512_maskz_set1_epi32(_mm512_cmpeq_epi32_mask(self.0, other.0), -1) })
+    }
+
+    #[inline(always)]
     fn sub_i32(self, other: Self) -> Self {
         Self(unsafe { _mm512_sub_epi32(self.0, other.0) })
     }

@@ -67,6 +67,11 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
+    fn equal_u32(self, other: Self) -> Self {
+        cast(cast::<_, u32x8>(self).simd_eq(cast::<_, u32x8>(other)))
+    }
+
+    #[inline(always)]
     fn sub_i32(self, other: Self) -> Self {
         cast(cast::<_, u32x8>(self) - cast::<_, u32x8>(other))
     }

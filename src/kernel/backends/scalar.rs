@@ -45,6 +45,11 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
+    fn look_up_twos(lane: &[[u32; 2]], lot: Lot) -> [[u32; 2]; 2] {
+        lot.both(lane, 0).map(|&keys| keys)
+    }
+
+    #[inline(always)]
     fn xor(a: u32, b: u32) -> u32 {
         a ^ b
     }
@@ -78,6 +83,13 @@ impl Lanes for Scalar {
     #[inline(always)]
     fn read_places(entry: impl Fn(usize) -> u16) -> u32 {
         entry(0).into()
+    }
+
+    #[inline(always)]
+    fn is_among<'a>(value_and_list: impl Fn(usize) -> (u32, &'a [u32; 8])) -> u64 {
+        let (value, list) = value_and_list(0);
+        list.iter()
+            .fold(0, |found, &item| found | u64::from(item == value))
     }
 
     #[inline(always)]
