@@ -26,8 +26,8 @@ pub enum Backend {
     Portable,
     /// AVX2, detected at run time.
     Avx2,
-    /// AVX-512 F and BW, detected at run time. It is never selected unless asked for, since it has
-    /// not been measured on real hardware.
+    /// AVX-512 F and BW, detected at run time. It runs only when asked for, as it has not been
+    /// measured to win on any CPU family.
     Avx512,
 }
 

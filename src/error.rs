@@ -9,6 +9,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Bad input, with its place and value. Positions count from 0, whatever the list counts from.
 ///
+/// Match on its variants and numbers: its messages, and the text in its fields, may be reworded.
+///
 /// ```
 /// use pairsieve::{Error, Filter, FilterTable, Sieve};
 ///

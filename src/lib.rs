@@ -1,4 +1,23 @@
-//! Filters broad-phase collision pairs in bulk.
+//! Filters broad-phase collision pairs in bulk: exactly, in input order, with SIMD and threads.
+//!
+//! A [`FilterTable`] holds each shape's [`Filter`] and the [`Rule`] between them. A [`Sieve`] takes a
+//! list of candidate pairs, in any [`layout`], and keeps those that may collide.
+//!
+//! ```
+//! use pairsieve::{Filter, FilterTable, Sieve};
+//!
+//! // Two parts of one tank, which ignore each other, and the terrain.
+//! let filters = [Filter::new(2, !0, -1), Filter::new(2, !0, -1), Filter::DEFAULT];
+//! let table = FilterTable::from_filters(&filters)?;
+//!
+//! let mut pairs = vec![[0u32, 1], [0, 2], [1, 2]];
+//! Sieve::serial().retain(&table, &mut pairs)?;
+//! assert_eq!(pairs, [[0, 2], [1, 2]]);
+//! # Ok::<(), pairsieve::Error>(())
+//! ```
+//!
+//! The [`oracle`] states the rule as plain code. [`Layers`], [`explain()`] and [`check()`] help to write
+//! masks and to find mistakes in them.
 
 mod array;
 mod backend;
@@ -35,3 +54,9 @@ pub use rule::{Engine, GroupTest, LayerMatrix, MaskTest, Rule};
 pub use shape::{Mode, Shape};
 pub use sieve::Sieve;
 pub use table::{FilterTable, TableBuilder};
+
+/// Runs the manual's examples as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;
