@@ -37,6 +37,8 @@ pub(super) struct FewClasses<'a, K, const PLANES: usize> {
 }
 
 impl<K: Key, const PLANES: usize> Stage for FewClasses<'_, K, PLANES> {
+    const USES_WINDOWS: bool = true;
+
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, lot: Lot, _: u64) -> u64 {
         let ([a, b], difference) = self.column.unpack::<L>(lot);
@@ -53,6 +55,8 @@ pub(super) struct FindPlaces<'a, K> {
 }
 
 impl<K: Key> Stage for FindPlaces<'_, K> {
+    const USES_WINDOWS: bool = true;
+
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, lot: Lot, _: u64) -> u64 {
         let ([a, b], difference) = self.column.unpack::<L>(lot);
@@ -79,8 +83,6 @@ impl<'a> ReadPlaces<'a> {
 }
 
 impl Stage for ReadPlaces<'_> {
-    const USES_WINDOWS: bool = false;
-
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, _: Lot, same_group: u64) -> u64 {
         let (places, later) = self.places.split_at(L::WIDTH);

@@ -13,10 +13,11 @@ use super::vector::{MAX_PIECES, PIECE, Vector};
 /// One key a pair. As many vectors are in use as the key has bytes.
 pub(super) type Keys<V> = [V; 4];
 
-/// `for $name in 0..$end`, spelt out: an insert needs its lane as a constant.
+/// `for $name in 0..$end`, spelt out for up to four turns. The compiler would leave a body this long
+/// in a loop, and its vectors in memory.
 macro_rules! unrolled {
     ($name:ident < $end:expr => $body:block) => {
-        unrolled!($name < $end => $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+        unrolled!($name < $end => $body 0 1 2 3)
     };
     ($name:ident < $end:expr => $body:block $($value:literal)+) => {$(
         if const { $value < $end } {
@@ -37,11 +38,11 @@ pub(super) fn gather<V: Vector, K: Key, const SIDES: usize>(
         unrolled!(index < size_of::<V>() / PIECE => {
             let first = index * PIECE + number * PIECE / size_of::<K>();
             pieces[index] = piece::<V, K, SIDES>(&keys, first);
-        } 0 1 2 3);
+        });
         for (vectors, vector) in vectors.iter_mut().zip(join::<V, SIDES>(&pieces)) {
             vectors[number] = vector;
         }
-    } 0 1 2 3);
+    });
     vectors
 }
 
@@ -60,13 +61,13 @@ pub(super) fn gather_twos<V: Vector>(keys: impl Fn(usize) -> [[u32; 2]; 2]) -> [
                     let twos = u64x2::from_array([cast(low[side]), cast(high[side])]);
                     pieces[index][side] = opaque(cast(twos));
                 }
-            } 0 1 2 3);
+            });
             halves[half] = join(&pieces);
         } 0 1);
         for (side, [firsts, seconds]) in vectors.iter_mut().enumerate() {
             [firsts[number], seconds[number]] = halves[0][side].deinterleave(halves[1][side]);
         }
-    } 0 1 2 3);
+    });
     vectors
 }
 
@@ -84,11 +85,11 @@ pub(super) fn gather_pieces<V: Vector, const N: usize>(
             let mut pieces = [[u8x16::ZERO; N]; MAX_PIECES];
             unrolled!(index < size_of::<V>() / PIECE => {
                 pieces[index] = load(index * PIECE + number * 4 + lane);
-            } 0 1 2 3);
+            });
             four[lane] = combine(join(&pieces));
-        } 0 1 2 3);
+        });
         keys[number] = four[0].pack_i32(four[1]).pack_i16(four[2].pack_i32(four[3]));
-    } 0 1 2 3);
+    });
     keys
 }
 
@@ -112,43 +113,43 @@ fn piece<V: Vector, K: Key, const SIDES: usize>(
     first: usize,
 ) -> [u8x16; SIDES] {
     let mut pieces = [opaque(u8x16::ZERO); SIDES];
-    if size_of::<K>() == 4 {
-        let four = [
-            keys(first),
-            keys(first + 1),
-            keys(first + 2),
-            keys(first + 3),
-        ];
-        for (side, piece) in pieces.iter_mut().enumerate() {
-            let [a, b, c, d] = [four[0][side], four[1][side], four[2][side], four[3][side]];
-            *piece = opaque(cast(u32x4::from_array([
-                a.into(),
-                b.into(),
-                c.into(),
-                d.into(),
-            ])));
+    if const { size_of::<K>() == 4 } {
+        let mut fours = [[0; 4]; SIDES];
+        for lane in 0..4 {
+            let keys = keys(first + lane);
+            for side in 0..SIDES {
+                fours[side][lane] = keys[side].into();
+            }
         }
-    } else if size_of::<K>() == 2 {
-        unrolled!(lane < 8 => {
+        for side in 0..SIDES {
+            pieces[side] = opaque(cast(u32x4::from_array(fours[side])));
+        }
+    } else if const { size_of::<K>() == 2 } {
+        for lane in 0..8 {
             let keys = keys(first + lane);
             for side in 0..SIDES {
                 pieces[side] = with_u16(pieces[side], lane, keys[side].into());
             }
-        });
-    } else if V::HAS_SHUFFLE {
-        unrolled!(lane < PIECE => {
-            let keys = keys(first + lane);
-            for side in 0..SIDES {
-                pieces[side].as_mut_array()[lane] = keys[side].into() as u8;
-                pieces[side] = opaque(pieces[side]);
+        }
+    } else if const { V::HAS_SHUFFLE } {
+        unrolled!(half < 2 => {
+            for lane in 8 * half..8 * half + 8 {
+                let keys = keys(first + lane);
+                for side in 0..SIDES {
+                    pieces[side].as_mut_array()[lane] = keys[side].into() as u8;
+                    pieces[side] = opaque(pieces[side]);
+                }
             }
         });
     } else {
         // What has no byte shuffle has no byte insert either.
-        unrolled!(lane < 8 => {
-            let (low, high) = (keys(first + 2 * lane), keys(first + 2 * lane + 1));
-            for side in 0..SIDES {
-                pieces[side] = with_u16(pieces[side], lane, low[side].into() | high[side].into() << 8);
+        unrolled!(half < 2 => {
+            for lane in 4 * half..4 * half + 4 {
+                let (low, high) = (keys(first + 2 * lane), keys(first + 2 * lane + 1));
+                for side in 0..SIDES {
+                    let both = low[side].into() | high[side].into() << 8;
+                    pieces[side] = with_u16(pieces[side], lane, both);
+                }
             }
         });
     }

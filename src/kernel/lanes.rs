@@ -22,6 +22,8 @@ impl Key for u32 {}
 pub(super) trait Lanes: Compress {
     /// A divisor of 64.
     const WIDTH: usize;
+    /// Whether [`creeps`](Self::creeps) can ever hold.
+    const HAS_WINDOWS: bool;
 
     /// One key a pair. Every operation on it must name the `K` that it was looked up with.
     type Keys: Copy;

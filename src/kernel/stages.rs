@@ -11,8 +11,8 @@ const ALL_BITS: u32 = u32::MAX;
 
 /// One pass over a block.
 pub(super) trait Stage {
-    /// Whether it calls [`Lanes::look_up`], and so gains from a creeping side.
-    const USES_WINDOWS: bool = true;
+    /// Whether it is worth compiling again for each side that may creep.
+    const USES_WINDOWS: bool = false;
 
     /// The verdicts on `L::WIDTH` pairs, given those so far. Higher bits mean nothing in either.
     fn apply<L: Lanes>(&mut self, lot: Lot, so_far: u64) -> u64;
@@ -22,8 +22,6 @@ pub(super) trait Stage {
 pub(super) struct Uniform(pub bool);
 
 impl Stage for Uniform {
-    const USES_WINDOWS: bool = false;
-
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, _: Lot, _: u64) -> u64 {
         u64::from(self.0) * u64::MAX
@@ -46,8 +44,6 @@ pub(super) struct Masks<'a> {
 }
 
 impl Stage for Masks<'_> {
-    const USES_WINDOWS: bool = false;
-
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, lot: Lot, _: u64) -> u64 {
         let [one, other] = L::consents(
@@ -70,8 +66,6 @@ pub(super) struct Layers<'a> {
 }
 
 impl Stage for Layers<'_> {
-    const USES_WINDOWS: bool = false;
-
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, lot: Lot, _: u64) -> u64 {
         let mut kept = 0;
@@ -115,8 +109,6 @@ impl Stage for Flags<'_> {
 pub(super) struct WorldsAndBodies<'a>(pub &'a [[u32; 2]]);
 
 impl Stage for WorldsAndBodies<'_> {
-    const USES_WINDOWS: bool = false;
-
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, lot: Lot, so_far: u64) -> u64 {
         let [[world_a, body_a], [world_b, body_b]] = L::look_up_twos(self.0, lot);
@@ -130,8 +122,6 @@ impl Stage for WorldsAndBodies<'_> {
 pub(super) struct Excluded<'a>(pub &'a [Partners]);
 
 impl Stage for Excluded<'_> {
-    const USES_WINDOWS: bool = false;
-
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, lot: Lot, so_far: u64) -> u64 {
         so_far
@@ -146,8 +136,6 @@ impl Stage for Excluded<'_> {
 pub(super) struct Suspects<'a>(pub &'a [u64]);
 
 impl Stage for Suspects<'_> {
-    const USES_WINDOWS: bool = false;
-
     #[inline(always)]
     fn apply<L: Lanes>(&mut self, lot: Lot, so_far: u64) -> u64 {
         let mut suspects = 0;

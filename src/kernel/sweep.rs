@@ -24,10 +24,14 @@ impl<S: Stage> Job for Sweep<'_, S> {
         // The loop works on bytes, lowest first. On most CPUs there is nothing to swap.
         self.words.iter_mut().for_each(|word| *word = word.to_le());
         // Each case gets a loop of its own, in which it is a constant.
-        match self.block.creeping_side::<L>().filter(|_| S::USES_WINDOWS) {
-            Some(Side::A) => self.apply::<L>(Some(Side::A)),
-            Some(Side::B) => self.apply::<L>(Some(Side::B)),
-            None => self.apply::<L>(None),
+        if const { S::USES_WINDOWS && L::HAS_WINDOWS } {
+            match self.block.creeping_side::<L>() {
+                Some(Side::A) => self.apply::<L>(Some(Side::A)),
+                Some(Side::B) => self.apply::<L>(Some(Side::B)),
+                None => self.apply::<L>(None),
+            }
+        } else {
+            self.apply::<L>(None);
         }
         self.words
             .iter_mut()

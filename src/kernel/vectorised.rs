@@ -41,6 +41,7 @@ fn any_of<V: Vector, K: Key>(keys: Keys<V>, bits: u32) -> V {
 
 impl<V: Vector> Lanes for V {
     const WIDTH: usize = size_of::<V>();
+    const HAS_WINDOWS: bool = V::HAS_SHUFFLE;
 
     type Keys = Keys<V>;
     type Bytes = V;
@@ -70,12 +71,13 @@ impl<V: Vector> Lanes for V {
 
     #[inline(always)]
     fn creeps(pairs: &[[u32; 2]], side: Side) -> bool {
-        V::HAS_SHUFFLE && window::offsets::<V>(pairs, side).is_some()
+        window::offsets::<V>(pairs, side).is_some()
     }
 
     #[inline(always)]
     fn look_up<K: Key>(lane: &[K], lot: Lot) -> [Keys<V>; 2] {
-        if let Some(near) = lot.creeping
+        if const { V::HAS_SHUFFLE }
+            && let Some(near) = lot.creeping
             && let Some(keys) = window::look_up(lane, lot.pairs(), near)
         {
             let [others] = gather(

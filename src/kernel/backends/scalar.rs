@@ -18,6 +18,7 @@ impl Compress for Scalar {}
 
 impl Lanes for Scalar {
     const WIDTH: usize = 1;
+    const HAS_WINDOWS: bool = false;
 
     type Keys = u32;
     type Bytes = u8;
