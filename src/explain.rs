@@ -164,7 +164,7 @@ impl Pair<'_> {
             Line::Excluded => "the pair is excluded".to_owned(),
             Line::Group => self.group_reason(),
         };
-        match (self.has_masks(), self.rule.layers()) {
+        match (self.has_masks(), self.rule.layer_matrix()) {
             (true, _) => format!("{reason}; the masks were not read"),
             (_, Some(_)) => format!("{reason}; the layers were not read"),
             _ => reason,
@@ -291,7 +291,7 @@ impl Pair<'_> {
 
 /// Whether categories and masks have a part in `rule`.
 pub(crate) fn reads_masks(rule: &Rule) -> bool {
-    rule.layers().is_none() && rule.mask_test() != MaskTest::Ignored
+    rule.layer_matrix().is_none() && rule.mask_test() != MaskTest::Ignored
 }
 
 /// What `rule` makes of two shapes of which only one accepts the other.

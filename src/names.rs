@@ -54,7 +54,7 @@ pub(crate) struct Labels<'a> {
 impl<'a> Labels<'a> {
     pub fn new(table: &'a FilterTable, names: Names<'a>) -> Self {
         let rule = table.rule();
-        let layers_as_bits = names.layers.filter(|_| rule.layers().is_none());
+        let layers_as_bits = names.layers.filter(|_| rule.layer_matrix().is_none());
         // Layers that do not fit the rule have no bits to name.
         let layer_filters = layers_as_bits
             .and_then(|layers| layers.filters(rule).ok())
@@ -77,7 +77,7 @@ impl<'a> Labels<'a> {
 
     /// The shape's row of the matrix, or else a layer whose category and mask it has.
     pub fn layer_of(&self, shape: &Shape) -> Option<u32> {
-        if self.table.rule().layers().is_some() {
+        if self.table.rule().layer_matrix().is_some() {
             return Some(shape.layer);
         }
         let alike = self

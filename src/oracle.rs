@@ -48,7 +48,7 @@ pub fn judge(rule: &Rule, a: &Shape, b: &Shape, excluded: bool) -> Verdict {
             line: Line::Group,
         };
     }
-    match rule.layers() {
+    match rule.layer_matrix() {
         Some(matrix) => Verdict {
             keep: matrix.collides(a.layer, b.layer),
             line: Line::Layers,

@@ -66,7 +66,7 @@ fn layers_name_bits_or_rows_of_the_matrix() {
     assert!(report(&by_masks, names).contains("lacks bit 1 (0x2, layer ghost)"));
 
     let rule = Rule::default()
-        .with_layers(layers.matrix().clone())
+        .with_layer_matrix(layers.matrix().clone())
         .unwrap();
     let by_matrix = FilterTable::builder()
         .rule(rule)

@@ -165,7 +165,7 @@ fn newton_has_no_bits() {
 fn the_matrix_filters_a_table_and_does_not_stand_in_for_masks() {
     let layers = layers_where(3, |a, b| (a, b) == (2, 0));
     let rule = Rule::default()
-        .with_layers(layers.matrix().clone())
+        .with_layer_matrix(layers.matrix().clone())
         .unwrap();
     let other = layers_where(2, |_, _| true);
     assert_eq!(other.filters(&rule), other.filters(&Rule::default()));

@@ -32,5 +32,5 @@ void filter_list(pairsieve::Sieve& sieve, const pairsieve::FilterTable& table, L
     const std::size_t rows = list.inum;
     const pairsieve::span ids(list.ilist, rows), counts(list.numneigh, rows);
     const pairsieve::span entries(list.firstneigh, rows);
-    sieve.retain(table, pairsieve::from_pointers(ids, counts, entries).index_mask(NEIGHMASK));
+    sieve.retain(table, pairsieve::from_pointers(ids, counts, entries).with_index_mask(NEIGHMASK));
 }

@@ -149,7 +149,7 @@ impl Input {
     fn check_padded(&self, sieve: &mut Sieve) {
         let before = (self.counts.clone(), self.written(&self.entries));
         let mut after = before.clone();
-        let list = Neighbors::padded(self.written_starts(), &mut after.0, &mut after.1);
+        let list = Neighbors::from_padded(self.written_starts(), &mut after.0, &mut after.1);
         assert!(self.check(sieve, list, self.padded_rows()) || after == before);
     }
 

@@ -48,7 +48,7 @@ fn forced_groups(scene: &Scene) -> HashSet<i64> {
 }
 
 fn unmatched<'s>(scene: &'s Scene) -> impl Iterator<Item = &'s Member> {
-    let unmatched = match scene.rule.layers() {
+    let unmatched = match scene.rule.layer_matrix() {
         Some(matrix) => unmatched_by_layer(scene, matrix),
         None if scene.has_masks() => unmatched_by_masks(scene),
         None => unmatched_in_newton(scene),

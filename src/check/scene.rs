@@ -44,7 +44,10 @@ pub(super) struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub fn new(table: &'a FilterTable, names: Names<'a>) -> Self {
         let labels = Labels::new(table, names);
-        let matrix = table.rule().layers().or(names.layers.map(Layers::matrix));
+        let matrix = table
+            .rule()
+            .layer_matrix()
+            .or(names.layers.map(Layers::matrix));
         let inert = matrix.map(inert_layers).unwrap_or_default();
         let member = |index| {
             let shape = table.shape(index)?;

@@ -96,7 +96,7 @@ impl Verdicts<'_> {
 
     fn by_records(&mut self, records: &Records, table: &FilterTable) {
         let (rule, flags) = (table.rule(), table.columns.flags.in_use());
-        match (rule.layers(), table.columns.layers.in_use()) {
+        match (rule.layer_matrix(), table.columns.layers.in_use()) {
             (Some(matrix), Some(layers)) => self.apply(Layers { layers, matrix }),
             (Some(matrix), None) => self.apply(Uniform(matrix.collides(0, 0))),
             (None, _) => {

@@ -23,7 +23,7 @@ impl Class {
     #[inline(always)]
     pub fn of(rule: &Rule, row: &Row) -> Self {
         let (category, mask) = match rule.mask_test() {
-            _ if rule.layers().is_some() => (row.layer.into(), 0),
+            _ if rule.layer_matrix().is_some() => (row.layer.into(), 0),
             MaskTest::Ignored => (0, 0),
             _ => (row.filter.category, row.filter.mask),
         };
@@ -41,7 +41,7 @@ impl Class {
 
     /// Whether [`of_filter`](Self::of_filter) is enough for every shape in `columns`.
     pub fn filters_suffice(rule: &Rule, columns: &Columns) -> bool {
-        rule.layers().is_none()
+        rule.layer_matrix().is_none()
             && rule.mask_test() != MaskTest::Ignored
             && columns.flags.in_use().is_none()
     }
@@ -68,7 +68,7 @@ impl Class {
         if rule.group_test() == GroupTest::Newton {
             return both_grouped && !both(POSITIVE);
         }
-        if let Some(matrix) = rule.layers() {
+        if let Some(matrix) = rule.layer_matrix() {
             return matrix.collides(self.category as u32, other.category as u32);
         }
         let consents =

@@ -84,7 +84,7 @@ impl Layers {
         self.find(name, None)
     }
 
-    /// Which layers collide. [`Rule::with_layers`] filters by it, and needs no bits.
+    /// Which layers collide. [`Rule::with_layer_matrix`] filters by it, and needs no bits.
     pub fn matrix(&self) -> &LayerMatrix {
         &self.matrix
     }

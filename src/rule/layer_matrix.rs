@@ -12,7 +12,7 @@ use crate::{Error, Result};
 /// let mut matrix = LayerMatrix::new(3)?;
 /// matrix.set(0, 2, true)?;
 /// assert!(matrix.collides(2, 0) && !matrix.collides(0, 1));
-/// let rule = Rule::default().with_layers(matrix)?;
+/// let rule = Rule::default().with_layer_matrix(matrix)?;
 /// # Ok::<(), pairsieve::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]

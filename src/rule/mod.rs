@@ -67,7 +67,7 @@ impl Rule {
     ///
     /// # Errors
     /// [`Error::Conflict`] for Newton, which has no mask test to replace.
-    pub fn with_layers(self, matrix: LayerMatrix) -> Result<Self> {
+    pub fn with_layer_matrix(self, matrix: LayerMatrix) -> Result<Self> {
         if self.group_test() == GroupTest::Newton {
             let reason = "newton decides by groups alone, so it cannot use layers";
             return Err(Error::Conflict { reason });
@@ -87,11 +87,11 @@ impl Rule {
     /// The matrix that replaces the mask test, if any.
     #[inline]
     #[must_use]
-    pub fn layers(&self) -> Option<&LayerMatrix> {
+    pub fn layer_matrix(&self) -> Option<&LayerMatrix> {
         self.layers.as_deref()
     }
 
-    /// How categories and masks are tested, unless there are [`layers`](Self::layers).
+    /// How categories and masks are tested, unless there is a [`layer_matrix`](Self::layer_matrix).
     #[inline]
     #[must_use]
     pub fn mask_test(&self) -> MaskTest {
@@ -155,7 +155,7 @@ impl Rule {
 
     /// [`narrow`](Self::narrow) for a whole shape, whose layer must also be in the matrix.
     pub(crate) fn admit(&self, shape: Shape) -> Result<Shape> {
-        if let Some(matrix) = self.layers() {
+        if let Some(matrix) = self.layer_matrix() {
             matrix.check(shape.layer)?;
         }
         Ok(Shape {

@@ -143,7 +143,7 @@ impl Sieve {
     /// ```
     /// # use pairsieve::{FilterTable, Sieve, layout::Neighbors};
     /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
-    /// let list = Neighbors::padded(&[0u64, 4], &[2u32, 1], &[1u32, 2, 0, 0, 0, 0, 0, 0]);
+    /// let list = Neighbors::from_padded(&[0u64, 4], &[2u32, 1], &[1u32, 2, 0, 0, 0, 0, 0, 0]);
     /// let (mut counts, mut entries) = (Vec::new(), Vec::new());
     /// Sieve::serial().filter_neighbors_into(&table, &list, &mut counts, &mut entries)?;
     /// assert_eq!((counts, entries[0]), (vec![1, 0], 2));

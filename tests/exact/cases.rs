@@ -214,7 +214,7 @@ fn flags_in_neighbour_entries() {
         assert!(message.contains("pair 0: index 1073741829"), "{message}");
 
         assert_eq!(
-            sieve.retain(&table, &mut list.index_mask(0x1fff_ffff)),
+            sieve.retain(&table, &mut list.with_index_mask(0x1fff_ffff)),
             Ok(1)
         );
         assert_eq!((offsets, entries), (vec![0, 1], vec![0x4000_0005]));

@@ -91,7 +91,7 @@ fn padded_rows_that_overlap_or_overrun() {
         ([0, 2], [1, i32::MAX], "count", 1, i32::MAX.into()),
     ] {
         let (mut counts, mut entries) = (given, [0, 1, 2, 0]);
-        let mut list = Neighbors::padded(starts, &mut counts, &mut entries);
+        let mut list = Neighbors::from_padded(starts, &mut counts, &mut entries);
         let result = Sieve::serial().retain(&three_shapes(), &mut list);
         fails!(
             result,
@@ -143,7 +143,7 @@ fn arrays_of_a_list_that_differ_in_length() {
     );
     assert_eq!((first, second), (vec![0, 0, 0], vec![1, 2]));
 
-    let padded = Neighbors::padded([0, 1], [1], [0, 0]);
+    let padded = Neighbors::from_padded([0, 1], [1], [0, 0]);
     fails!(
         sieve.count(&table, &padded),
         LengthMismatch {
@@ -300,11 +300,11 @@ fn layers_past_the_matrix() {
         }
     );
     fails!(
-        Rule::from(Engine::Newton).with_layers(matrix.clone()),
+        Rule::from(Engine::Newton).with_layer_matrix(matrix.clone()),
         Conflict {}
     );
 
-    let builder = FilterTable::builder().rule(Rule::default().with_layers(matrix).unwrap());
+    let builder = FilterTable::builder().rule(Rule::default().with_layer_matrix(matrix).unwrap());
     fails!(
         builder.layers(&[2, 3]).build(),
         OutOfRange {

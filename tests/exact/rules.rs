@@ -179,7 +179,7 @@ fn a_layer_matrix_replaces_the_masks_but_not_the_groups() {
     let mut matrix = LayerMatrix::new(4096).unwrap();
     matrix.set(4095, 0, true).unwrap();
     let builder = FilterTable::builder()
-        .rule(Rule::default().with_layers(matrix).unwrap())
+        .rule(Rule::default().with_layer_matrix(matrix).unwrap())
         .layers(&[0, 4095, 4095, 7, 7])
         .groups(&[-1, 0, -1, 2, 2])
         .masks(&[0; 5]);

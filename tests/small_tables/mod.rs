@@ -57,7 +57,7 @@ fn any_rule() -> impl Strategy<Value = Rule> {
         for [a, b] in collisions {
             matrix.set(a, b, true).unwrap();
         }
-        rule.with_layers(matrix).unwrap()
+        rule.with_layer_matrix(matrix).unwrap()
     })
 }
 

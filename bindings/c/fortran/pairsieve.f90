@@ -21,7 +21,7 @@ module pairsieve
     pairsieve_table_set, pairsieve_table_set_shape, pairsieve_table_insert, pairsieve_table_remove, &
     pairsieve_table_exclude, pairsieve_table_unexclude, pairsieve_table_is_excluded, pairsieve_table_judge_pair
   public :: pairsieve_pairs, pairsieve_interleaved, pairsieve_split, pairsieve_one_to_many, pairsieve_from_offsets, &
-    pairsieve_padded, pairsieve_from_pointers
+    pairsieve_from_padded, pairsieve_from_pointers
   public :: pairsieve_sieve, pairsieve_sieve_new, pairsieve_sieve_free, pairsieve_sieve_set_backend, &
     pairsieve_sieve_backend, pairsieve_sieve_set_threads
   public :: pairsieve_filter_into, pairsieve_filter_split_into, pairsieve_filter_neighbors_into, pairsieve_retain, &

@@ -2,12 +2,12 @@
 ! which C calls INDEX_TYPE and OFFSET_TYPE.
 
   private
-  public :: pairsieve_from_offsets, pairsieve_padded, pairsieve_filter_neighbors_into
+  public :: pairsieve_from_offsets, pairsieve_from_padded, pairsieve_filter_neighbors_into
 
   interface pairsieve_from_offsets
     procedure offsets_list
   end interface
-  interface pairsieve_padded
+  interface pairsieve_from_padded
     procedure padded_list
   end interface
   interface pairsieve_filter_neighbors_into

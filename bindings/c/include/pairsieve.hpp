@@ -280,7 +280,7 @@ template <std::uint32_t Layout, bool Writable, class Index, class Bound = Index>
     }
 
     // Only these bits of an entry name the shape, as with LAMMPS's NEIGHMASK.
-    [[nodiscard]] Pairs index_mask(std::uint64_t mask) const {
+    [[nodiscard]] Pairs with_index_mask(std::uint64_t mask) const {
         static_assert(Layout >= PAIRSIEVE_OFFSETS, "only a neighbour list has flags in its entries");
         Pairs copy = *this;
         copy.raw.index_mask = mask;
@@ -329,7 +329,7 @@ template <class O, class E> auto from_offsets(O &&offsets, E &&entries) {
 }
 
 // Shape i has counts[i] entries from starts[i] on.
-template <class S, class C, class E> auto padded(S &&starts, C &&counts, E &&entries) {
+template <class S, class C, class E> auto from_padded(S &&starts, C &&counts, E &&entries) {
     detail::borrow<S, C, E>();
     static_assert(detail::same_type<detail::Element<C>, detail::Element<E>>, "counts and entries must have one type");
     detail::check_len("counts", std::size(counts), std::size(starts));

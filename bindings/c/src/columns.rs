@@ -131,7 +131,7 @@ impl Columns {
         if self.layers == 0 && !self.layer_matrix.is_given() {
             return Ok(rule);
         }
-        Ok(rule.with_layers(self.layer_matrix(caller)?)?)
+        Ok(rule.with_layer_matrix(self.layer_matrix(caller)?)?)
     }
 
     fn layer_matrix(&self, caller: &Caller) -> Result<LayerMatrix> {

@@ -151,7 +151,7 @@ impl Pairs {
         };
         let offsets = A::slice(caller, "pairs.offsets", self.offsets, len)?;
         let list = Neighbors::from_offsets(offsets, self.entries::<A, _>(caller)?)
-            .index_mask(self.index_mask);
+            .with_index_mask(self.index_mask);
         based!(self, list)
     }
 
@@ -161,8 +161,8 @@ impl Pairs {
     ) -> Result<PaddedRows<'a, A, O, I>> {
         let starts = caller.slice("pairs.offsets", self.offsets.cast(), self.rows)?;
         let counts = A::slice(caller, "pairs.counts", self.counts, self.rows)?;
-        let list = Neighbors::padded(starts, counts, self.entries::<A, _>(caller)?)
-            .index_mask(self.index_mask);
+        let list = Neighbors::from_padded(starts, counts, self.entries::<A, _>(caller)?)
+            .with_index_mask(self.index_mask);
         based!(self, list)
     }
 
@@ -176,7 +176,7 @@ impl Pairs {
         self.check_aligned(ids, rows)?;
         // SAFETY: the header asks the same of each listed row, and a `Caller` holds that promise.
         let list =
-            unsafe { Neighbors::from_pointers(ids, counts, rows) }.index_mask(self.index_mask);
+            unsafe { Neighbors::from_pointers(ids, counts, rows) }.with_index_mask(self.index_mask);
         based!(self, list)
     }
 

@@ -64,7 +64,7 @@ pub(crate) fn mode_from(mode: i128) -> Result<Mode> {
 /// A layer that counts from `base`, counted from 0.
 pub(crate) fn layer_from(layer: i128, base: u32, rule: &Rule) -> Result<u32> {
     let last = rule
-        .layers()
+        .layer_matrix()
         .map_or(u32::MAX, |matrix| matrix.len() as u32 - 1 + base);
     if !(base.into()..=last.into()).contains(&layer) {
         fail!(

@@ -122,12 +122,12 @@ static void neighbor_lists(ps::Sieve &sieve, const ps::FilterTable &table) {
 
     const std::size_t starts[] = {0, 2};
     Ints counts = {2, 1};
-    CHECK(sieve.filter_neighbors_into(table, ps::padded(starts, counts, entries), new_counts, kept) == 2);
+    CHECK(sieve.filter_neighbors_into(table, ps::from_padded(starts, counts, entries), new_counts, kept) == 2);
     CHECK(new_counts == Ints({1, 1}) && kept.size() == 4 && kept[0] == 2 && kept[2] == 2);
 
     const int flagged = 0x40000002, ids[] = {1, 0};
     int row0[] = {1, flagged}, row1[] = {2}, *rows[] = {row0, row1};
-    auto lammps = ps::from_pointers(ps::span(ids, 2), counts, ps::span(rows, 2)).index_mask(0x1fffffff);
+    auto lammps = ps::from_pointers(ps::span(ids, 2), counts, ps::span(rows, 2)).with_index_mask(0x1fffffff);
     Words words, positions;
     CHECK(sieve.mask_into(table, lammps, words) == 2 && words == Words{0b101});
     CHECK(sieve.positions_into(table, lammps, positions) == 2 && positions == Words({0, 2}));

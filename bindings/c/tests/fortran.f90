@@ -199,7 +199,7 @@ contains
     call failed(PAIRSIEVE_BAD_ARGUMENT, 'must have the kind')
 
     counts = [2, 1, 0]
-    call pairsieve_filter_neighbors_into(sieve, table, pairsieve_padded(wide_offsets, counts, entries), bounds, out, kept)
+    call pairsieve_filter_neighbors_into(sieve, table, pairsieve_from_padded(wide_offsets, counts, entries), bounds, out, kept)
     call check(all(bounds == [1, 1, 0]) .and. out(1) == 3 .and. out(3) == 3, 'padded')
     call pairsieve_retain(sieve, table, pairsieve_from_offsets(offsets, entries), kept)
     call check(all(offsets == [1, 2, 3]) .and. entries(1) == 3, 'retain offsets')

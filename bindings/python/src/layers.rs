@@ -61,7 +61,7 @@ pub fn rule(engine: Option<&str>, layers: Option<&Layers>) -> pairsieve::Result<
     let engine = engine.map(str::parse::<Engine>).transpose()?;
     let rule = engine.map(Rule::from).unwrap_or_default();
     match layers {
-        Some(Layers(layers)) => rule.with_layers(layers.matrix().clone()),
+        Some(Layers(layers)) => rule.with_layer_matrix(layers.matrix().clone()),
         None => Ok(rule),
     }
 }

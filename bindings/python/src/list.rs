@@ -92,7 +92,7 @@ impl List<'_> {
             }
             ("padded", [starts, counts]) => {
                 let (starts, counts) = (items::<B>(starts)?, items::<B>(counts)?);
-                self.with_form(Neighbors::padded(starts, counts, entries), job)
+                self.with_form(Neighbors::from_padded(starts, counts, entries), job)
             }
             _ => Err(unsupported()),
         }
@@ -100,7 +100,7 @@ impl List<'_> {
 
     fn with_form<F: RowForm, J: Job>(&self, list: Neighbors<F>, job: J) -> PyResult<J::Output> {
         let Self(.., index_mask) = self;
-        job.neighbors(&based!(self, list.index_mask(*index_mask)))
+        job.neighbors(&based!(self, list.with_index_mask(*index_mask)))
     }
 }
 

@@ -104,7 +104,7 @@ impl<F: RowForm> Neighbors<F> {
     /// The same list with only the bits of `mask` in an entry naming the shape, such as LAMMPS's
     /// `NEIGHMASK`. Kept entries keep their other bits.
     #[must_use]
-    pub fn index_mask(self, mask: u64) -> Self {
+    pub fn with_index_mask(self, mask: u64) -> Self {
         Self {
             index_mask: mask,
             ..self

@@ -7,7 +7,7 @@ use crate::kernel::{Row, Selection};
 use crate::layout::index::{Index, Integer};
 use crate::{Array, ArrayMut, Error, Result};
 
-/// The form of [`Neighbors::padded`].
+/// The form of [`Neighbors::from_padded`].
 #[derive(Clone, Copy, Debug)]
 pub struct Padded<S, C, E> {
     starts: S,
@@ -29,11 +29,11 @@ where
     /// # use pairsieve::{FilterTable, Sieve, layout::Neighbors};
     /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
     /// let (mut counts, mut entries) = ([2u32, 1], [1u32, 2, 0, 2, 0, 0]);
-    /// Sieve::serial().retain(&table, &mut Neighbors::padded([0u32, 3], &mut counts, &mut entries))?;
+    /// Sieve::serial().retain(&table, &mut Neighbors::from_padded([0u32, 3], &mut counts, &mut entries))?;
     /// assert_eq!((counts, entries[0], entries[3]), ([1, 1], 2, 2));
     /// # Ok::<(), pairsieve::Error>(())
     /// ```
-    pub fn padded(starts: S, counts: C, entries: E) -> Self {
+    pub fn from_padded(starts: S, counts: C, entries: E) -> Self {
         Self::of(Padded {
             starts,
             counts,

@@ -36,7 +36,7 @@ impl<'a, I: Index, C: Array<Item = I> + Sync> Neighbors<Pointers<'a, I, C>> {
     /// let rows = [row.as_mut_ptr()];
     /// // SAFETY: `row` has the two entries of shape 0, and nothing else uses it during the call.
     /// let list = unsafe { Neighbors::from_pointers(&[0], &mut counts, &rows) };
-    /// Sieve::serial().retain(&table, &mut list.index_mask(0x1fff_ffff))?;
+    /// Sieve::serial().retain(&table, &mut list.with_index_mask(0x1fff_ffff))?;
     /// assert_eq!((counts[0], row[0]), (1, 0x4000_0002));
     /// # Ok::<(), pairsieve::Error>(())
     /// ```

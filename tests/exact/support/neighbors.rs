@@ -56,7 +56,7 @@ impl<'a, I: Integer> List<'a, I> {
     fn spelt<F: RowForm>(&self, list: Neighbors<F>) -> Neighbors<F> {
         let list = counted!(self.trial, list);
         match self.trial.spelling.flags {
-            true => list.index_mask(INDEX_MASK),
+            true => list.with_index_mask(INDEX_MASK),
             false => list,
         }
     }
@@ -174,7 +174,7 @@ pub fn padded<O: Integer, I: Integer>(trial: &Trial, sieves: &mut [Sieve]) {
 
     for sieve in sieves {
         let (mut counts, mut entries) = (all_counts.clone(), all_entries.clone());
-        let mut neighbors = list.spelt(Neighbors::padded(&starts, &mut counts, &mut entries));
+        let mut neighbors = list.spelt(Neighbors::from_padded(&starts, &mut counts, &mut entries));
         list.check(sieve, &neighbors, &kept_counts, all_entries.len(), &unpad);
 
         let result = sieve.retain(&trial.scene.table, &mut neighbors);

@@ -134,7 +134,7 @@ impl Recipe {
                 matrix.set(a, b, rng.bool()).unwrap();
             }
         }
-        rule.with_layers(matrix).unwrap()
+        rule.with_layer_matrix(matrix).unwrap()
     }
 
     /// Both ends of the matrix: filling all of a large one would take most of a test's time.
@@ -209,7 +209,7 @@ impl Recipe {
                 .with_layer(layers[rng.usize(..layers.len())])
         });
         let distinct = candidates.filter(|shape| {
-            seen.insert(match rule.layers() {
+            seen.insert(match rule.layer_matrix() {
                 Some(_) => (shape.layer.into(), 0, shape.is_static),
                 None => (shape.filter.category, shape.filter.mask, shape.is_static),
             })

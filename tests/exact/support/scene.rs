@@ -163,7 +163,9 @@ fn edit_table(table: &mut FilterTable, edit: Edit) -> Result<Answer> {
 
 /// The shape as a table under `rule` holds it.
 fn fit(rule: &Rule, mut shape: Shape) -> Result<Shape, Refusal> {
-    let layers = rule.layers().map_or(usize::MAX, |matrix| matrix.len());
+    let layers = rule
+        .layer_matrix()
+        .map_or(usize::MAX, |matrix| matrix.len());
     if shape.layer as usize >= layers {
         return Err(Refusal::Unfit);
     }

@@ -70,7 +70,7 @@ fn loops_for_rule(scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
     fn with(test: impl Test, scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
         loops(&Arc::new(Records::new(test, scene)), scene, batch)
     }
-    if let Some(matrix) = scene.rule.layers() {
+    if let Some(matrix) = scene.rule.layer_matrix() {
         return with(rules::Layers::new(matrix), scene, batch);
     } else if !scene.exclusions.is_empty() {
         return with(rules::Exclusions::new(&scene.exclusions), scene, batch);

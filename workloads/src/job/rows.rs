@@ -164,7 +164,8 @@ pub(super) fn padded(entry: &mut Entry) -> Result<()> {
         let (mut counts, mut entries) = (rows.counts.clone(), rows.entries.clone());
         work!(
             [table, rows] | answer | {
-                let list = Neighbors::padded(rows.starts(), &rows.counts[..], &rows.entries[..]);
+                let list =
+                    Neighbors::from_padded(rows.starts(), &rows.counts[..], &rows.entries[..]);
                 sieve.filter_neighbors_into(&table, &list, &mut counts[..], &mut entries[..])?;
                 answer.record(|| answer_of(rows.starts(), &counts, &entries));
             }
@@ -244,7 +245,7 @@ pub(super) fn pointers(entry: &mut Entry) -> Result<()> {
                 };
                 sieve.filter_neighbors_into(
                     &table,
-                    &rows.index_mask(INDEX_BITS.into()),
+                    &rows.with_index_mask(INDEX_BITS.into()),
                     &mut counts,
                     &mut entries,
                 )?;

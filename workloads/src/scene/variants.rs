@@ -40,7 +40,7 @@ impl Scene {
         };
         let shapes = Shapes::Whole(self.filters().map(in_layer).collect());
         Ok(Self {
-            rule: Rule::default().with_layers(matrix)?,
+            rule: Rule::default().with_layer_matrix(matrix)?,
             shapes,
             ..self.clone()
         })

@@ -94,7 +94,7 @@ fn describe(kind: Kind, scene: &Scene) -> String {
         scene.table.shape(index).is_some_and(|shape| {
             let has_masks =
                 (shape.filter.category, shape.filter.mask) == (kind.category, kind.mask);
-            if scene.table.rule().layers().is_some() {
+            if scene.table.rule().layer_matrix().is_some() {
                 shape.layer == kind.layer
             } else {
                 has_masks

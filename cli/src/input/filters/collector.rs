@@ -235,7 +235,10 @@ impl<'a> Collector<'a> {
             if let Some(line) = self.without_layer {
                 bail!("line {line}: the shape needs a layer, because {shortage}");
             }
-            self.shapes.rule = self.rule.clone().with_layers(layers.matrix().clone())?;
+            self.shapes.rule = self
+                .rule
+                .clone()
+                .with_layer_matrix(layers.matrix().clone())?;
             self.shapes.warnings.push(format!(
                 "{shortage}, so a layer matrix decides in place of masks"
             ));
