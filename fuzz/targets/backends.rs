@@ -26,4 +26,6 @@ fn run(bytes: &mut Unstructured) -> Result<()> {
     Ok(())
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = run(&mut Unstructured::new(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = run(&mut Unstructured::new(bytes));
+});

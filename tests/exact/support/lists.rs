@@ -38,7 +38,7 @@ impl Style {
 
     /// `len` valid pairs, or none if the scene has no shape.
     pub fn pairs(self, scene: &Scene, len: usize, rng: &mut Rng) -> Vec<[i64; 2]> {
-        if scene.len() == 0 {
+        if scene.is_empty() {
             return Vec::new();
         }
         let pairs = self.stretch(scene, len, rng).into_iter();

@@ -61,6 +61,10 @@ impl Scene {
         self.shapes.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.shapes.is_empty()
+    }
+
     /// The oracle's verdict.
     pub fn keeps(&self, a: usize, b: usize) -> bool {
         let (Some(first), Some(second)) = (&self.shapes[a], &self.shapes[b]) else {
