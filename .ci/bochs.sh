@@ -56,7 +56,13 @@ panic: action=fatal
 END
 echo continue >commands
 
+# Bochs draws its screen on a terminal that it opens and names, and stops if nobody reads it.
+drain_screen() {
+  grep --line-buffered -o '/dev/pts/[0-9]*' | while read -r terminal; do cat "$terminal" &>/dev/null; done
+}
+
 # Bochs reports even a clean power-off as a failure, so the guest's last line decides.
-TERM=xterm timeout --signal KILL "${BOCHS_TIMEOUT:-3600}" bochs -q -f bochsrc -rc commands </dev/null &>screen || true
+TERM=xterm timeout --signal KILL "${BOCHS_TIMEOUT:-3600}" stdbuf -oL bochs -q -f bochsrc -rc commands \
+  </dev/null 2>&1 | drain_screen || true
 cat console
 grep -q '^status 0' console
