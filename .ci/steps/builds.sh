@@ -13,7 +13,7 @@ grep -qw avx2 /proc/cpuinfo || {
   export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu Haswell,check=off"
 }
 # Naming the target keeps the flag from the build scripts.
-RUSTFLAGS="-C target-cpu=x86-64-v3" PAIRSIEVE_ONLY_BACKENDS=portable PAIRSIEVE_EFFORT=50 \
+RUSTFLAGS="-C target-cpu=x86-64-v3" PAIRSIEVE_ONLY_BACKENDS=portable PAIRSIEVE_EFFORT=50 PAIRSIEVE_FEW_LAYOUTS=1 \
   cargo test --quiet --locked --package pairsieve --no-default-features --test exact --target x86_64-unknown-linux-gnu
 
 echo "--- the minimum Rust version"

@@ -116,9 +116,8 @@ fn piece<V: Vector, K: Key, const SIDES: usize>(
     if const { size_of::<K>() == 4 } {
         let mut fours = [[0; 4]; SIDES];
         for lane in 0..4 {
-            let keys = keys(first + lane);
-            for side in 0..SIDES {
-                fours[side][lane] = keys[side].into();
+            for (four, key) in fours.iter_mut().zip(keys(first + lane)) {
+                four[lane] = key.into();
             }
         }
         for side in 0..SIDES {
