@@ -12,14 +12,23 @@ apt_install() {
   done
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get -o DPkg::Lock::Timeout=300 update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get -o DPkg::Lock::Timeout=300 install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+  # Steps run side by side, and apt does not wait for its lists.
+  (
+    flock 9
+    "${as_root[@]}" apt-get -o DPkg::Lock::Timeout=300 update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get -o DPkg::Lock::Timeout=300 install -qq -y --no-install-recommends "${missing[@]}" >/dev/null 9>&-
+  ) 9>"$TOOLS/install.lock"
 }
 
 # conda_env NAME SPEC...: makes $TOOLS/NAME from conda-forge unless it is there.
 conda_env() {
   local prefix=$TOOLS/$1
   shift
-  [[ -s $prefix/conda-meta/history ]] || micromamba create -q -y -p "$prefix" -c conda-forge "$@"
+  [[ -s $prefix/conda-meta/history ]] || flock "$TOOLS/install.lock" micromamba create -q -y -p "$prefix" -c conda-forge "$@"
+}
+
+# build_workspace: the tests and the debug program. Building one package would compile the library again.
+build_workspace() {
+  cargo test --quiet --workspace --no-run
 }

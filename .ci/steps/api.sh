@@ -12,7 +12,7 @@ trap 'rm -rf "$work"' EXIT
 
 list_surface() {
   cargo build "${lister[@]}"
-  cargo build --quiet --package pairsieve-cli
+  build_workspace
   # rustdoc's JSON is unstable. The variable allows it, and would spoil the shared build cache.
   RUSTC_BOOTSTRAP=1 cargo rustdoc --quiet --package pairsieve --lib --all-features --target-dir "$target/api/doc-build" \
     -- -Z unstable-options --output-format json

@@ -5,11 +5,11 @@ set -euo pipefail
 source .ci/lib.sh
 source .ci/rust-tools.sh
 
-# exact EFFORT [CARGO OPTION...] [-- TEST OPTION...]
+# exact EFFORT [CARGO OPTION...] [-- TEST OPTION...]: with --workspace, it reuses the build of the test command.
 exact() {
   local effort=${PAIRSIEVE_EFFORT:-$1}
   shift
-  PAIRSIEVE_EFFORT=$effort cargo test --quiet --locked --package pairsieve --test exact "$@"
+  PAIRSIEVE_EFFORT=$effort cargo test --quiet --locked --test exact "$@"
 }
 
 # Tests of bookkeeping, which is the same code on every CPU.
@@ -19,17 +19,17 @@ NOT_KERNEL=(--skip churn:: --skip breakdown:: --skip resources:: --skip tables::
 old-x86() {
   apt_install qemu-user
   export PAIRSIEVE_EXPECT_BACKENDS=scalar,portable
-  CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu qemu64" exact 3 -- "${NOT_KERNEL[@]}"
-  CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu SandyBridge,check=off" exact 3 -- cases:: errors:: default_backend
+  CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu qemu64" exact 3 --workspace -- "${NOT_KERNEL[@]}"
+  CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu SandyBridge,check=off" exact 3 --workspace -- cases:: errors:: default_backend
 }
 
 avx512() {
   export PAIRSIEVE_EXPECT_BACKENDS=scalar,portable,avx2,avx512 PAIRSIEVE_ONLY_BACKENDS=avx512
   if grep -qw avx512bw /proc/cpuinfo; then
-    exact 100
+    exact 100 --workspace
   else
     # Bochs is too slow for the tests that have no small form.
-    CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="bash $PWD/.ci/bochs.sh" exact 2 -- "${NOT_KERNEL[@]}" \
+    CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="bash $PWD/.ci/bochs.sh" exact 2 --workspace -- "${NOT_KERNEL[@]}" \
       --skip threads:: --skip flooded --skip one_edit_at_a_time --skip past_16_bits
   fi
 }
@@ -39,7 +39,7 @@ neon() {
   apt_install qemu-user
   use_oldest_rust
   export PAIRSIEVE_EXPECT_BACKENDS=scalar,portable
-  CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" exact 5 --target $ARM -- "${NOT_KERNEL[@]}"
+  CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" exact 5 --package pairsieve --target $ARM -- "${NOT_KERNEL[@]}"
 }
 
 (($#)) || set -- old-x86 avx512 neon

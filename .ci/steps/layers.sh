@@ -6,7 +6,7 @@ source .ci/lib.sh
 apt_install gcc g++
 command -v node >/dev/null || apt_install nodejs
 
-cargo build -q -p pairsieve-cli
+build_workspace
 pairsieve=${CARGO_TARGET_DIR:-target}/debug/pairsieve
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
