@@ -77,7 +77,7 @@ def contenders(home: Path) -> list[Contender]:
     ]
 
 
-class Session:
+class Runner:
     """A running contender whose answers have been checked."""
 
     def __init__(self, name: str, process: "subprocess.Popen[str]", trace: Trace, folder: Path) -> None:
@@ -118,16 +118,16 @@ def race(trace: Trace, home: Path) -> list[dict[str, Any]]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         for name in ("category", "mask", "group", "pairs"):
             getattr(trace, name).tofile(folder / name)
-        sessions = []
+        runners = []
         for contender in contenders(home):
             if contender.expresses(trace):
                 command, pipe = [*contender.command, folder], subprocess.PIPE
                 process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment)
-                sessions.append(Session(contender.name, stack.enter_context(process), trace, folder))
+                runners.append(Runner(contender.name, stack.enter_context(process), trace, folder))
         for _ in range(ROUNDS):
-            for session in sessions:
-                session.sample()
-        return [session.result() for session in sessions]
+            for runner in runners:
+                runner.sample()
+        return [runner.result() for runner in runners]
 
 
 def show(trace: str, results: list[dict[str, Any]]) -> None:
