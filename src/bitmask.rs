@@ -1,7 +1,9 @@
 //! Reading bitmasks. Pair `k` is bit `k % 64` of word `k / 64`.
 
-use crate::kernel::WORD;
 use crate::{Error, Result};
+
+/// The pairs in one word of a bitmask.
+pub(crate) const WORD: usize = u64::BITS as usize;
 
 /// A pair whose verdict differs between two bitmasks, by its position in the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,4 +48,10 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
         word &= word - 1;
         Some(bit)
     })
+}
+
+/// A word whose lowest `count` bits are set, for a `count` of 1 to 64.
+#[inline(always)]
+pub(crate) fn low_bits(count: usize) -> u64 {
+    u64::MAX >> (WORD - count)
 }

@@ -19,37 +19,38 @@
 //! The [`oracle`] states the rule as plain code. [`Layers`], [`explain()`] and [`check()`] help to write
 //! masks and to find mistakes in them.
 
+// The modules that may hold `unsafe` say so where they are declared.
+#![deny(unsafe_code)]
+
+mod advice;
+#[expect(unsafe_code, reason = "outputs grow without being cleared first")]
 mod array;
 mod backend;
 mod bitmask;
-mod breakdown;
-mod check;
+mod columns;
 mod error;
-mod explain;
 mod filter;
+#[expect(unsafe_code, reason = "intrinsics, and look-ups that one check covers")]
 mod kernel;
 mod keys;
-mod layers;
 pub mod layout;
-mod names;
+mod named;
 mod numbering;
 pub mod oracle;
 mod rule;
 mod shape;
 mod sieve;
-mod suggest;
 mod table;
 
+pub use advice::{
+    Breakdown, Direction, DroppedKinds, Explanation, Finding, Kind, Layers, Names, Problem,
+    Severity, check, explain,
+};
 pub use array::{Array, ArrayMut};
 pub use backend::Backend;
 pub use bitmask::{Change, changes};
-pub use breakdown::{Breakdown, DroppedKinds, Kind};
-pub use check::{Finding, Problem, Severity, check};
 pub use error::{Error, Result};
-pub use explain::{Direction, Explanation, explain};
 pub use filter::Filter;
-pub use layers::Layers;
-pub use names::Names;
 pub use rule::{Engine, GroupTest, LayerMatrix, MaskTest, Rule};
 pub use shape::{Mode, Shape};
 pub use sieve::Sieve;

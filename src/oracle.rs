@@ -12,8 +12,7 @@
 //! assert_eq!((verdict.keep, verdict.line), (false, Line::Group));
 //! ```
 
-use std::fmt;
-
+use crate::named::named_enum;
 use crate::{Filter, FilterTable, GroupTest, MaskTest, Mode, Result, Rule, Shape};
 
 /// Whether two filters collide under the default rule, that of Matter.js and Box2D.
@@ -127,59 +126,24 @@ impl Verdict {
     }
 }
 
-/// A line of the rule. The first that applies to a pair decides it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Line {
-    /// One of the shapes was removed from the table.
-    Removed,
-    /// They are in different worlds.
-    World,
-    /// They belong to one body.
-    Body,
-    /// Both are static.
-    Static,
-    /// They are an excluded pair.
-    Excluded,
-    /// Their groups decide.
-    Group,
-    /// Their categories and masks decide.
-    Masks,
-    /// The layer matrix decides.
-    Layers,
-}
-
-impl Line {
-    /// Every line, in the order in which they are tried.
-    pub const ALL: &'static [Self] = &[
-        Self::Removed,
-        Self::World,
-        Self::Body,
-        Self::Static,
-        Self::Excluded,
-        Self::Group,
-        Self::Masks,
-        Self::Layers,
-    ];
-
-    /// Its name, which is the same in every language and on the command line.
-    #[must_use]
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Removed => "removed",
-            Self::World => "world",
-            Self::Body => "body",
-            Self::Static => "static",
-            Self::Excluded => "excluded",
-            Self::Group => "group",
-            Self::Masks => "masks",
-            Self::Layers => "layers",
-        }
-    }
-}
-
-impl fmt::Display for Line {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+named_enum! {
+    /// A line of the rule. They are tried in this order, and the first that applies decides.
+    pub enum Line {
+        /// One of the shapes was removed from the table.
+        Removed = "removed",
+        /// They are in different worlds.
+        World = "world",
+        /// They belong to one body.
+        Body = "body",
+        /// Both are static.
+        Static = "static",
+        /// They are an excluded pair.
+        Excluded = "excluded",
+        /// Their groups decide.
+        Group = "group",
+        /// Their categories and masks decide.
+        Masks = "masks",
+        /// The layer matrix decides.
+        Layers = "layers",
     }
 }

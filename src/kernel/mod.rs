@@ -1,37 +1,23 @@
 //! The hot loops, each written once and compiled for every backend.
 //!
-//! A layout copies pairs into a [`Block`], [`decide`] turns the block into a bitmask, and a
-//! [`Selection`] moves the kept items. All three are [`Job`]s over [`Lanes`], which the files in
-//! `backends` implement.
+//! A layout copies pairs into a [`block`], [`decide`] turns the block into a bitmask, and [`compact`]
+//! moves the kept items. All three are [`Job`]s over [`lanes`], which the [`backends`] implement.
 
 mod backends;
-mod bits;
 mod block;
-mod classes;
 mod compact;
 mod decide;
-mod gather;
 mod lanes;
-mod lot;
 mod prefetch;
-mod rows;
-mod runs;
-mod stages;
-mod sweep;
-mod vector;
-mod vectorised;
-mod window;
+mod row;
 
 pub use block::{BLOCK, Block};
 pub use compact::Selection;
 use lanes::Lanes;
 pub use prefetch::Upcoming;
-pub use rows::{Row, RowCursor};
+pub use row::{Row, RowCursor};
 
 use crate::{Backend, Error, Result};
-
-/// The pairs in one word of a bitmask.
-pub const WORD: usize = u64::BITS as usize;
 
 /// Work that is compiled once for each backend.
 ///
@@ -93,10 +79,4 @@ impl Kernel {
         // SAFETY: a kernel is only made of a backend that is available.
         unsafe { backends::run(self.0, job) }
     }
-}
-
-/// A word whose lowest `count` bits are set, for a `count` of 1 to 64.
-#[inline(always)]
-pub fn low_bits(count: usize) -> u64 {
-    u64::MAX >> (WORD - count)
 }

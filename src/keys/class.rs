@@ -1,7 +1,7 @@
 //! Classes of shapes, and the verdict between two classes.
 
+use crate::columns::{Columns, Row, flag};
 use crate::numbering::Value;
-use crate::table::columns::{Columns, Row, flag};
 use crate::{Filter, GroupTest, MaskTest, Rule};
 
 /// Set beside the [`flag`]s for the sign of the group.

@@ -27,10 +27,20 @@ impl Format {
         1 << self.class_bits
     }
 
+    /// How many groups it can number, group 0 included.
+    pub fn groups(self) -> u64 {
+        1 << (self.bits - self.class_bits)
+    }
+
     #[inline]
-    pub fn pack(self, class: u32, group: u32) -> Option<u32> {
-        let key = u64::from(group) << self.class_bits | u64::from(class);
-        ((class as usize) < self.classes() && key >> self.bits == 0).then_some(key as u32)
+    pub fn holds(self, class: u32, group: u32) -> bool {
+        (class as usize) < self.classes() && u64::from(group) < self.groups()
+    }
+
+    /// The key of numbers that it [`holds`](Self::holds).
+    #[inline]
+    pub fn pack(self, class: u32, group: u32) -> u32 {
+        group << self.class_bits | class
     }
 
     /// The class and group numbers of `key`.

@@ -17,7 +17,7 @@ use packed::PackedKeys;
 use records::Records;
 
 use crate::Rule;
-use crate::table::columns::{Columns, Row};
+use crate::columns::{Columns, Row};
 
 /// A table is rebuilt for speed at most once in this share of its length in edits.
 const REVIEW_DIVISOR: usize = 4;

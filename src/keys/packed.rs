@@ -4,8 +4,8 @@ use super::class::Class;
 use super::format::Format;
 use super::verdicts::{MAX_CLASSES, TOGETHER, Verdicts};
 use crate::Rule;
+use crate::columns::{Columns, Row, put};
 use crate::numbering::Numbering;
-use crate::table::columns::{Columns, Row, put};
 
 /// The counts that choose a format are known only once every shape has a key, so they start in this.
 const WIDEST: Format = Format {
@@ -96,8 +96,9 @@ impl Numbers {
             let classes = (0..columns.len()).map(|index| Class::of(rule, &columns.row(index)));
             self.classes.acquire_all(classes, limit, &mut keys, put)?;
         }
-        let limit = 1 << (WIDEST.bits - WIDEST.class_bits);
-        let put = |class, group| group << WIDEST.class_bits | class;
+        let (limit, put) = (WIDEST.groups() as u32, |class, group| {
+            WIDEST.pack(class, group)
+        });
         self.groups
             .acquire_all(columns.groups.iter().copied(), limit, &mut keys, put)?;
         Some(keys)
@@ -125,7 +126,7 @@ impl PackedKeys {
         let format = Format::fitting(classes.len().max(min_classes), numbers.live_groups())?;
         let repacked = wide_keys.into_iter().map(|key| {
             let (class, group) = WIDEST.unpack(key);
-            group << format.class_bits | class
+            format.pack(class, group)
         });
         let mut verdicts = Verdicts::default();
         for number in 0..classes.len() {
@@ -162,14 +163,14 @@ impl PackedKeys {
             self.numbers.release(self.format.unpack(old));
         }
         let (class, group) = self.numbers.acquire(rule, row);
-        let Some(key) = self.format.pack(class, group) else {
+        if !self.format.holds(class, group) {
             return false;
-        };
+        }
         if self.numbers.classes.users(class) == 1 {
             self.verdicts
                 .define(rule, self.numbers.classes.values(), class as usize);
         }
-        self.lane.put(index, key);
+        self.lane.put(index, self.format.pack(class, group));
         true
     }
 

@@ -1,8 +1,7 @@
 //! Whole filters, for tables with too many classes to number.
 
+use crate::columns::{Columns, OptionalColumn, Row, put};
 use crate::numbering::Numbering;
-use crate::table::columns::{Columns, Row, put};
-use crate::table::optional::OptionalColumn;
 
 /// The bit of a group's code that says it is positive.
 pub(crate) const POSITIVE_GROUP: u32 = 1;

@@ -1,57 +1,56 @@
 //! The engines whose rules are built in.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::{GroupTest, MaskTest};
+use crate::named::named_enum;
 use crate::{Error, Filter, Result};
 
-/// A physics engine, as a preset for a [`Rule`](crate::Rule): its tests, field widths and defaults.
-///
-/// ```
-/// use pairsieve::{Engine, MaskTest, Rule};
-///
-/// let rule = Rule::from("mujoco".parse::<Engine>()?);
-/// assert_eq!((rule.mask_test(), rule.bits()), (MaskTest::Or, 32));
-/// # Ok::<(), pairsieve::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Matter.js.
-    Matter,
-    /// planck.js.
-    Planck,
-    /// Box2D 2.4.
-    Box2d2,
-    /// Box2D 3.1.
-    Box2d3,
-    /// Chipmunk2D and pymunk.
-    Chipmunk,
-    /// Bullet.
-    Bullet,
-    /// pybullet in its default filter mode.
-    PyBullet,
-    /// Rapier.
-    Rapier,
-    /// Avian.
-    Avian,
-    /// Open Dynamics Engine.
-    Ode,
-    /// MuJoCo: the category is `contype` and the mask `conaffinity`.
-    MuJoCo,
-    /// Godot 4.
-    Godot,
-    /// Unity Physics.
-    Unity,
-    /// Newton, which has groups only.
-    Newton,
+named_enum! {
+    /// A physics engine, as a preset for a [`Rule`](crate::Rule): its tests, field widths and defaults.
+    ///
+    /// ```
+    /// use pairsieve::{Engine, MaskTest, Rule};
+    ///
+    /// let rule = Rule::from("mujoco".parse::<Engine>()?);
+    /// assert_eq!((rule.mask_test(), rule.bits()), (MaskTest::Or, 32));
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
+    pub enum Engine {
+        /// Matter.js.
+        Matter = "matter",
+        /// planck.js.
+        Planck = "planck",
+        /// Box2D 2.4.
+        Box2d2 = "box2d2",
+        /// Box2D 3.1.
+        Box2d3 = "box2d3",
+        /// Chipmunk2D and pymunk.
+        Chipmunk = "chipmunk",
+        /// Bullet.
+        Bullet = "bullet",
+        /// pybullet in its default filter mode.
+        PyBullet = "pybullet",
+        /// Rapier.
+        Rapier = "rapier",
+        /// Avian.
+        Avian = "avian",
+        /// Open Dynamics Engine.
+        Ode = "ode",
+        /// MuJoCo: the category is `contype` and the mask `conaffinity`.
+        MuJoCo = "mujoco",
+        /// Godot 4.
+        Godot = "godot",
+        /// Unity Physics.
+        Unity = "unity",
+        /// Newton, which has groups only.
+        Newton = "newton",
+    }
 }
 
 /// What an engine's source says of its filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Preset {
-    pub name: &'static str,
     pub masks: MaskTest,
     pub bits: u32,
     pub groups: GroupTest,
@@ -60,12 +59,11 @@ pub(super) struct Preset {
 }
 
 impl Preset {
-    pub const DEFAULT: Self = Self::new("default", MaskTest::And, 64).groups(GroupTest::Signed, 64);
+    pub const DEFAULT: Self = Self::new(MaskTest::And, 64).groups(GroupTest::Signed, 64);
 
-    const fn new(name: &'static str, masks: MaskTest, bits: u32) -> Self {
+    const fn new(masks: MaskTest, bits: u32) -> Self {
         let default = Filter::new(1, u64::MAX >> (64 - bits), 0);
         Self {
-            name,
             masks,
             bits,
             groups: GroupTest::None,
@@ -95,63 +93,31 @@ impl Preset {
 }
 
 impl Engine {
-    /// Every engine.
-    pub const ALL: &'static [Self] = &[
-        Self::Matter,
-        Self::Planck,
-        Self::Box2d2,
-        Self::Box2d3,
-        Self::Chipmunk,
-        Self::Bullet,
-        Self::PyBullet,
-        Self::Rapier,
-        Self::Avian,
-        Self::Ode,
-        Self::MuJoCo,
-        Self::Godot,
-        Self::Unity,
-        Self::Newton,
-    ];
-
-    /// Its name, which is the same in every language and on the command line.
-    #[must_use]
-    pub const fn name(self) -> &'static str {
-        self.preset().name
-    }
-
     pub(super) const fn preset(self) -> Preset {
         use GroupTest::{Chipmunk, Newton, Signed};
         use MaskTest::{And, ByMode, Ignored, Or};
         match self {
-            Self::Matter => Preset::new("matter", And, 32).groups(Signed, 64),
-            Self::Planck => Preset::new("planck", And, 32)
+            Self::Matter => Preset::new(And, 32).groups(Signed, 64),
+            Self::Planck => Preset::new(And, 32)
                 .groups(Signed, 64)
                 .default(1, 0xffff, 0),
-            Self::Box2d2 => Preset::new("box2d2", And, 16).groups(Signed, 16),
-            Self::Box2d3 => Preset::new("box2d3", And, 64).groups(Signed, 32),
-            Self::Chipmunk => Preset::new("chipmunk", And, 32)
+            Self::Box2d2 => Preset::new(And, 16).groups(Signed, 16),
+            Self::Box2d3 => Preset::new(And, 64).groups(Signed, 32),
+            Self::Chipmunk => Preset::new(And, 32)
                 .groups(Chipmunk, 64)
                 .in_every_category(),
-            Self::Bullet => Preset::new("bullet", And, 32),
-            Self::PyBullet => Preset::new("pybullet", Or, 32),
-            Self::Rapier => Preset::new("rapier", ByMode, 32).in_every_category(),
-            Self::Avian => Preset::new("avian", And, 32),
-            Self::Ode => Preset::new("ode", Or, 64).in_every_category(),
-            Self::MuJoCo => Preset::new("mujoco", Or, 32).default(1, 1, 0),
-            Self::Godot => Preset::new("godot", Or, 32).default(1, 1, 0),
-            Self::Unity => Preset::new("unity", And, 32)
-                .groups(Signed, 32)
-                .in_every_category(),
-            Self::Newton => Preset::new("newton", Ignored, 64)
+            Self::Bullet => Preset::new(And, 32),
+            Self::PyBullet => Preset::new(Or, 32),
+            Self::Rapier => Preset::new(ByMode, 32).in_every_category(),
+            Self::Avian => Preset::new(And, 32),
+            Self::Ode => Preset::new(Or, 64).in_every_category(),
+            Self::MuJoCo => Preset::new(Or, 32).default(1, 1, 0),
+            Self::Godot => Preset::new(Or, 32).default(1, 1, 0),
+            Self::Unity => Preset::new(And, 32).groups(Signed, 32).in_every_category(),
+            Self::Newton => Preset::new(Ignored, 64)
                 .groups(Newton, 32)
                 .default(1, u64::MAX, 1),
         }
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -164,6 +164,10 @@ impl Rule {
         })
     }
 
+    fn name(&self) -> &'static str {
+        self.engine.map_or("default", Engine::name)
+    }
+
     #[inline]
     fn group_range(&self) -> (i64, i64) {
         match self.group_bits() {
@@ -174,7 +178,7 @@ impl Rule {
 
     #[cold]
     fn too_wide(&self, field: &'static str, value: i128) -> Error {
-        let (name, bits) = (self.preset.name, self.bits());
+        let (name, bits) = (self.name(), self.bits());
         let allowed = format!("{name} has {bits} bits, numbered 0 to {}", bits - 1);
         Error::OutOfRange {
             field,
@@ -186,7 +190,7 @@ impl Rule {
 
     #[cold]
     fn bad_group(&self, group: i64) -> Error {
-        let name = self.preset.name;
+        let name = self.name();
         let allowed = match self.group_range() {
             (0, 0) => format!("{name} has no groups, so it takes only 0"),
             (lowest, highest) => format!("{name} takes {lowest} to {highest}"),
@@ -235,6 +239,6 @@ impl fmt::Display for Rule {
             GroupTest::Chipmunk => "equal groups never collide",
             GroupTest::Newton => "Newton's groups",
         };
-        write!(f, "{}: {masks}, {groups}", self.preset.name)
+        write!(f, "{}: {masks}, {groups}", self.name())
     }
 }

@@ -13,8 +13,8 @@ use scan::{Decided, Scan};
 use worker::Worker;
 
 use crate::array::Appender;
-use crate::bitmask::set_bits;
-use crate::kernel::{Kernel, Selection, WORD};
+use crate::bitmask::{WORD, set_bits};
+use crate::kernel::{Kernel, Selection};
 use crate::layout::{FlatPairs, Index, Neighbors, Pairs, PairsMut, RowForm, Split};
 use crate::{Array, ArrayMut, Backend, Breakdown, FilterTable, Result};
 
@@ -257,6 +257,7 @@ impl Sieve {
 
 /// Compacts one block's share of `items`, while it is still in cache.
 #[inline(always)]
+#[expect(unsafe_code, reason = "the output is not cleared first")]
 fn append_kept<T: Pod>(kernel: Kernel, block: &Decided, items: &[T], out: &mut Appender<T>) {
     let items = &items[block.start..][..block.pairs.len()];
     let selection = Selection::new(kernel, block.words, items.len(), block.kept);

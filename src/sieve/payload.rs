@@ -2,7 +2,8 @@
 
 use bytemuck::Pod;
 
-use crate::kernel::{Selection, WORD};
+use crate::bitmask::WORD;
+use crate::kernel::Selection;
 use crate::{Array, ArrayMut, Error, Result, Sieve};
 
 /// These calls take the bitmask of [`mask_into`](Sieve::mask_into) and an array with one item a

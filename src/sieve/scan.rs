@@ -1,6 +1,7 @@
 //! One thread's walk over a stretch of a list, a block at a time.
 
-use crate::kernel::{BLOCK, Block, Kernel, WORD};
+use crate::bitmask::WORD;
+use crate::kernel::{BLOCK, Block, Kernel};
 use crate::layout::{Cursor, Source};
 use crate::{Error, FilterTable, Result};
 

@@ -10,7 +10,8 @@ use rayon::prelude::*;
 
 use super::scan::Scan;
 use crate::Result;
-use crate::kernel::{BLOCK, Block, Selection, WORD};
+use crate::bitmask::WORD;
+use crate::kernel::{BLOCK, Block, Selection};
 use crate::layout::{Cursor, Source};
 
 /// The pairs of one task.

@@ -7,7 +7,8 @@ use super::scan::{Decided, Scan};
 use super::threads;
 use crate::Result;
 use crate::array::Target;
-use crate::kernel::{Block, Kernel, Selection, WORD};
+use crate::bitmask::WORD;
+use crate::kernel::{Block, Kernel, Selection};
 use crate::layout::{Cursor, Source};
 
 #[derive(Clone)]
@@ -74,6 +75,7 @@ impl Worker {
     }
 
     /// Writes the `kept` items of `selection`, each being `width` of `values`, to `out`.
+    #[expect(unsafe_code, reason = "the output is not cleared first")]
     pub fn copy<T: Pod + Send + Sync>(
         &self,
         selection: Selection,

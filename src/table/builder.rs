@@ -1,8 +1,7 @@
 //! Building a table from the caller's arrays.
 
-use super::columns::{Columns, Row};
 use super::ids::Ids;
-use super::optional::OptionalColumn;
+use crate::columns::{Columns, OptionalColumn, Row};
 use crate::{Error, Filter, FilterTable, Mode, Result, Rule, Shape};
 
 /// Collects the arrays of a [`FilterTable`].

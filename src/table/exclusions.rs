@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::optional::OptionalColumn;
+use crate::columns::OptionalColumn;
 
 /// Marks an unused place among the [`Partners`]; no shape has this index.
 const NOBODY: u32 = u32::MAX;

@@ -1,6 +1,6 @@
 //! World and body ids, as one lane of 32-bit codes.
 
-use super::optional::OptionalColumn;
+use crate::columns::OptionalColumn;
 use crate::numbering::Numbering;
 
 /// The first code that stands for a numbered id.

@@ -1,19 +1,17 @@
 //! The shapes of a scene.
 
 mod builder;
-pub(crate) mod columns;
 mod edit;
 pub(crate) mod exclusions;
 mod ids;
-pub(crate) mod optional;
 
 use std::fmt;
 
 pub use builder::TableBuilder;
-use columns::{Columns, flag};
 use exclusions::Exclusions;
 use ids::Ids;
 
+use crate::columns::{Columns, flag};
 use crate::keys::Keys;
 use crate::{Error, Filter, Mode, Result, Rule, Shape};
 

@@ -15,8 +15,7 @@ use wide::u8x16;
 
 use super::compress_shuffles;
 use crate::kernel::Job;
-use crate::kernel::lanes::Compress;
-use crate::kernel::vector::Vector;
+use crate::kernel::lanes::{Compress, Vector};
 
 pub(super) fn is_available() -> bool {
     is_x86_feature_detected!("avx2")

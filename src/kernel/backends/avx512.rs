@@ -12,8 +12,7 @@ use wide::u8x16;
 
 use super::avx2::Avx2;
 use crate::kernel::Job;
-use crate::kernel::lanes::Compress;
-use crate::kernel::vector::Vector;
+use crate::kernel::lanes::{Compress, Vector};
 
 pub(super) fn is_available() -> bool {
     super::avx2::is_available()

@@ -10,34 +10,40 @@ mod scalar;
 use super::Job;
 use crate::Backend;
 
-pub(super) fn is_available(backend: Backend) -> bool {
-    match backend {
-        #[cfg(target_arch = "x86_64")]
-        Backend::Avx2 => avx2::is_available(),
-        #[cfg(target_arch = "x86_64")]
-        Backend::Avx512 => avx512::is_available(),
-        _ => matches!(backend, Backend::Scalar | Backend::Portable),
-    }
+/// Writes the dispatch to each file's `is_available` and `run`.
+macro_rules! dispatch {
+    ($($(#[$target:meta])? $variant:ident => $file:ident,)+) => {
+        #[allow(unreachable_patterns, reason = "only some targets lack a backend")]
+        pub(super) fn is_available(backend: Backend) -> bool {
+            match backend {
+                $($(#[$target])? Backend::$variant => $file::is_available(),)+
+                _ => false,
+            }
+        }
+
+        /// # Safety
+        /// `backend` must be available.
+        #[allow(unreachable_patterns, unused_unsafe, reason = "that depends on the backend")]
+        #[inline(always)]
+        pub(super) unsafe fn run<J: Job>(backend: Backend, job: J) -> J::Output {
+            match backend {
+                // SAFETY: the caller vouches for the CPU.
+                $($(#[$target])? Backend::$variant => unsafe { $file::run(job) },)+
+                _ => unreachable!("{backend} is not built for this target"),
+            }
+        }
+    };
+}
+
+dispatch! {
+    Scalar => scalar,
+    Portable => portable,
+    #[cfg(target_arch = "x86_64")] Avx2 => avx2,
+    #[cfg(target_arch = "x86_64")] Avx512 => avx512,
 }
 
 pub(super) fn has_shuffle(backend: Backend) -> bool {
     backend != Backend::Portable || portable::HAS_SHUFFLE
-}
-
-/// # Safety
-/// `backend` must be available.
-#[inline(always)]
-pub(super) unsafe fn run<J: Job>(backend: Backend, job: J) -> J::Output {
-    match backend {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the caller vouches for the CPU.
-        Backend::Avx2 => unsafe { avx2::run(job) },
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the caller vouches for the CPU.
-        Backend::Avx512 => unsafe { avx512::run(job) },
-        Backend::Scalar => scalar::run(job),
-        _ => portable::run(job),
-    }
 }
 
 /// For each choice among `N.ilog2()` items, the shuffle that moves the chosen ones to the front.

@@ -5,14 +5,17 @@ use wide::{i8x16, i16x8, i32x4, u8x16, u8x32, u16x16, u32x4, u32x8, u64x2};
 
 use super::compress_shuffles;
 use crate::kernel::Job;
-use crate::kernel::lanes::Compress;
-use crate::kernel::vector::Vector;
+use crate::kernel::lanes::{Compress, Vector};
 
 pub(super) const HAS_SHUFFLE: bool = cfg!(any(
     target_feature = "ssse3",
     all(target_arch = "aarch64", target_feature = "neon"),
     target_feature = "simd128"
 ));
+
+pub(super) fn is_available() -> bool {
+    true
+}
 
 #[inline(never)]
 pub(super) fn run<J: Job>(job: J) -> J::Output {

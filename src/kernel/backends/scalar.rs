@@ -3,9 +3,12 @@
 use std::mem::MaybeUninit;
 
 use crate::kernel::Job;
-use crate::kernel::lanes::{Compress, Key, Lanes, Word};
-use crate::kernel::lot::{Lot, Side};
+use crate::kernel::lanes::{Compress, Key, Lanes, Lot, Side, Word};
 use crate::keys::verdicts::Plane;
+
+pub(super) fn is_available() -> bool {
+    true
+}
 
 #[inline(never)]
 pub(super) fn run<J: Job>(job: J) -> J::Output {

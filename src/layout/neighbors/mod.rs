@@ -2,6 +2,7 @@
 
 mod offsets;
 mod padded;
+#[expect(unsafe_code, reason = "the caller's rows lie behind raw pointers")]
 mod pointers;
 mod rows;
 
