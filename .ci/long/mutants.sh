@@ -1,32 +1,45 @@
 #!/usr/bin/env bash
-# mutants.sh [CARGO-MUTANTS OPTION...]: plants faults in the rule, the keys and the kernel, and fails if the
-# tests miss one. The survivors are listed in target/mutants.out/missed.txt.
+# mutants.sh [CARGO-MUTANTS OPTION...]: plants faults in the rule, the keys and the kernel. It fails if the
+# tests miss one for which .ci/survivors.txt gives no reason. `--iterate` resumes from the last run.
 set -euo pipefail
 source .ci/lib.sh
 source .ci/rust-tools.sh
 cargo_tool cargo-mutants 27.1.0
 command -v cargo-nextest >/dev/null || cargo_tool cargo-nextest 0.9.143
 
-# Each job builds in a copy of its own.
+# Each job builds in a copy of its own. Building is most of the time, so it is small and unoptimised.
 unset CARGO_TARGET_DIR
+export CARGO_INCREMENTAL=1 CARGO_PROFILE_DEV_DEBUG=false PAIRSIEVE_FEW_LAYOUTS=1 RUST_BACKTRACE=0
 mkdir -p "$TARGET"
-export CARGO_PROFILE_DEV_DEBUG=false RUST_BACKTRACE=0
+results=$TARGET/mutants.out
 
-options=(--package pairsieve --file 'src/rule/**' --file 'src/keys/**' --file 'src/kernel/**' "$@")
+options=(--package pairsieve --file 'src/rule/**' --file 'src/keys/**' --file 'src/kernel/**')
 # A fault in code that this CPU cannot run would always survive.
 grep -qw avx512bw /proc/cpuinfo || options+=(--exclude '*avx512*')
 
-# nextest stops at the first failure, and survives a test that crashes.
+# mutants EFFORT PROFILE TIMEOUT [OPTION...]
 mutants() {
-  cargo mutants "${options[@]}" --output "$TARGET" --jobs "$(nproc)" --gitignore true --cap-lints true \
-    --test-tool nextest --cargo-arg=--test=exact --cargo-test-arg=--max-fail=1:immediate "$@"
+  PAIRSIEVE_EFFORT=$1 cargo mutants "${options[@]}" --timeout "$3" "${@:4}" \
+    --output "$TARGET" --jobs "$(nproc)" --gitignore true --cap-lints true --test-tool nextest \
+    --cargo-arg=--test=exact --cargo-arg=--config=profile.dev.package.pairsieve.opt-level=0 \
+    --cargo-test-arg=--config-file=.ci/mutants.toml --cargo-test-arg=--profile="$2" ||
+    [[ $? == [23] ]] # Some survived, or timed out.
+  # A fault that makes a test hang has been found, too.
+  cat "$results/timeout.txt" >>"$results/caught.txt"
 }
 
-# Building is most of the time and most faults are gross, so a small unoptimised build goes first.
-# Statuses 2 and 3 mean that some survived or timed out.
-PAIRSIEVE_FEW_LAYOUTS=1 PAIRSIEVE_EFFORT=3 mutants --cargo-arg=--config=profile.dev.package.pairsieve.opt-level=0 ||
-  [[ $? == [23] ]]
+# The survivors that have no reason. The list leaves out line numbers,
+# so it names a fault once for each place in the function where it may survive.
+unexplained() {
+  comm -23 <(sed -E 's/:[0-9]+:[0-9]+:/:/' "$results/missed.txt" | sort) <(sort .ci/survivors.txt)
+}
 
-# A fault that makes a test hang has been found, too.
-cat "$TARGET/mutants.out/timeout.txt" >>"$TARGET/mutants.out/caught.txt"
-mutants --iterate || [[ $? == 3 && ! -s $TARGET/mutants.out/missed.txt ]]
+mutants 3 quick 40 "$@"
+mapfile -t again < <(unexplained | sed -E 's/[][|^*+.(){}\\]/\\&/g; s/: /:[0-9:]+ /; s/.*/--re=^&$/')
+if ((${#again[@]})); then
+  mutants 10 default 600 --iterate "${again[@]}"
+fi
+if unexplained | grep .; then
+  echo "these faults need a test, or a reason in .ci/survivors.txt" >&2
+  exit 1
+fi
