@@ -20,7 +20,7 @@ grep -qw avx512bw /proc/cpuinfo || options+=(--exclude '*avx512*')
 # mutants EFFORT PROFILE TIMEOUT [OPTION...]
 mutants() {
   PAIRSIEVE_EFFORT=$1 cargo mutants "${options[@]}" --timeout "$3" "${@:4}" \
-    --output "$TARGET" --jobs "$(nproc)" --gitignore true --cap-lints true --test-tool nextest \
+    --output "$TARGET" --jobs "$(nproc)" --gitignore true --build-timeout 300 --test-tool nextest \
     --cargo-arg=--test=exact --cargo-arg=--config=profile.dev.package.pairsieve.opt-level=0 \
     --cargo-test-arg=--config-file=.ci/mutants.toml --cargo-test-arg=--profile="$2" ||
     [[ $? == [23] ]] # Some survived, or timed out.
