@@ -6,9 +6,12 @@
 
 mod bench;
 mod commands;
+mod escape;
 pub mod input;
+mod message;
+mod nesting;
 mod npy;
-pub mod output;
+mod output;
 
 use std::process::ExitCode;
 
@@ -20,7 +23,7 @@ pub fn main() -> ExitCode {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
             usage.exit();
         }
-        output::note(format_args!("error: {error:#}"));
+        message::note(format_args!("error: {error:#}"));
         ExitCode::FAILURE
     })
 }

@@ -16,6 +16,9 @@ pub enum Role {
     Reference,
     /// Building the table. Its samples are for a shape, not a pair.
     Build,
+    /// A role that a later version has added.
+    #[serde(other)]
+    Other,
 }
 
 /// The samples of one contender.

@@ -1,4 +1,6 @@
 //! Reads a recorded broad phase: a folder with `filters.csv`, `pairs.npy` and, optionally, `keep.npy`.
+//!
+//! It takes one strict form and not the program's many, so that the benches need no part of the program.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -10,7 +10,7 @@ const RUNS: [&str; 4] = [
     "info --json",
     "layers cli/tests/samples/layers-v1.toml --format json",
     "layers cli/tests/samples/layers-v1.toml --format json --engine matter",
-    "bench --quick --only small-batches --backend portable --json /dev/stdout",
+    "bench --quick --trace api/lister/trace --only ^trace/trace/(pairs|engine/matter)$ --json /dev/stdout",
 ];
 
 /// Fields whose values are names that readers match on.

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use pairsieve_workloads::{Measurement, Role, Series};
 
 use super::report::Report;
-use crate::output::escape::terminal;
+use crate::escape::terminal;
 
 /// Two runs of one program on one machine often differ by this much, however steady each was.
 const LEAST_DIFFERENCE: f64 = 1.03;
@@ -123,7 +123,7 @@ impl fmt::Display for Comparison<'_> {
         }
         writeln!(
             out,
-            "\nNanoseconds a pair, and speed against [1]; ~ marks a difference within the noise.\n\n{}",
+            "\nNanoseconds a pair (or a shape built), and speed against [1]; ~ marks a difference within the noise.\n\n{}",
             heading.trim_end()
         )?;
         for results in &self.shared {

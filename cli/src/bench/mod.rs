@@ -6,12 +6,12 @@ pub mod comparison;
 mod machine;
 pub mod report;
 
-use crate::output;
+use crate::message;
 
 /// Says so if the program was built in a way that makes its timings meaningless.
 pub fn warn_if_unoptimised() {
     if env!("BUILD_OPT_LEVEL") == "0" {
-        output::note(
+        message::note(
             "warning: this build is not optimised, so its timings mean nothing; build with --release",
         );
     }

@@ -9,7 +9,7 @@ use pairsieve_workloads::{Measurement, Role, Series, Trace};
 use serde::{Deserialize, Serialize};
 
 use super::machine::{Build, Machine};
-use crate::input;
+use crate::{input, message};
 
 const FORMAT: &str = "pairsieve-bench";
 /// Rises when a field changes its meaning or goes. Readers ignore fields that they do not know.
@@ -55,7 +55,7 @@ impl Report {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&input::read_text(path, MAX_BYTES)?).with_context(|| path.display().to_string())
+        Self::parse(&input::read_text(path, MAX_BYTES)?).with_context(|| message::label(path))
     }
 
     fn parse(text: &str) -> Result<Self> {

@@ -1,15 +1,14 @@
 //! `pairsieve bench`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pairsieve::Backend;
 use pairsieve_workloads::{Effort, Lineup, Trace, Workload, catalog, select, table};
 
+use super::args::{backend_parser, side_file_parser};
 use crate::bench::chart::Chart;
 use crate::bench::report::Report;
 use crate::bench::warn_if_unoptimised;
@@ -31,29 +30,27 @@ pub struct Args {
     #[arg(long, value_name = "PATTERN")]
     only: Vec<String>,
     /// Measure this backend and not every usable one (repeatable)
-    #[arg(long, value_name = "NAME", value_parser = backend_parser())]
+    #[arg(long, value_name = "NAME", value_parser = backend_parser(), ignore_case = true)]
     backend: Vec<Backend>,
     /// Print the workloads' names and run nothing
     #[arg(long, conflicts_with_all = ["json", "svg"])]
     list: bool,
     /// Save the raw samples, the machine and the build, for `pairsieve compare`
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", value_parser = side_file_parser())]
     json: Option<PathBuf>,
     /// Save a chart
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", value_parser = side_file_parser())]
     svg: Option<PathBuf>,
 }
 
-fn backend_parser() -> impl TypedValueParser<Value = Backend> {
-    PossibleValuesParser::new(Backend::ALL.iter().map(|backend| backend.name()))
-        .try_map(|name| name.parse::<Backend>())
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
-    ensure!(
-        args.json.is_none() || args.json != args.svg,
-        "--json and --svg name the same file"
-    );
+    let inputs: Vec<_> = args
+        .trace
+        .iter()
+        .flat_map(|folder| Trace::files(folder))
+        .collect();
+    let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
+    output::refuse_stdout(&inputs)?;
     let lineup = Lineup::new(&args.backend)?;
     let traces = args
         .trace
@@ -71,28 +68,27 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     // Opened first, so that a bad path fails before the run and not after it.
-    let inputs: Vec<_> = args
-        .trace
-        .iter()
-        .flat_map(|folder| Trace::files(folder))
-        .collect();
-    let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
     let create = |path: &Option<PathBuf>| {
         path.as_deref()
             .map(|path| OutputFile::create(path, &inputs))
             .transpose()
     };
     let (json, svg) = (create(&args.json)?, create(&args.svg)?);
+    if let (Some(json), Some(svg)) = (&json, &svg) {
+        ensure!(
+            !json.has_target_of(svg),
+            "--json and --svg name the same file"
+        );
+    }
 
     let mut report = Report::new(&traces, args.quick);
     measure(&workloads, &lineup, &mut report)?;
-    if let Some(mut file) = json {
-        file.write_all(report.to_json()?.as_bytes())?;
-        file.finish()?;
+    // The samples go first, as the chart can be drawn from them again.
+    if let Some(file) = json {
+        file.write_whole(report.to_json()?)?;
     }
-    if let Some(mut file) = svg {
-        file.write_all(Chart::of_report(&report).to_svg()?.as_bytes())?;
-        file.finish()?;
+    if let Some(file) = svg {
+        file.write_whole(Chart::of_report(&report).to_svg()?)?;
     }
     Ok(ExitCode::SUCCESS)
 }

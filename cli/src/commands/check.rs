@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use pairsieve::Severity;
 
-use crate::input::scene::SceneArgs;
-use crate::output::{self, escape};
+use super::args::SceneArgs;
+use crate::{escape, message, output};
 
 /// Find likely mistakes in a filters file
 #[derive(clap::Args)]
@@ -21,6 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    output::refuse_stdout(&args.scene.paths(None))?;
     let scene = args.scene.load(None)?;
     let findings = pairsieve::check(&scene.table, scene.report_names());
     for finding in &findings {
@@ -32,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let is_warning = |finding: &&pairsieve::Finding| finding.severity() != Severity::Note;
     let warnings = findings.iter().filter(is_warning).count();
-    output::note(format_args!(
+    message::note(format_args!(
         "{} and {} in {} ({})",
         counted(warnings, "warning"),
         counted(findings.len() - warnings, "note"),

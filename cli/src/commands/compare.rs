@@ -5,10 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::args::side_file_parser;
 use crate::bench::chart::Chart;
 use crate::bench::comparison::{Comparison, Run};
 use crate::bench::report::Report;
-use crate::output;
+use crate::message::{self, label};
+use crate::output::{self, OutputFile};
 
 /// Put the results of several machines or builds side by side
 #[derive(clap::Args)]
@@ -18,14 +20,16 @@ pub struct Args {
     #[arg(value_name = "RESULT.json", required = true)]
     results: Vec<PathBuf>,
     /// Save a chart: of each file's selected backend, or of every backend if there is one file
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", value_parser = side_file_parser())]
     svg: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    let inputs: Vec<&Path> = args.results.iter().map(PathBuf::as_path).collect();
+    output::refuse_stdout(&inputs)?;
     let read = |path: &PathBuf| {
         Ok(Run {
-            file: path.display().to_string(),
+            file: label(path),
             report: Report::read(path)?,
         })
     };
@@ -36,17 +40,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
             [only] => Chart::of_report(&only.report),
             _ => Chart::of_comparison(&comparison),
         };
-        let inputs: Vec<&Path> = args.results.iter().map(PathBuf::as_path).collect();
-        output::write_file(path, chart.to_svg()?, &inputs)?;
+        OutputFile::create(path, &inputs)?.write_whole(chart.to_svg()?)?;
     }
     output::print(&comparison)?;
     for name in &comparison.different {
-        output::note(format_args!(
+        message::note(format_args!(
             "warning: left out {name}, whose shapes or pairs differ between the files"
         ));
     }
     if comparison.missing > 0 {
-        output::note(format_args!(
+        message::note(format_args!(
             "note: workloads left out because some file lacks them: {}",
             comparison.missing
         ));

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::input::scene::{ExcludeArg, SceneArgs};
+use super::args::{ExcludeArg, SceneArgs};
 use crate::output;
 
 /// Say whether two shapes collide, and why
@@ -22,7 +22,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let scene = args.scene.load(args.exclude.exclude.as_deref())?;
+    let exclude = args.exclude.exclude.as_deref();
+    output::refuse_stdout(&args.scene.paths(exclude))?;
+    let scene = args.scene.load(exclude)?;
     let (a, b) = (scene.shape_named(&args.a)?, scene.shape_named(&args.b)?);
     let explanation = pairsieve::explain(&scene.table, a, b, scene.report_names())?;
     output::print(format_args!("{explanation}\n"))?;

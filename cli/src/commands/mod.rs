@@ -1,5 +1,6 @@
 //! The commands, one file each.
 
+mod args;
 mod bench;
 mod check;
 mod compare;

@@ -7,7 +7,9 @@ use pairsieve::{Error, Layers};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::{label, read_text, shown};
+use super::read_text;
+use crate::message::label;
+use crate::message::shown;
 
 /// Room for the most layers, each listing half of the others.
 const MOST_BYTES: u64 = 128 << 20;

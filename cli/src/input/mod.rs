@@ -6,24 +6,13 @@
 pub mod filters;
 pub mod layers;
 mod lines;
-pub(crate) mod nesting;
 pub mod number;
 pub mod pairs;
 mod row;
 pub(crate) mod scene;
 mod source;
 
-pub use source::{is_stdin, label, read_text};
-
-/// Quotes a value for a message, cut to a length that can be read.
-pub(crate) fn shown(value: &str) -> String {
-    const MOST_CHARACTERS: usize = 60;
-    let (start, rest) = match value.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => (&value[..end], "..."),
-        None => (value, ""),
-    };
-    format!("`{}{rest}`", crate::output::escape::terminal(start))
-}
+pub use source::read_text;
 
 /// A column's name without the letter case and punctuation that people vary.
 fn bare(name: &str) -> String {

@@ -2,13 +2,16 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::shown;
+use crate::message::shown;
 
 /// The most brackets and `~` signs around a number.
 const MAX_DEPTH: usize = 16;
 
 /// From here on, a 64-bit float no longer holds every whole number.
 const FLOAT_LIMIT: u64 = 1 << 53;
+
+/// The suffixes of C's integers and of JavaScript's BigInt.
+const SUFFIXES: [char; 5] = ['u', 'U', 'l', 'L', 'n'];
 
 const NOT_A_NUMBER: &str = "is not a number such as 6, -1, 0x6, 0b110, 1<<2 or 0x2|0x4";
 const TOO_WIDE: &str = "does not fit 64 bits";
@@ -23,9 +26,9 @@ pub fn bit_field(text: &str, bits: u32) -> Result<u64> {
     let value = evaluate(text, bits)?;
     let fitted = u64::try_from(value).or(i64::try_from(value).map(i64::cast_unsigned));
     let value = fitted.map_err(|_| anyhow!("{} {TOO_WIDE}", shown(text)))?;
-    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+    for (digits, value) in decimals(text) {
         ensure!(
-            !text.starts_with('0') || value < 10,
+            !digits.starts_with('0') || value < 10,
             "{} could be decimal, hex or binary; begin it with 0x or 0b, or drop the leading zeros",
             shown(text)
         );
@@ -49,16 +52,29 @@ pub fn whole(text: &str) -> Result<i128> {
 pub fn is_meant(text: &str) -> bool {
     let digits = text.trim_start_matches(['-', '\u{2212}', '+', '.', '(', '~']);
     digits.starts_with(char::is_numeric)
-        || ["nan", "na", "null", "inf", "#n/a"]
+        || ["nan", "na", "null", "none", "inf", "#n/a"]
             .iter()
             .any(|word| digits.eq_ignore_ascii_case(word))
 }
 
-/// Whether `text` is a long decimal with only the 15 digits that a spreadsheet keeps.
+/// Whether `text` has a long decimal with only the digits that a spreadsheet or JavaScript keeps.
 pub fn may_be_rounded(text: &str) -> bool {
-    text.len() > 16
-        && text.bytes().all(|b| b.is_ascii_digit())
-        && text.bytes().skip(15).all(|b| b == b'0')
+    let is_rounded = |(digits, value): (&str, u64)| {
+        let float = value as f64;
+        let has_15_digits = digits.len() > 16 && digits.bytes().skip(15).all(|b| b == b'0');
+        has_15_digits
+            || (float as u64 != value && digits.ends_with('0') && float.to_string() == digits)
+    };
+    text.len() > 16 && decimals(text).any(is_rounded)
+}
+
+/// The digits and the magnitude of each decimal integer in an expression.
+fn decimals(text: &str) -> impl Iterator<Item = (&str, u64)> {
+    text.split(['|', '<', '(', ')', '~']).filter_map(|token| {
+        let unsigned = token.trim().trim_start_matches(['+', '-', '\u{2212}']);
+        let digits = unsigned.trim_end_matches(SUFFIXES);
+        Some((digits, digits.parse().ok()?))
+    })
 }
 
 /// Whether `value` is how a spreadsheet or JavaScript prints a single high bit.
@@ -173,8 +189,7 @@ fn literal(token: &str) -> Result<i128> {
         Some(unsigned) => (-1, unsigned),
         None => (1, token.strip_prefix('+').unwrap_or(token)),
     };
-    // The suffixes of C's integers and of JavaScript's BigInt.
-    let unsigned = unsigned.trim_end_matches(['u', 'U', 'l', 'L', 'n']);
+    let unsigned = unsigned.trim_end_matches(SUFFIXES);
     let magnitude = match unsigned.as_bytes() {
         [b'0', b'x' | b'X', digits @ ..] => integer(digits, 16)?,
         [b'0', b'b' | b'B', digits @ ..] => integer(digits, 2)?,

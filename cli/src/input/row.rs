@@ -155,7 +155,8 @@ impl Row {
             _ => return Ok(()),
         };
         let start: Vec<_> = self.cells().take(found.min(30)).collect();
-        let start = super::shown(&start.join(&char::from(self.separator as u8).to_string()));
+        let start =
+            crate::message::shown(&start.join(&char::from(self.separator as u8).to_string()));
         Err(anyhow!("expected {width} cells, but {start} has {found}"))
     }
 

@@ -1,92 +1,14 @@
-//! A scene: a filters file together with the options that say how to read it.
+//! A scene: a filters file, with its layers and exclusions.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pairsieve::{Engine, FilterTable, Layers, Rule};
+use pairsieve::{FilterTable, Layers, Rule};
 
 use super::pairs::PairReader;
 use super::source::Source;
-use super::{filters, is_stdin, label, layers, shown};
-use crate::output;
-
-/// The arguments that every command on a filters file takes.
-#[derive(clap::Args)]
-pub struct SceneArgs {
-    /// A table or JSON with one shape a row, index 0 first; - is standard input
-    pub filters: PathBuf,
-    /// Use this engine's rule, field widths and defaults [default: the rule of Matter.js and Box2D, at 64 bits]
-    #[arg(long, value_name = "NAME", value_parser = engine_parser(), ignore_case = true)]
-    pub engine: Option<Engine>,
-    /// A file of named layers, so that a shape can give a `layer` in place of its masks
-    #[arg(long, value_name = "FILE")]
-    pub layers: Option<PathBuf>,
-}
-
-#[derive(clap::Args)]
-pub struct ExcludeArg {
-    /// Pairs that never collide, each in either order: .npy or two columns of text
-    #[arg(long, value_name = "PAIRS")]
-    pub exclude: Option<PathBuf>,
-}
-
-/// Parses an engine's name, and lists the names in help and completions.
-pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name()))
-        .try_map(|name| name.parse())
-}
-
-impl SceneArgs {
-    /// The files that [`load`](Self::load) reads.
-    pub fn paths<'a>(&'a self, exclude: Option<&'a Path>) -> Vec<&'a Path> {
-        [Some(&*self.filters), self.layers.as_deref(), exclude]
-            .into_iter()
-            .flatten()
-            .collect()
-    }
-
-    /// Reads the files, and prints what the user should know about them.
-    pub fn load(&self, exclude: Option<&Path>) -> Result<Scene> {
-        expect_one_stdin(&self.paths(exclude))?;
-        let file = label(&self.filters);
-        let rule = self.engine.map(Rule::from).unwrap_or_default();
-        let layers = self.layers.as_deref().map(layers::read).transpose()?;
-        let parse = || filters::parse(Source::open(&self.filters)?, &rule, layers.as_ref());
-        let shapes = parse().with_context(|| file.clone())?;
-        for (kind, remarks) in [("warning", &shapes.warnings), ("note", &shapes.notes)] {
-            remarks
-                .iter()
-                .for_each(|remark| output::note(format_args!("{kind}: {file}: {remark}")));
-        }
-        let exclusions = exclude
-            .map(|path| PairReader::open(path, shapes.lines.len())?.into_vec())
-            .transpose()?;
-        let table = shapes
-            .table(&exclusions.unwrap_or_default())
-            .with_context(|| file.clone())?;
-        Ok(Scene {
-            table,
-            layers,
-            file,
-            names: shapes.names,
-            lines: shapes.lines,
-            shape_layers: shapes.layers,
-        })
-    }
-}
-
-/// Fails with a usage error if more than one of `paths` is standard input.
-pub fn expect_one_stdin(paths: &[&Path]) -> Result<()> {
-    if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
-        let message = "only one file can be `-`, standard input\n";
-        bail!(clap::Error::raw(
-            clap::error::ErrorKind::ArgumentConflict,
-            message
-        ));
-    }
-    Ok(())
-}
+use super::{filters, layers};
+use crate::message::{self, label, shown};
 
 /// The shapes of a filters file, and what reports need to speak of them.
 pub struct Scene {
@@ -99,6 +21,38 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// Reads the files, and prints what the user should know about them.
+    pub fn read(
+        path: &Path,
+        rule: &Rule,
+        layers: Option<&Path>,
+        exclude: Option<&Path>,
+    ) -> Result<Self> {
+        let file = label(path);
+        let layers = layers.map(layers::read).transpose()?;
+        let parse = || filters::parse(Source::open(path)?, rule, layers.as_ref());
+        let shapes = parse().with_context(|| file.clone())?;
+        for (kind, remarks) in [("warning", &shapes.warnings), ("note", &shapes.notes)] {
+            remarks
+                .iter()
+                .for_each(|remark| message::note(format_args!("{kind}: {file}: {remark}")));
+        }
+        let exclusions = exclude
+            .map(|path| PairReader::open(path, shapes.lines.len())?.into_vec())
+            .transpose()?;
+        let table = shapes
+            .table(&exclusions.unwrap_or_default())
+            .with_context(|| file.clone())?;
+        Ok(Self {
+            table,
+            layers,
+            file,
+            names: shapes.names,
+            lines: shapes.lines,
+            shape_layers: shapes.layers,
+        })
+    }
+
     /// The names of shapes and layers, as the library's reports take them.
     pub fn report_names(&self) -> pairsieve::Names<'_> {
         let names = pairsieve::Names::default().with_shapes(self.names());
@@ -141,7 +95,7 @@ impl Scene {
             .filter(|&shape| shape < len)
         {
             if let Some(other) = named.find(|&other| other != shape) {
-                output::note(format_args!(
+                message::note(format_args!(
                     "note: {shown_name} is taken as an index, not as the name of shape {other}"
                 ));
             }

@@ -7,18 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-/// Whether `path` is `-`, which stands for standard input.
-pub fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-/// What messages call the input at `path`.
-pub fn label(path: &Path) -> String {
-    if is_stdin(path) {
-        return "standard input".into();
-    }
-    path.display().to_string()
-}
+use crate::message::{is_stdin, label};
 
 /// An input: a regular file, which can be read in any order, or a stream, which cannot.
 pub enum Source<'a> {

@@ -131,7 +131,7 @@ impl FromStr for Integer {
             | [order @ b'|', kind @ (b'i' | b'u'), size @ b'1'] => (order, kind, size),
             _ => bail!(
                 "the array's type is {}, but pairs need integers; convert them with `astype(\"int64\")`",
-                crate::input::shown(descr)
+                crate::message::shown(descr)
             ),
         };
         Ok(Self {

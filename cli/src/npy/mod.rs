@@ -7,7 +7,7 @@ use std::io::Read;
 use anyhow::{Context, Result, bail, ensure};
 use py_literal::Value;
 
-use crate::input::nesting;
+use crate::nesting;
 pub use integer::Integer;
 
 /// The first bytes of every file.

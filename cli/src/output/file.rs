@@ -9,7 +9,7 @@ use same_file::Handle;
 use tempfile::TempPath;
 
 use super::interrupt;
-use crate::input;
+use crate::message::{is_stdin, label};
 
 /// The most symbolic links in a chain, as on Linux.
 const MAX_LINKS: usize = 40;
@@ -68,6 +68,28 @@ impl OutputFile {
         self.replacement.as_ref().map(|_| &mut self.file)
     }
 
+    /// Whether both would replace one file, under whatever name.
+    pub fn has_target_of(&self, other: &Self) -> bool {
+        let target = |file: &Self| {
+            let Replacement { draft, target } = file.replacement.as_ref()?;
+            // The draft exists, and lies in the target's folder.
+            Some(
+                draft
+                    .canonicalize()
+                    .ok()?
+                    .with_file_name(target.file_name()?),
+            )
+        };
+        target(self).is_some() && target(self) == target(other)
+    }
+
+    /// Writes all of `contents`, and puts the file in its place.
+    pub fn write_whole(mut self, contents: impl AsRef<[u8]>) -> Result<()> {
+        self.write_all(contents.as_ref())
+            .with_context(|| cannot_write(&self.path))?;
+        self.finish()
+    }
+
     /// Puts the file in its place.
     pub fn finish(self) -> Result<()> {
         let Some(Replacement { draft, target }) = self.replacement else {
@@ -104,16 +126,13 @@ pub fn refuse_inputs(output: &Handle, inputs: &[&Path]) -> Result<()> {
     }
     for path in inputs {
         let input = match path {
-            _ if input::is_stdin(path) => Handle::stdin(),
+            _ if is_stdin(path) => Handle::stdin(),
             // Opening a FIFO would wait for its writer.
             _ if !path.is_file() => continue,
             _ => Handle::from_path(path),
         };
         if input.is_ok_and(|input| input == *output) {
-            bail!(
-                "it is also an input ({}); choose another name",
-                input::label(path)
-            );
+            bail!("it is also an input ({}); choose another name", label(path));
         }
     }
     Ok(())

@@ -1,6 +1,5 @@
-//! Where results and messages go.
+//! Where results go.
 
-pub mod escape;
 mod file;
 mod interrupt;
 mod progress;
@@ -11,6 +10,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Context;
+use same_file::Handle;
 
 pub use file::OutputFile;
 pub use progress::Progress;
@@ -27,19 +27,9 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
     }
 }
 
-/// Writes a message and a line end to standard error, with control characters spelt out.
-pub fn note(message: impl Display) {
-    let mut stderr = io::stderr().lock();
-    for line in message.to_string().lines() {
-        // There is nowhere left to report a failure to.
-        let _ = writeln!(stderr, "{}", escape::terminal(line));
-    }
-}
-
-/// Replaces the file at `path` with `contents` in one step, unless it is one of `inputs`.
-pub fn write_file(path: &Path, contents: impl AsRef<[u8]>, inputs: &[&Path]) -> anyhow::Result<()> {
-    let mut file = OutputFile::create(path, inputs)?;
-    file.write_all(contents.as_ref())
-        .with_context(|| file::cannot_write(path))?;
-    file.finish()
+/// Fails if standard output has been redirected to one of `inputs`.
+pub fn refuse_stdout(inputs: &[&Path]) -> anyhow::Result<()> {
+    Handle::stdout().map_or(Ok(()), |stdout| {
+        file::refuse_inputs(&stdout, inputs).context(STDOUT_FAILURE)
+    })
 }

@@ -5,7 +5,6 @@ use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use same_file::Handle;
 
 use super::file::{self, OutputFile};
 use crate::npy::{self, Integer};
@@ -49,8 +48,8 @@ impl TableWriter {
         let mut file = path
             .map(|path| OutputFile::create(path, inputs))
             .transpose()?;
-        if let (None, Ok(stdout)) = (path, Handle::stdout()) {
-            file::refuse_inputs(&stdout, inputs).context(super::STDOUT_FAILURE)?;
+        if path.is_none() {
+            super::refuse_stdout(inputs)?;
         }
         let is_npy = path
             .and_then(Path::extension)

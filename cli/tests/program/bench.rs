@@ -80,12 +80,15 @@ fn a_failed_bench_leaves_the_old_file_whole() {
         ("--trace absent", 1, "cannot open absent"),
         ("--svg absent/out.svg", 1, "out.svg"),
         ("--svg out.json", 1, "name the same file"),
+        ("--svg ./out.json", 1, "name the same file"),
+        ("--svg -", 2, "give a file"),
         ("--backend mmx", 2, "portable"),
     ] {
         let outcome = folder.run(&format!("bench --json out.json {arguments}"));
         assert_eq!(outcome.status, Some(status), "{arguments}");
         assert!(outcome.stderr.contains(message), "{}", outcome.stderr);
         assert_eq!(fs::read_to_string(folder.path("out.json")).unwrap(), "old");
+        assert_eq!(folder.names(), ["out.json"]);
     }
 }
 
@@ -116,6 +119,15 @@ fn compare_leaves_out_workloads_that_differ() {
         !outcome.stdout.contains("scene/brawl/pairs")
             && outcome.stdout.contains("scene/brawl/mask")
     );
+}
+
+#[test]
+fn compare_reads_fields_and_roles_that_are_added_later() {
+    let (outcome, _) = compare(|report| {
+        report["results"][0]["series"][2]["role"] = json!("peer");
+        report["machine"]["watts"] = json!(65);
+    });
+    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
 }
 
 #[test]

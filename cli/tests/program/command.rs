@@ -157,3 +157,10 @@ fn every_command_has_an_example_and_completions() {
         );
     }
 }
+
+#[test]
+fn positions_is_another_name_for_indices() {
+    sample()
+        .run("filter filters.csv pairs.txt --emit positions")
+        .prints("0\n3\n4\n");
+}

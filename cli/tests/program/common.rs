@@ -7,7 +7,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_pairsieve");
 
@@ -71,6 +71,14 @@ impl Folder {
             scope.spawn(move || stdin.write_all(input).ok());
             child.wait_with_output().unwrap().into()
         })
+    }
+
+    /// Starts a shell script, gives it `input`, and leaves it waiting for more.
+    pub fn start_shell(&self, script: &str, input: &str) -> Child {
+        let mut child = self.shell(script).spawn().unwrap();
+        let stdin = child.stdin.as_mut().unwrap();
+        stdin.write_all(input.as_bytes()).unwrap();
+        child
     }
 
     fn piped(&self, program: &str) -> Command {

@@ -153,3 +153,9 @@ fn unclear_json_is_refused_with_its_place() {
     filter(nested(65), "", "").fails(&["nested deeper than the limit of 64"]);
     filter("[".repeat(1_000_000), "", "").fails(&["nested deeper than the limit of 64"]);
 }
+
+#[test]
+fn an_object_of_plain_filters_names_its_shapes() {
+    let filters = r#"{"tank": {"category": 1, "mask": 2}, "wall": {"category": 2, "mask": 1}}"#;
+    filter(filters, "0,1\n0,0\n", "").prints("0,1\n");
+}

@@ -75,6 +75,9 @@ fn a_doubtful_number_is_an_error_that_shows_it() {
             "may hold a decimal point or a thousands separator",
         ),
         ("0010", "could be decimal, hex or binary"),
+        ("0010|4", "could be decimal, hex or binary"),
+        ("0010u", "could be decimal, hex or binary"),
+        ("9223372036854776000n", "may have been rounded"),
         ("(8)", "may be an accountant's negative"),
         ("~~~~~~~~~~~~~~~~~1", "is nested deeper"),
         ("65 535", "is not a number"),
@@ -90,9 +93,13 @@ fn a_doubtful_number_is_an_error_that_shows_it() {
 
 #[test]
 fn a_long_number_that_ends_in_zeros_gets_a_warning() {
-    filter("mask\n1234567890123450000\n", "", "")
-        .prints("")
-        .says(&["warning: filters: line 2", "spreadsheet"]);
+    // The second is bits 62 and 63, as JavaScript prints them.
+    for mask in ["1234567890123450000", "13835058055282164000"] {
+        filter(format!("mask\n{mask}\n"), "", "")
+            .prints("")
+            .says(&["warning: filters: line 2", "had rounded it"]);
+    }
+    filter("mask\n13835058055282163712\n", "0,0\n", "").has_no_warning();
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! No failure loses data, or leaves a partial result or a stray file.
 
 use std::fs;
-use std::io::Write;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Child;
@@ -11,14 +10,27 @@ use crate::{FILTERS, Folder, KEPT, PAIRS, Run, sample};
 
 const OLD: &[u8] = b"an earlier result";
 
+/// Each way to write a file, up to the file's name.
+const WRITERS: [&str; 4] = [
+    "filter filters.csv pairs.txt -o",
+    "bench --quick --only sweep/batch/1024 --backend scalar --json",
+    "bench --quick --only sweep/batch/1024 --backend scalar --svg",
+    "compare result.json --svg",
+];
+
 fn with_old_result() -> Folder {
-    sample().with("kept.npy", OLD)
+    sample()
+        .with("kept.npy", OLD)
+        .with("result.json", include_str!("../samples/bench-v1.json"))
 }
 
 #[track_caller]
 fn assert_untouched(folder: &Folder) {
     assert_eq!(folder.read("kept.npy"), OLD);
-    assert_eq!(folder.names(), ["filters.csv", "kept.npy", "pairs.txt"]);
+    assert_eq!(
+        folder.names(),
+        ["filters.csv", "kept.npy", "pairs.txt", "result.json"]
+    );
 }
 
 fn set_mode(folder: &Folder, name: &str, mode: u32) {
@@ -28,13 +40,7 @@ fn set_mode(folder: &Folder, name: &str, mode: u32) {
 /// Starts a run that has written a part of its result, and waits for more pairs.
 fn start_unfinished_run(folder: &Folder, launcher: &str) -> Child {
     let script = format!("{launcher} \"$PAIRSIEVE\" filter filters.csv - -o kept.npy");
-    let mut child = folder.shell(&script).spawn().unwrap();
-    child
-        .stdin
-        .as_mut()
-        .unwrap()
-        .write_all(PAIRS.repeat(200_000).as_bytes())
-        .unwrap();
+    let mut child = folder.start_shell(&script, &PAIRS.repeat(200_000));
     let is_draft = |name: &String| name.ends_with(".part") && folder.read(name).len() > 128;
     while !folder.names().iter().any(is_draft) {
         assert_eq!(child.try_wait().unwrap(), None);
@@ -59,13 +65,15 @@ fn bad_input_late_in_the_stream() {
 fn a_full_disk() {
     // A limit on file size fails a write part of the way through, as a full disk does.
     let folder = with_old_result().with("pairs.txt", PAIRS.repeat(1000));
-    let run =
-        folder.run_shell("ulimit -f 1; \"$PAIRSIEVE\" filter filters.csv pairs.txt -o kept.npy");
-    run.fails(&["cannot write kept.npy"]);
-    assert_untouched(&folder);
-    folder
-        .run("filter filters.csv pairs.txt -o /dev/full")
-        .fails(&["cannot write /dev/full", "No space"]);
+    for writer in WRITERS {
+        folder
+            .run_shell(&format!("ulimit -f 1; \"$PAIRSIEVE\" {writer} kept.npy"))
+            .fails(&["cannot write kept.npy"]);
+        assert_untouched(&folder);
+        folder
+            .run(&format!("{writer} /dev/full"))
+            .fails(&["cannot write /dev/full", "No space"]);
+    }
     let run =
         folder.run_shell("\"$PAIRSIEVE\" filter filters.csv pairs.txt --emit count >/dev/full");
     run.fails(&["cannot write to standard output"]);
@@ -78,9 +86,10 @@ fn an_unwritable_folder_or_file() {
     tools
         .run_shell("cp \"$PAIRSIEVE\" pairsieve && chmod 755 . pairsieve")
         .prints("");
-    for (folder_mode, file_mode) in [(0o555, 0o666), (0o777, 0o444)] {
+    let both_modes = |writer| [(writer, 0o555, 0o666), (writer, 0o777, 0o444)];
+    for (writer, folder_mode, file_mode) in WRITERS.into_iter().flat_map(both_modes) {
         let folder = with_old_result();
-        let mut command = folder.shell("\"$PAIRSIEVE\" filter filters.csv pairs.txt -o kept.npy");
+        let mut command = folder.shell(&format!("\"$PAIRSIEVE\" {writer} kept.npy"));
         command.env("PAIRSIEVE", tools.path("pairsieve"));
         if fs::metadata(folder.path(".")).unwrap().uid() == 0 {
             command.uid(65534).gid(65534);
@@ -88,6 +97,7 @@ fn an_unwritable_folder_or_file() {
         for (name, mode) in [
             ("filters.csv", 0o444),
             ("pairs.txt", 0o444),
+            ("result.json", 0o444),
             ("kept.npy", file_mode),
             (".", folder_mode),
         ] {
@@ -123,6 +133,28 @@ fn an_interrupt() {
         assert_eq!(child.wait().unwrap().signal(), Some(signal));
         assert_untouched(&folder);
     }
+}
+
+#[test]
+fn an_interrupted_benchmark() {
+    let folder = with_old_result();
+    let script = "exec env --default-signal \"$PAIRSIEVE\" bench --json kept.npy --svg new.svg";
+    let mut child = folder.start_shell(script, "");
+    while folder
+        .names()
+        .iter()
+        .filter(|name| name.ends_with(".part"))
+        .count()
+        < 2
+    {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    folder
+        .run_shell(&format!("kill -INT {}", child.id()))
+        .prints("");
+    assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
+    assert_untouched(&folder);
 }
 
 #[test]
@@ -261,11 +293,26 @@ fn no_command_minds_closed_pipes_and_each_reports_a_full_disk() {
 }
 
 #[test]
-fn a_chart_never_replaces_the_result_that_it_shows() {
-    let result = include_str!("../samples/bench-v1.json");
-    let folder = Folder::new().with("result.json", result);
+fn no_command_writes_to_its_own_input() {
+    let folder = with_old_result().with("layers.toml", include_str!("../samples/layers-v1.toml"));
     folder
-        .run("compare result.json --svg result.json")
-        .fails(&["also an input"]);
-    assert_eq!(folder.read("result.json"), result.as_bytes());
+        .run("filter filters.csv pairs.txt -o pairs.npy")
+        .prints("");
+    let contents = || Vec::from_iter(folder.names().iter().map(|name| folder.read(name)));
+    let before = contents();
+    for arguments in [
+        "compare result.json --svg result.json",
+        "compare result.json >>result.json",
+        "bench --trace . --json pairs.npy",
+        "bench --trace . --svg filters.csv",
+        "bench --trace . >>filters.csv",
+        "explain filters.csv 0 1 --exclude pairs.txt >>pairs.txt",
+        "check filters.csv >>filters.csv",
+        "layers layers.toml >>layers.toml",
+    ] {
+        folder
+            .run_shell(&format!("\"$PAIRSIEVE\" {arguments}"))
+            .fails(&["also an input"]);
+        assert_eq!(contents(), before, "{arguments}");
+    }
 }

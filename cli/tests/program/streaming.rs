@@ -69,13 +69,7 @@ fn progress_shows_on_a_terminal_only() {
     let slow_run = |redirection: &str| {
         let folder = sample();
         let script = format!("\"$PAIRSIEVE\" filter filters.csv - --emit count {redirection}");
-        let mut child = folder.shell(&script).spawn().unwrap();
-        child
-            .stdin
-            .as_mut()
-            .unwrap()
-            .write_all(PAIRS.repeat(200_000).as_bytes())
-            .unwrap();
+        let child = folder.start_shell(&script, &PAIRS.repeat(200_000));
         std::thread::sleep(Duration::from_millis(400));
         Run::from(child.wait_with_output().unwrap())
     };

@@ -153,3 +153,16 @@ fn places_count_over_the_whole_stream() {
     let pairs = format!("a,b\r\n{}\r\n0,7\r\n", "0,1\r\n".repeat(600_000));
     filter(FILTERS, pairs, "--emit count").fails(&["line 600003 (pair 600000): index 7"]);
 }
+
+#[test]
+fn a_header_of_unknown_names_gets_a_note_and_missing_values_are_no_header() {
+    filter(FILTERS, "tank,brick\n0,1\n", "")
+        .prints("0,1\n")
+        .says(&["line 1 is read as a header"]);
+    filter(FILTERS, "None,None\n0,1\n", "").fails(&["line 1", "`None`"]);
+}
+
+#[test]
+fn the_names_of_the_columns_say_which_index_is_first() {
+    filter(FILTERS, "b,a\n2,0\n", "").prints("0,2\n");
+}

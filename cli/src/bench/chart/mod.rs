@@ -7,7 +7,7 @@ use pairsieve_workloads::{Measurement, Role, Series};
 
 use super::comparison::{Comparison, Run, distinct, ratio};
 use super::report::Report;
-use crate::output::escape::terminal;
+use crate::escape::terminal;
 
 /// More groups of bars than this would not fit a page.
 const MAX_GROUPS: usize = 12;

@@ -9,13 +9,13 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pairsieve::{Backend, Sieve};
 
-use crate::input::label;
+use super::args::{ExcludeArg, SceneArgs, backend_parser, expect_one_stdin};
 use crate::input::pairs::PairReader;
-use crate::input::scene::{self, ExcludeArg, Scene, SceneArgs};
-use crate::output::{self, Progress, TableWriter};
+use crate::input::scene::Scene;
+use crate::message::{self, label};
+use crate::output::{Progress, TableWriter};
 use outcome::{Emit, Outcome};
 use report::Totals;
 
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// What to write
-    #[arg(long, value_enum, default_value_t = Emit::Pairs)]
+    #[arg(long, value_enum, value_name = "FORM", default_value_t = Emit::Pairs)]
     emit: Emit,
     #[command(flatten)]
     exclude: ExcludeArg,
@@ -51,16 +51,11 @@ pub struct Args {
     breakdown: bool,
 }
 
-fn backend_parser() -> impl TypedValueParser<Value = Backend> {
-    PossibleValuesParser::new(Backend::ALL.iter().map(|backend| backend.name()))
-        .try_map(|name| name.parse())
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     let started = Instant::now();
     let exclude = args.exclude.exclude.as_deref();
     let inputs = [args.scene.paths(exclude), vec![&args.pairs]].concat();
-    scene::expect_one_stdin(&inputs)?;
+    expect_one_stdin(&inputs)?;
     let (mut sieve, threads) = args.sieve()?;
     let scene = args.scene.load(exclude)?;
     let mut reader = PairReader::open(&args.pairs, scene.table.len())?;
@@ -76,13 +71,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     writer.finish()?;
     if totals.pairs == 0 {
-        output::note(format_args!(
+        message::note(format_args!(
             "warning: {}: there are no pairs",
             label(&args.pairs)
         ));
     }
 
-    output::note(report::summary(
+    message::note(report::summary(
         &totals,
         &scene,
         sieve.backend(),
@@ -90,10 +85,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         started.elapsed(),
     ));
     if args.verify {
-        output::note("verified: every verdict matches the oracle");
+        message::note("verified: every verdict matches the oracle");
     }
     if args.breakdown {
-        output::note(report::breakdown(&totals.breakdown, &scene));
+        message::note(report::breakdown(&totals.breakdown, &scene));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -12,7 +12,8 @@ pub enum Emit {
     Pairs,
     /// 1 for each kept pair and 0 for each dropped one
     Mask,
-    /// The positions of the kept pairs, from 0
+    /// The positions of the kept pairs, from 0; also spelt `positions`, as in the libraries
+    #[value(alias = "positions")]
     Indices,
     /// How many pairs are kept
     Count,

@@ -6,7 +6,7 @@ use pairsieve::oracle::Line;
 use pairsieve::{Backend, Breakdown, Kind};
 
 use crate::input::scene::Scene;
-use crate::input::shown;
+use crate::message::shown;
 
 /// The most pairs of kinds that a breakdown lists.
 const MAX_KINDS: usize = 10;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Masks;
-use crate::output::escape;
+use crate::escape;
 
 /// Fields are in hex, which a spreadsheet leaves alone where it would round a long decimal.
 pub fn csv(masks: &Masks) -> String {

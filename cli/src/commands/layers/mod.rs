@@ -10,7 +10,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use pairsieve::{Engine, Filter, Layers, Rule};
 
-use crate::{input, output};
+use super::args::engine_parser;
+use crate::{input, message, output};
 
 /// Work out each named layer's category and mask
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub struct Args {
     /// A TOML file of layers, or - for standard input
     file: PathBuf,
     /// The engine whose rule, field width and way of writing numbers to use
-    #[arg(long, value_name = "NAME", value_parser = input::scene::engine_parser(), ignore_case = true)]
+    #[arg(long, value_name = "NAME", value_parser = engine_parser(), ignore_case = true)]
     engine: Option<Engine>,
     /// What to print
     #[arg(long, value_enum, default_value = "table")]
@@ -46,11 +47,12 @@ enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    output::refuse_stdout(&[&args.file])?;
     let layers = input::layers::read(&args.file)?;
     let rule = args.engine.map(Rule::from).unwrap_or_default();
     let filters = layers
         .filters(&rule)
-        .with_context(|| input::label(&args.file))?;
+        .with_context(|| message::label(&args.file))?;
     let masks = Masks {
         layers,
         filters,

@@ -1,7 +1,7 @@
 //! The layers as a table to read.
 
 use super::Masks;
-use crate::output::escape;
+use crate::escape;
 
 pub fn table(masks: &Masks) -> String {
     let (layers, used) = (masks.layers.len(), masks.bits_used());

@@ -5,7 +5,8 @@ use pairsieve::{Error, Filter, Layers, MaskTest, Mode, Rule, Shape};
 
 use super::shapes::{Shapes, put};
 use super::spelling::Field;
-use crate::input::{number, shown};
+use crate::input::number;
+use crate::message::shown;
 
 /// The most shapes in a file. An endless one is refused within seconds and about a gigabyte.
 const MAX_SHAPES: usize = 30_000_000;
@@ -133,7 +134,7 @@ impl<'a> Collector<'a> {
         if number::may_be_rounded(text) {
             self.warn_once(
                 line,
-                "a long number ends in zeros, as if a spreadsheet had rounded it; hex is safe",
+                "a long number ends in zeros, as if a spreadsheet or JavaScript had rounded it; hex is safe",
             );
         }
         let value = number::bit_field(text, self.rule.bits())?;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use pairsieve::{Engine, GroupTest, MaskTest, Rule};
 
 use super::spelling::{Field, Meaning};
-use crate::input::shown;
+use crate::message::shown;
 
 /// The most names that one message lists.
 const MAX_LISTED: usize = 8;

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use anyhow::{Result, bail, ensure};
 
 use super::spelling::{Field, Meaning};
+use crate::input::number;
 use crate::input::row::{self, Row, Separator};
-use crate::input::{number, shown};
+use crate::message::shown;
 
 /// The most lines above the header, not counting comments.
 const MAX_TITLE_LINES: usize = 50;

@@ -10,7 +10,9 @@ use serde_json::value::RawValue;
 use super::collector::{Cell, Collector};
 use super::fields::Fields;
 use super::spelling::Field;
-use crate::input::{bare, nesting, shown};
+use crate::input::bare;
+use crate::message::shown;
+use crate::nesting;
 
 /// The deepest nesting of arrays and objects.
 const MAX_NESTING: usize = 64;
@@ -58,11 +60,12 @@ fn shapes(text: &str) -> Result<Vec<Element<'_>>> {
         .into_iter()
         .filter(|(_, value)| !value.get().starts_with('"'))
     {
-        let is_shape = is_object(value)
-            && object(value)?
-                .iter()
-                .any(|member| is_object(member.1) && is_holder(member));
         let is_column = is_object(value) && Field::named(&key).is_some();
+        let is_shape = is_object(value) && {
+            let members = object(value)?;
+            let is_filter = |member: &Member| is_object(member.1) && is_holder(member);
+            members.iter().any(is_filter) || (!is_column && has_filter_field(&members))
+        };
         let hint = match is_column {
             true => "; from pandas, save with orient=\"records\"",
             false => "",

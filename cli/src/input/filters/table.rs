@@ -7,8 +7,9 @@ use super::fields::Fields;
 use super::header::{self, Header};
 use super::spelling::Field;
 use crate::input::lines::Lines;
+use crate::input::number;
 use crate::input::row::{self, Row};
-use crate::input::{number, shown};
+use crate::message::shown;
 
 pub fn read(mut lines: Lines, fields: &mut Fields, collector: &mut Collector) -> Result<()> {
     let header = header::find(&lines.head()?)?;

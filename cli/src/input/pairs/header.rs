@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use anyhow::{Result, bail, ensure};
 
 use crate::input::row::{self, Row, Separator};
-use crate::input::{bare, number, shown};
+use crate::input::{bare, number};
+use crate::message::shown;
 
 /// How the names of two columns of indices differ, as in `shape_a` and `shape_b`.
 const ENDINGS: [[&str; 2]; 7] = [
@@ -29,6 +30,8 @@ pub struct Layout {
     pub width: usize,
     /// The columns of the first and the second index.
     pub columns: [usize; 2],
+    /// The line that was taken as the header though its names say nothing.
+    pub guessed_header: Option<u64>,
 }
 
 /// Finds the layout from the numbered first lines of a text.
@@ -61,6 +64,7 @@ pub fn find(head: &[(u64, Cow<str>)]) -> Result<Layout> {
         separator: Separator::Comma,
         width: 2,
         columns: [0, 1],
+        guessed_header: None,
     })
 }
 
@@ -105,6 +109,7 @@ fn named_header(number: u64, line: &str, next: Option<&str>) -> Option<Layout> {
                     separator,
                     width: 3,
                     columns: [1, 2],
+                    guessed_header: None,
                 });
             }
         }
@@ -114,6 +119,7 @@ fn named_header(number: u64, line: &str, next: Option<&str>) -> Option<Layout> {
             separator,
             width: names.len(),
             columns,
+            guessed_header: None,
         })
     })
 }
@@ -154,6 +160,7 @@ fn from_first_pair(
         separator,
         width: cells.len(),
         columns: [0, 1],
+        guessed_header: header.as_ref().and(above.last()).map(|(number, _)| *number),
     };
 
     // Anything may stand above a header. Without one, the reader must get to report a damaged pair.

@@ -9,9 +9,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::source::{Source, label};
+use super::source::Source;
+use crate::message::{self, label};
 use crate::npy::{Integer, MAGIC};
-use crate::output;
 
 /// The pairs in a block: 4 MiB, enough to share between threads.
 const BLOCK: usize = 1 << 19;
@@ -34,11 +34,10 @@ impl<'a> PairReader<'a> {
     pub fn open(path: &Path, shapes: usize) -> Result<Self> {
         let source = Source::open(path).with_context(|| label(path))?;
         let reader = Self::new(label(path), source, shapes)?;
-        if matches!(&reader.form, Form::Text(text) if text.may_start_with_header()) {
-            output::note(format_args!(
-                "note: {}: line 1 is read as the pair 0,1; if it is pandas' header, save with header=False",
-                reader.name
-            ));
+        if let Form::Text(text) = &reader.form
+            && let Some(doubt) = text.doubt()
+        {
+            message::note(format_args!("note: {}: {doubt}", reader.name));
         }
         Ok(reader)
     }

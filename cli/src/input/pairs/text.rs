@@ -16,7 +16,7 @@ pub struct Reader<'a> {
     row: Row,
     /// The pairs in earlier blocks.
     position: u64,
-    may_start_with_header: bool,
+    doubt: Option<String>,
 }
 
 impl<'a> Reader<'a> {
@@ -24,7 +24,16 @@ impl<'a> Reader<'a> {
         let mut lines = Lines::new(bytes)?;
         let head = lines.head()?;
         let layout = header::find(&head)?;
-        let may_start_with_header = layout.lines_above == 0 && header::may_be_from_pandas(&head);
+        let doubt = if layout.lines_above == 0 && header::may_be_from_pandas(&head) {
+            Some(
+                "line 1 is read as the pair 0,1; if it is pandas' header, save with header=False"
+                    .into(),
+            )
+        } else {
+            layout
+                .guessed_header
+                .map(|line| format!("line {line} is read as a header, and not as a pair"))
+        };
         lines.skip_through(layout.lines_above)?;
         let free_text = (0..layout.width).map(|column| !layout.columns.contains(&column));
         let row = Row::new(layout.separator, free_text.collect());
@@ -33,13 +42,13 @@ impl<'a> Reader<'a> {
             layout,
             row,
             position: 0,
-            may_start_with_header,
+            doubt,
         })
     }
 
-    /// Whether the first pair could also be a header.
-    pub fn may_start_with_header(&self) -> bool {
-        self.may_start_with_header
+    /// What the user should know about where the pairs begin.
+    pub fn doubt(&self) -> Option<&str> {
+        self.doubt.as_deref()
     }
 
     /// Fills the empty `block`, as far as the text goes.

@@ -29,7 +29,7 @@ pub fn csv(text: &str) -> String {
     if cell.trim_start().starts_with(['=', '+', '-', '@']) {
         cell.insert(0, '\'');
     }
-    if cell.contains([',', ';', '"', '#']) || cell.trim() != cell {
+    if cell.contains([',', ';', '"', '#']) || cell.starts_with("//") || cell.trim() != cell {
         cell = format!("\"{}\"", cell.replace('"', "\"\""));
     }
     cell
@@ -48,6 +48,7 @@ mod tests {
     #[test]
     fn a_name_stays_one_cell_of_text() {
         assert_eq!(csv("tank"), "tank");
+        assert_eq!(csv("//c"), "\"//c\"");
         assert_eq!(csv("=1+1"), "'=1+1");
         assert_eq!(csv("@a,\"b\""), "\"'@a,\"\"b\"\"\"");
     }
