@@ -104,6 +104,7 @@ impl<'a, T> Target<'a, T> {
     pub fn check_room(&self, needed: usize) -> Result<()> {
         match self {
             Self::Slice(slice) if slice.len() < needed => Err(Error::OutputTooSmall {
+                field: "the output",
                 needed,
                 capacity: slice.len(),
             }),

@@ -71,6 +71,8 @@ pub enum Error {
     /// The caller's slice cannot hold the result.
     #[non_exhaustive]
     OutputTooSmall {
+        /// Which output, in words.
+        field: &'static str,
         /// The length that would have been enough.
         needed: usize,
         /// The length of the slice.
@@ -157,6 +159,14 @@ impl Error {
         self
     }
 
+    /// Names the output that was too small, in a call that has several.
+    pub(crate) fn in_output(mut self, name: &'static str) -> Self {
+        if let Self::OutputTooSmall { field, .. } = &mut self {
+            *field = name;
+        }
+        self
+    }
+
     /// Finds the item of `all` called `name`, in any letter case.
     pub(crate) fn look_up<T: Copy>(
         what: &'static str,
@@ -234,10 +244,14 @@ impl fmt::Display for Error {
             } => {
                 write!(f, "{field} has length {len}, but should have {expected}")
             }
-            Self::OutputTooSmall { needed, capacity } => {
+            Self::OutputTooSmall {
+                field,
+                needed,
+                capacity,
+            } => {
                 write!(
                     f,
-                    "the output has room for {capacity} items, but {needed} are needed"
+                    "{field} has room for {capacity} items, but {needed} are needed"
                 )
             }
             Self::BadOffset {

@@ -243,8 +243,8 @@ impl Pair<'_> {
                 self.rule.group_test() != GroupTest::None,
                 format!("group {}", filter.group),
             ),
-            (world != -1, format!("world {world}")),
-            (body != -1, format!("body {body}")),
+            (world != Shape::EVERY_WORLD, format!("world {world}")),
+            (body != Shape::NO_BODY, format!("body {body}")),
             (is_static, "static".to_owned()),
         ];
         let shown = fields

@@ -53,6 +53,14 @@ impl Sieve {
 
     /// A sieve that shares large batches among the threads of the current rayon pool. Small batches
     /// stay on the calling thread.
+    ///
+    /// ```
+    /// # use pairsieve::{FilterTable, Sieve};
+    /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+    /// let pairs = [[0u32, 1], [0, 2]].repeat(100_000);
+    /// assert_eq!(Sieve::parallel().count(&table, &pairs)?, 100_000);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     #[cfg(feature = "rayon")]
     #[must_use]
     pub fn parallel() -> Self {
@@ -109,6 +117,16 @@ impl Sieve {
     }
 
     /// Writes the kept pairs of two arrays to two others.
+    ///
+    /// ```
+    /// # use pairsieve::{FilterTable, Sieve, layout::Split};
+    /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+    /// let (mut first, mut second) = (Vec::new(), Vec::new());
+    /// let pairs = Split::new([0u32, 0], [1, 2]);
+    /// Sieve::serial().filter_split_into(&table, &pairs, &mut first, &mut second)?;
+    /// assert_eq!((first, second), (vec![0], vec![2]));
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     pub fn filter_split_into<A, O>(
         &mut self,
         table: &FilterTable,
@@ -171,6 +189,15 @@ impl Sieve {
     /// Drops pairs in place. A `Vec` is shortened; a slice has the kept pairs at its front.
     ///
     /// Every pair is decided before one is moved, so after an error the list is as it was.
+    ///
+    /// ```
+    /// # use pairsieve::{FilterTable, Sieve};
+    /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+    /// let mut pairs = [[0u32, 1], [0, 2], [1, 2]];
+    /// let kept = Sieve::serial().retain(&table, &mut pairs)?;
+    /// assert_eq!(pairs[..kept], [[0, 2], [1, 2]]);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     pub fn retain<P: PairsMut + ?Sized>(
         &mut self,
         table: &FilterTable,
@@ -205,6 +232,15 @@ impl Sieve {
     }
 
     /// Writes the positions of the kept pairs in the list, counting from 0.
+    ///
+    /// ```
+    /// # use pairsieve::{FilterTable, Sieve};
+    /// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+    /// let mut positions = Vec::new();
+    /// Sieve::serial().positions_into(&table, &[[0u32, 1], [0, 2], [1, 2]], &mut positions)?;
+    /// assert_eq!(positions, [1, 2]);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     pub fn positions_into<P, O>(
         &mut self,
         table: &FilterTable,

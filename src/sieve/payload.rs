@@ -27,6 +27,13 @@ impl Sieve {
     }
 
     /// Keeps the items whose bit is set, in place.
+    ///
+    /// ```
+    /// let mut shifts = vec![[0, 0, 1], [0, 1, 0], [1, 0, 0]];
+    /// pairsieve::Sieve::serial().compact(&[0b110], &mut shifts)?;
+    /// assert_eq!(shifts, [[0, 1, 0], [1, 0, 0]]);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     pub fn compact<A: ArrayMut<Item: Pod> + ?Sized>(
         &mut self,
         mask: &[u64],
@@ -37,6 +44,13 @@ impl Sieve {
 
     /// [`compact_into`](Self::compact_into) for items of `width` values each, where the width is
     /// known only at run time.
+    ///
+    /// ```
+    /// let (points, mut kept) = ([0.0, 0.5, 1.0, 1.5, 2.0, 2.5], Vec::new());
+    /// let count = pairsieve::Sieve::serial().compact_wide_into(&[0b101], &points, 2, &mut kept)?;
+    /// assert_eq!((count, kept), (2, vec![0.0, 0.5, 2.0, 2.5]));
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     pub fn compact_wide_into<A, O>(
         &mut self,
         mask: &[u64],

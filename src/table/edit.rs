@@ -28,6 +28,14 @@ impl FilterTable {
 
     /// Changes all of a shape. Its exclusions stay.
     ///
+    /// ```
+    /// # use pairsieve::{Filter, FilterTable, Shape, Sieve};
+    /// let mut table = FilterTable::builder().bodies(&[7, 9]).build()?;
+    /// table.set_shape(1, Shape::new(Filter::DEFAULT).with_body(7))?;
+    /// assert_eq!(Sieve::serial().count(&table, &[[0u32, 1]])?, 0);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for [`set`](Self::set).
     pub fn set_shape(&mut self, index: usize, shape: Shape) -> Result<()> {
@@ -81,6 +89,14 @@ impl FilterTable {
     }
 
     /// Makes `a` and `b` an excluded pair, in either order. Returns whether that is new.
+    ///
+    /// ```
+    /// # use pairsieve::{Filter, FilterTable, Sieve};
+    /// let mut table = FilterTable::from_filters(&[Filter::DEFAULT; 2])?;
+    /// table.exclude(1, 0)?;
+    /// assert_eq!(Sieve::serial().count(&table, &[[0u32, 1]])?, 0);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::NoSuchShape`] or [`Error::RemovedShape`].

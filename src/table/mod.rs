@@ -62,6 +62,13 @@ impl FilterTable {
 
     /// A table under the default rule, from one array a field.
     ///
+    /// ```
+    /// # use pairsieve::{Filter, FilterTable};
+    /// let table = FilterTable::from_columns(&[1, 2], &[2, 1], &[0, -3])?;
+    /// assert_eq!(table.get(1), Some(Filter::new(2, 1, -3)));
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::LengthMismatch`] for columns of unequal length, and [`Error::TooMany`].
     pub fn from_columns(categories: &[u64], masks: &[u64], groups: &[i64]) -> Result<Self> {

@@ -247,6 +247,13 @@ fn a_short_output_says_how_much_is_needed() {
             capacity: 3
         }
     );
+
+    let list = Neighbors::from_offsets([0u32, 1], [2u32]);
+    let result = Sieve::serial().filter_neighbors_into(&three_shapes(), &list, &mut [0], &mut [0]);
+    assert_eq!(
+        result.unwrap_err().to_string(),
+        "the output of offsets or counts has room for 1 items, but 2 are needed"
+    );
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn a_refusal_says_what_would_fit() {
         (
             Engine::Box2d2,
             Filter::new(1 << 16, 1, 0),
-            "16 bits, numbered 0 to 15",
+            "box2d2 has 16 bits, numbered 0 to 15",
         ),
         (Engine::Box2d2, Filter::new(1, 1, 32768), "-32768 to 32767"),
         (Engine::Bullet, Filter::new(1, 1, 1), "has no groups"),

@@ -6,6 +6,7 @@ mod set;
 
 use foldhash::HashMap;
 
+use super::suggest;
 use crate::{Error, Filter, LayerMatrix, MaskTest, Result, Rule};
 
 /// Named layers, and which of them collide.
@@ -113,7 +114,7 @@ impl Layers {
         let unknown = || Error::UnknownLayer {
             name: name.to_owned(),
             listed_by: listed_by.map(|layer| self.names[layer].clone()),
-            suggestion: crate::advice::suggest::closest(name, &self.names).cloned(),
+            suggestion: suggest::closest(name, &self.names).cloned(),
         };
         self.indices.get(name).copied().ok_or_else(unknown)
     }

@@ -174,6 +174,12 @@ fn from<T>(items: &[T], first: usize) -> &[T] {
     items.get(first..).unwrap_or_default()
 }
 
+/// Room for `len` new offsets or counts.
+fn sized_bounds<B: Index>(bounds: Target<'_, B>, len: usize) -> Result<&mut [B]> {
+    let bounds = bounds.sized(len);
+    bounds.map_err(|error| error.in_output("the output of offsets or counts"))
+}
+
 /// The shape of the row with this number, in a list that has a row for each.
 #[inline(always)]
 fn shape_of_row(number: usize) -> u32 {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sealed::{Form, FormMut};
-use super::{Neighbors, RowForm, bad, from, shape_of_row};
+use super::{Neighbors, RowForm, bad, from, shape_of_row, sized_bounds};
 use crate::array::Target;
 use crate::kernel::{Row, Selection};
 use crate::layout::index::{Index, Integer};
@@ -20,7 +20,8 @@ impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Neighbors<Offse
     /// Compressed sparse rows, as in ArborX and SciPy: shape `i` has the entries from `offsets[i]`
     /// up to `offsets[i + 1]`.
     ///
-    /// Filtering gives new offsets and the kept entries.
+    /// Filtering gives new offsets and the kept entries. In place, the first offset stays as it is, so
+    /// the kept entries begin there; a copy begins at the front of its output.
     ///
     /// ```
     /// # use pairsieve::{FilterTable, Sieve, layout::Neighbors};
@@ -115,7 +116,7 @@ impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Form<O::Item, E
         entries: Target<E::Item>,
     ) -> Result<()> {
         entries.check_room(kept)?;
-        let offsets = bounds.sized(self.offsets.items().len())?;
+        let offsets = sized_bounds(bounds, self.offsets.items().len())?;
         offsets.copy_from_slice(self.offsets.items());
         renumber(offsets, base as usize, selection);
         selection.overwrite(self.end_to_end(base), entries.sized(kept)?);

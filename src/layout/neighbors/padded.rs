@@ -1,7 +1,7 @@
 //! Rows with room to spare, each with a start and a count.
 
 use super::sealed::{Form, FormMut};
-use super::{Neighbors, RowForm, bad, from, shape_of_row};
+use super::{Neighbors, RowForm, bad, from, shape_of_row, sized_bounds};
 use crate::array::Target;
 use crate::kernel::{Row, Selection};
 use crate::layout::index::{Index, Integer};
@@ -132,7 +132,7 @@ where
         let len = self.entries.items().len();
         entries.check_room(len)?;
         let (counts, entries) = (
-            bounds.sized(self.counts.items().len())?,
+            sized_bounds(bounds, self.counts.items().len())?,
             entries.sized(len)?,
         );
         // A store may spill into later rows, which are written after it.

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::slice;
 
 use super::sealed::{Form, FormMut};
-use super::{Neighbors, RowForm, bad, from};
+use super::{Neighbors, RowForm, bad, from, sized_bounds};
 use crate::array::Target;
 use crate::kernel::{Row, Selection};
 use crate::layout::index::{Index, NO_FLAGS};
@@ -134,7 +134,7 @@ impl<I: Index, C: Array<Item = I> + Sync> Form<I, I> for Pointers<'_, I, C> {
         entries: Target<I>,
     ) -> Result<()> {
         entries.check_room(kept)?;
-        let counts = bounds.sized(self.rows.len())?;
+        let counts = sized_bounds(bounds, self.rows.len())?;
         counts.fill(I::zeroed());
         selection.overwrite_rows(
             self.rows(0, base),

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::sealed::{Form, FormMut};
-use super::{Neighbors, RowForm, from};
+use super::{Neighbors, RowForm, from, sized_bounds};
 use crate::array::Target;
 use crate::kernel::{Row, Selection};
 use crate::layout::index::{Index, Integer, NO_FLAGS};
@@ -80,7 +80,7 @@ impl<I: Index, S: Array<Item = I> + Sync, R: Array<Item: Array<Item = I>> + Sync
         entries: Target<I>,
     ) -> Result<()> {
         entries.check_room(kept)?;
-        let counts = bounds.sized(self.ids.items().len())?;
+        let counts = sized_bounds(bounds, self.ids.items().len())?;
         selection.overwrite_rows(
             self.rows(0, base),
             entries.sized(kept)?,
