@@ -201,3 +201,8 @@ def test_a_layout_sees_later_writes_to_its_arrays():
     assert table.count(layout) == 0
     candidates[0] = 2
     assert table.count(layout) == 1
+
+
+def test_an_index_mask_must_leave_a_bit():
+    with pytest.raises(ValueError, match="index_mask must be from 1"):
+        FilterTable(body=[7, 9]).count(Neighbors([0, 1], [1], index_mask=0))

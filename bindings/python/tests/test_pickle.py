@@ -2,11 +2,12 @@
 
 import pickle
 import pickletools
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 
-from pairsieve import FilterTable, Layers, Shape
+from pairsieve import FilterTable, Layers
 from scenes import assert_same
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -42,7 +43,7 @@ def contents(table):
 def test_version_1_with_masks_still_opens():
     table = pickle.loads((SAMPLES / "masks-v1.pickle").read_bytes())
     assert contents(table) == contents(table_with_masks())
-    assert table.shape(1) == Shape(2**31, 5, 0, 2**40, 7, False, "or", 0)
+    assert astuple(table.shape(1)) == (2**31, 5, 0, 2**40, 7, False, "or", 0)
     assert table.mask([[0, 1], [1, 2], [0, 3]]).tolist() == [True, False, False]
     assert [table.insert() for _ in range(3)] == [3, 4, 5]
 
@@ -71,6 +72,13 @@ def test_round_trip(scene, protocol):
         assert contents(loaded) == contents(table)
     pairs = scene.pairs(5000)
     assert_same(loaded.mask(pairs), scene.keep(pairs))
+
+
+def test_added_attributes_travel_along():
+    table = table_with_layers()
+    table.step, table.layers.source = 7, "game.toml"
+    loaded = pickle.loads(pickle.dumps(table))
+    assert (loaded.step, loaded.layers.source) == (7, "game.toml")
 
 
 def test_unused_fields_take_no_room():

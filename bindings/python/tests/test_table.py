@@ -1,12 +1,13 @@
 """Building, reading and editing a table."""
 
 import copy
+from dataclasses import astuple
 
 import numpy as np
 import pytest
 
 import pairsieve
-from pairsieve import FilterTable, Shape
+from pairsieve import FilterTable
 from scenes import INTEGER_TYPES, assert_same
 
 ALL = 2**64 - 1
@@ -30,7 +31,7 @@ def test_a_list_is_never_read_through_a_float():
 
 
 def test_defaults_are_the_engines():
-    assert FilterTable(group=[0]).shape(0) == Shape(1, ALL, 0, -1, -1, False, "and", 0)
+    assert astuple(FilterTable(group=[0]).shape(0)) == (1, ALL, 0, -1, -1, False, "and", 0)
     assert FilterTable(body=[3], engine="MuJoCo").shape(0).mask == 1
     assert [FilterTable(engine=name).engine for name in pairsieve.engines()] == pairsieve.engines()
     assert repr(FilterTable([1], engine="ode")) == "<pairsieve.FilterTable of 1 shapes, ode: masks OR, no groups>"
@@ -38,7 +39,7 @@ def test_defaults_are_the_engines():
 
 def test_a_single_value_is_for_every_shape():
     table = FilterTable(category=[1, 2], mask=ALL, group=-3, static=True, mode="or")
-    assert table.shape(1) == Shape(2, ALL, -3, -1, -1, True, "or", 0)
+    assert astuple(table.shape(1)) == (2, ALL, -3, -1, -1, True, "or", 0)
 
 
 def test_the_table_copies_its_fields():
@@ -86,7 +87,7 @@ def test_set_changes_only_the_given_fields():
         table.set(0, mask=mask)
         counts.append(table.count([[0, 1]]))
     assert counts == [0, 1]
-    assert table.shape(0) == Shape(1, ALL, 0, -1, 4, False, "and", 0)
+    assert astuple(table.shape(0)) == (1, ALL, 0, -1, 4, False, "and", 0)
 
 
 def test_set_many_shapes(scene):
@@ -121,7 +122,7 @@ def test_insert_and_remove():
     table = FilterTable(engine="godot")
     assert [table.insert(), table.insert(body=8), table.insert(category=3)] == [0, 1, 2]
     table.exclude(0, 1)
-    assert table.remove(1) == Shape(1, 1, 0, -1, 8, False, "and", 0)
+    assert astuple(table.remove(1)) == (1, 1, 0, -1, 8, False, "and", 0)
     assert (len(table), table.shape(1), table.vacancies().tolist()) == (3, None, [1])
     assert table.mask([[0, 1], [0, 2]]).tolist() == [False, True]
     with pytest.raises(IndexError, match="shape 1 was removed"):

@@ -44,4 +44,5 @@ __all__ = [
 
 # A pickle names its class's module, and the private modules must stay free to move.
 for _name in __all__:
-    globals()[_name].__module__ = __name__
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

@@ -22,7 +22,7 @@ COLUMN_TYPES: dict[str, type[np.generic]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Shape:
     """The fields of one shape, as its table holds them. `FilterTable` says what each means."""
 

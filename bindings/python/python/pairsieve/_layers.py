@@ -78,10 +78,11 @@ class Layers:
         return f"<pairsieve.Layers {list(self.names)}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return _stored.store_layers(self._native)
+        return {**_stored.store_layers(self._native), **_stored.store_attributes(self, "_native")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._native = _stored.load_layers(state)
+        _stored.load_attributes(self, state)
 
 
 def strings(values: Iterable[str], name: str) -> list[str]:

@@ -51,6 +51,16 @@ def load_layers(state: dict[str, Any]) -> _native.Layers:
     return _native.Layers.from_matrix(state["names"], np.unpackbits(packed, count=cells))
 
 
+def store_attributes(instance: object, *own: str) -> dict[str, Any]:
+    """What a subclass or a caller has added beside the class's `own` attributes, if anything."""
+    added = {name: value for name, value in vars(instance).items() if name not in own}
+    return {"attributes": added} if added else {}
+
+
+def load_attributes(instance: object, state: dict[str, Any]) -> None:
+    vars(instance).update(state.get("attributes", {}))
+
+
 def check_version(state: dict[str, Any]) -> None:
     if state.get("version") != VERSION:
         raise ValueError(

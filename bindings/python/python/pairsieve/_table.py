@@ -307,12 +307,14 @@ class FilterTable:
         return f"<pairsieve.FilterTable of {len(self)} shapes, {self._native.rule()}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**_stored.store_table(self._native), "layers": self._layers}
+        added = _stored.store_attributes(self, "_native", "_layers")
+        return {**_stored.store_table(self._native), "layers": self._layers, **added}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         _stored.check_version(state)
         self._layers = state["layers"]
         self._native = _stored.load_table(state, _native_layers(self._layers))
+        _stored.load_attributes(self, state)
 
     def _index(self, value: SupportsIndex) -> int:
         index = integer(value, "a shape's index")

@@ -159,8 +159,8 @@ def _entries(entries: Array) -> Array:
 def _mask(index_mask: int | None) -> int:
     if index_mask is None:
         return NO_FLAGS
-    if not 0 <= integer(index_mask, "index_mask") <= NO_FLAGS:
-        raise ValueError(f"index_mask must be from 0 to 2**64 - 1, not {index_mask}")
+    if not 1 <= integer(index_mask, "index_mask") <= NO_FLAGS:
+        raise ValueError(f"index_mask must be from 1 to 2**64 - 1, not {index_mask}")
     return index_mask
 
 
