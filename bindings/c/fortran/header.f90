@@ -25,13 +25,15 @@ module pairsieve_header
     type(c_ptr) :: engine = c_null_ptr
     integer(c_int64_t) :: len = 0
     type(c_column) :: category, mask, group, world, body, is_static, mode, layer, layer_matrix
-    integer(c_int64_t) :: layers = 0
+    integer(c_int64_t) :: layers_len = 0
     type(c_column) :: exclusions
     integer(c_int64_t) :: exclusions_len = 0
   end type
 
   type, bind(c) :: pairsieve_shape
-    integer(c_int64_t) :: category = 1, mask = -1, group = 0, world = -1, body = -1
+    ! Their defaults depend on the engine.
+    integer(c_int64_t) :: category, mask, group
+    integer(c_int64_t) :: world = -1, body = -1
     integer(c_int32_t) :: layer = 1
     logical(c_bool) :: is_static = .false.
     integer(c_int8_t) :: mode = PAIRSIEVE_MODE_AND

@@ -35,12 +35,11 @@ contains
     misfits = refused('the output must have the kind, and all but the last extent, of the input', stat, errmsg)
   end function
 
-  ! Replaces any sieve that `sieve` held.
+  ! It frees no sieve that `sieve` held, as that may be a thread's copy of a handle still in use.
   subroutine pairsieve_sieve_new(sieve, stat, errmsg)
-    type(pairsieve_sieve), intent(inout) :: sieve
+    type(pairsieve_sieve), intent(out) :: sieve
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    call pairsieve_sieve_free(sieve)
     call report(c_sieve_new(sieve%handle), stat, errmsg)
   end subroutine
 

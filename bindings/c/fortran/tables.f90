@@ -17,17 +17,15 @@ module pairsieve_tables
 
 contains
 
-  ! Replaces any table that `table` held, unless it fails.
   subroutine pairsieve_table_new(columns, table, stat, errmsg)
     type(pairsieve_columns), intent(in), target :: columns
-    type(pairsieve_table), intent(inout) :: table
+    type(pairsieve_table), intent(out) :: table
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     integer(c_int64_t), allocatable, target :: is_static(:), layer_matrix(:, :)
     character(NAME_LEN + 1, c_char), target :: engine
     character(MESSAGE_LEN) :: problem
     type(c_columns) :: raw
-    type(c_ptr) :: handle
     logical :: has_len
 
     problem = ''
@@ -46,9 +44,9 @@ contains
     call add('layer', columns%layer, raw%layer)
     if (allocated(columns%layer_matrix)) then
       layer_matrix = merge(1, 0, columns%layer_matrix)
-      raw%layers = extent(layer_matrix, 1)
+      raw%layers_len = extent(layer_matrix, 1)
       raw%layer_matrix%data = address(layer_matrix)
-      call expect_size('the second dimension of layer_matrix', extent(layer_matrix, 2), raw%layers, problem)
+      call expect_size('the second dimension of layer_matrix', extent(layer_matrix, 2), raw%layers_len, problem)
     end if
     if (allocated(columns%exclusions)) then
       raw%exclusions_len = extent(columns%exclusions, 2)
@@ -56,8 +54,7 @@ contains
       call expect_size('the first dimension of exclusions', extent(columns%exclusions, 1), 2_c_int64_t, problem)
     end if
     if (refused(problem, stat, errmsg)) return
-    call report(c_table_new(raw, handle), stat, errmsg)
-    call adopt(handle, table)
+    call report(c_table_new(raw, table%handle), stat, errmsg)
   contains
     subroutine add(name, values, column)
       character(*), intent(in) :: name
@@ -73,20 +70,10 @@ contains
 
   subroutine pairsieve_table_clone(table, copy, stat, errmsg)
     type(pairsieve_table), intent(in) :: table
-    type(pairsieve_table), intent(inout) :: copy
+    type(pairsieve_table), intent(out) :: copy
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    type(c_ptr) :: handle
-    call report(c_table_clone(table%handle, handle), stat, errmsg)
-    call adopt(handle, copy)
-  end subroutine
-
-  subroutine adopt(handle, table)
-    type(c_ptr), intent(in) :: handle
-    type(pairsieve_table), intent(inout) :: table
-    if (.not. c_associated(handle)) return
-    call c_table_free(table%handle)
-    table%handle = handle
+    call report(c_table_clone(table%handle, copy%handle), stat, errmsg)
   end subroutine
 
   subroutine pairsieve_table_free(table)

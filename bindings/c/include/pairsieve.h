@@ -83,8 +83,8 @@ typedef struct pairsieve_columns {
     pairsieve_column is_static; /* 0, or anything else */
     pairsieve_column mode;
     pairsieve_column layer;
-    pairsieve_column layer_matrix; /* `layers` squared flags, symmetric; it replaces the masks */
-    uint64_t layers;
+    pairsieve_column layer_matrix; /* layers_len squared flags, symmetric; it replaces the masks */
+    uint64_t layers_len;
     pairsieve_column exclusions; /* a, b, a, b, ... */
     uint64_t exclusions_len;     /* pairs */
 } pairsieve_columns;
@@ -134,10 +134,10 @@ enum {
     PAIRSIEVE_POINTERS = 6     /* ids[len], counts[rows], pointers[rows]: LAMMPS's ilist, numneigh, firstneigh */
 };
 
-/* Only pairsieve_retain writes through these pointers. `ids` names no shape twice. */
+/* Only pairsieve_retain writes through these pointers. `ids` may name no shape twice. */
 typedef struct pairsieve_pairs {
     uint32_t size;
-    uint32_t base; /* 0 or 1: the first shape, offset and position, in messages too */
+    uint32_t base; /* 0 or 1, whatever the table's: the first shape, offset and position, in messages too */
     uint32_t layout;
     uint32_t index_type;  /* of every array but `offsets` */
     uint32_t offset_type; /* 0: as index_type; or a type of 64 bits */
@@ -176,11 +176,13 @@ pairsieve_status pairsieve_filter_split_into(pairsieve_sieve *sieve, const pairs
                                              const pairsieve_pairs *pairs, void *first, void *second, uint64_t capacity,
                                              uint64_t *kept);
 /* OFFSETS: new offsets, packed entries. PADDED: new counts, and `len` entries with the rows where
- * they were. POINTERS: new counts, and packed entries in the order of `ids`. */
+ * they were. POINTERS: new counts, and packed entries in the order of `ids`.
+ * `bounds` must be as long as the offsets or counts of the list; if not, that is a BAD_ARGUMENT. */
 pairsieve_status pairsieve_filter_neighbors_into(pairsieve_sieve *sieve, const pairsieve_table *table,
                                                  const pairsieve_pairs *pairs, void *bounds, uint64_t bounds_capacity,
                                                  void *entries, uint64_t capacity, uint64_t *kept);
-/* In place, in any layout. Offsets or counts are updated; `len` is left for the caller to shorten. */
+/* In place, in any layout. Offsets or counts are updated; `len` is left for the caller to shorten.
+ * The first offset stays as it is, so kept entries begin there, where a copy begins at the front. */
 pairsieve_status pairsieve_retain(pairsieve_sieve *sieve, const pairsieve_table *table, const pairsieve_pairs *pairs,
                                   uint64_t *kept);
 /* Pair k is bit k % 64 of word k / 64. `capacity` counts words. */

@@ -27,7 +27,7 @@ pub struct Columns {
     mode: Column,
     layer: Column,
     layer_matrix: Column,
-    layers: u64,
+    layers_len: u64,
     exclusions: Column,
     exclusions_len: u64,
 }
@@ -128,21 +128,24 @@ impl Columns {
                 .parse::<Engine>()?
                 .into()
         };
-        if self.layers == 0 && !self.layer_matrix.is_given() {
+        if self.layers_len == 0 && !self.layer_matrix.is_given() {
             return Ok(rule);
         }
         Ok(rule.with_layer_matrix(self.layer_matrix(caller)?)?)
     }
 
     fn layer_matrix(&self, caller: &Caller) -> Result<LayerMatrix> {
-        if self.layers == 0 {
-            fail!(BAD_ARGUMENT, "there is a `layer_matrix`, but `layers` is 0");
+        if self.layers_len == 0 {
+            fail!(
+                BAD_ARGUMENT,
+                "there is a `layer_matrix`, but `layers_len` is 0"
+            );
         }
-        let layers = usize::try_from(self.layers).unwrap_or(usize::MAX);
+        let layers = usize::try_from(self.layers_len).unwrap_or(usize::MAX);
         let mut matrix = LayerMatrix::new(layers)?;
         let flags =
             self.layer_matrix
-                .read(caller, "layer_matrix", self.layers.pow(2), |_, flag| {
+                .read(caller, "layer_matrix", self.layers_len.pow(2), |_, flag| {
                     Ok(flag != 0)
                 })?;
         for a in 0..layers {

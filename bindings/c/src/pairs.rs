@@ -90,6 +90,12 @@ impl Pairs {
         })
     }
 
+    /// How many offsets or counts a neighbour list has.
+    pub(crate) fn bounds_len(&self) -> u64 {
+        let has_end = self.layout == OFFSETS && (self.rows > 0 || !self.offsets.is_null());
+        self.rows.saturating_add(has_end.into())
+    }
+
     /// Whether the offsets are 64 bits wide and not of the index type. They are then read as
     /// signed, which loses nothing, as no array has 2^63 entries.
     pub(crate) fn has_wide_offsets(&self) -> Result<bool> {
@@ -143,13 +149,7 @@ impl Pairs {
         &self,
         caller: &mut Caller<'a>,
     ) -> Result<OffsetRows<'a, A, O, I>> {
-        let is_empty = self.rows == 0 && self.offsets.is_null();
-        let len = if is_empty {
-            0
-        } else {
-            self.rows.saturating_add(1)
-        };
-        let offsets = A::slice(caller, "pairs.offsets", self.offsets, len)?;
+        let offsets = A::slice(caller, "pairs.offsets", self.offsets, self.bounds_len())?;
         let list = Neighbors::from_offsets(offsets, self.entries::<A, _>(caller)?)
             .with_index_mask(self.index_mask);
         based!(self, list)
@@ -173,7 +173,7 @@ impl Pairs {
         let ids = caller.slice("pairs.ids", self.ids.cast(), self.len)?;
         let counts = A::slice(caller, "pairs.counts", self.counts, self.rows)?;
         let rows = caller.slice("pairs.pointers", self.pointers.cast(), self.rows)?;
-        self.check_aligned(ids, rows)?;
+        self.check_rows(ids, rows)?;
         // SAFETY: the header asks the same of each listed row, and a `Caller` holds that promise.
         let list =
             unsafe { Neighbors::from_pointers(ids, counts, rows) }.with_index_mask(self.index_mask);
@@ -181,9 +181,19 @@ impl Pairs {
     }
 
     /// The library reports the other faults of a listed row.
-    fn check_aligned<I: Index + Into<i128>>(&self, ids: &[I], rows: &[*mut I]) -> Result<()> {
-        for id in ids.iter().map(|&id| id.into()) {
+    fn check_rows<I: Index + Into<i128>>(&self, ids: &[I], rows: &[*mut I]) -> Result<()> {
+        let ids = ids.iter().map(|&id| id.into());
+        // Rising ids, as most hosts have, cannot repeat, and need no memory.
+        let may_repeat = !ids.clone().is_sorted_by(|a, b| a < b);
+        let mut is_listed = vec![false; if may_repeat { rows.len() } else { 0 }];
+        for id in ids {
             let place = usize::try_from(id - i128::from(self.base)).unwrap_or(usize::MAX);
+            if is_listed
+                .get_mut(place)
+                .is_some_and(|listed| std::mem::replace(listed, true))
+            {
+                fail!(BAD_OFFSET, "`pairs.ids` names shape {id} twice");
+            }
             if rows.get(place).is_some_and(|row| !row.is_aligned()) {
                 fail!(
                     BAD_POINTER,

@@ -7,7 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::status::{Result, fail};
 
 /// More than this is a negative number or an uninitialised one.
-const MAX_THREADS: usize = 4096;
+const MAX_THREADS: usize = 1024;
 
 pub(crate) struct Threads {
     // Fields drop in order: the pool tells its threads to stop, and then they are awaited.

@@ -25,6 +25,14 @@ template <class Call> static bool throws(pairsieve_status status, const char *te
 }
 #define THROWS(call, status, text) CHECK(throws(PAIRSIEVE_##status, text, [&] { call; }))
 
+// A builder may outlive the statement that gave it a column.
+using Atoms = std::vector<std::pair<int, int>>;
+static_assert(std::is_constructible_v<ps::Column, Ints &> && std::is_constructible_v<ps::Column, ps::span<int>>);
+static_assert(!std::is_constructible_v<ps::Column, Ints> && !std::is_constructible_v<ps::Column, const Ints>);
+static_assert(!std::is_constructible_v<ps::Column, std::array<int, 2>>);
+static_assert(std::is_constructible_v<ps::Column, Atoms &, int Atoms::value_type::*>);
+static_assert(!std::is_constructible_v<ps::Column, Atoms, int Atoms::value_type::*>);
+
 static void builder_reads_every_column() {
     enum class Kind : std::uint8_t { Wall = 1, Ball = 2 };
     struct Particle {
@@ -130,6 +138,7 @@ static void neighbor_lists(ps::Sieve &sieve, const ps::FilterTable &table) {
     auto lammps = ps::from_pointers(ps::span(ids, 2), counts, ps::span(rows, 2)).with_index_mask(0x1fffffff);
     Words words, positions;
     CHECK(sieve.mask_into(table, lammps, words) == 2 && words == Words{0b101});
+    THROWS((void)lammps.with_index_mask(0), BAD_ARGUMENT, "no bit");
     CHECK(sieve.positions_into(table, lammps, positions) == 2 && positions == Words({0, 2}));
     CHECK(sieve.filter_neighbors_into(table, lammps, new_counts, kept) == 2 && kept == Ints({2, flagged}));
     CHECK(sieve.retain(table, lammps) == 2 && counts == Ints({1, 1}) && row0[0] == flagged);
@@ -147,10 +156,10 @@ static void payloads(ps::Sieve &sieve) {
 
 int main() {
     const auto table = ps::FilterTable::builder().bodies(bodies).build();
-    CHECK(ps::engines().front() == "matter" && ps::backends().size() >= 2);
+    CHECK(ps::engines().front() == "matter" && ps::available_backends().size() >= 2);
     builder_reads_every_column();
     tables_are_values(table);
-    for (const std::string &backend : ps::backends()) {
+    for (const std::string &backend : ps::available_backends()) {
         ps::Sieve sieve;
         sieve.set_backend(backend);
         sieve.set_threads(1);

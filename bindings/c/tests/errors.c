@@ -35,7 +35,7 @@ static void null_pointers(void) {
     OK(pairsieve_table_default_shape(table, &shape));
     IS_NULL(build(NULL), "columns");
     IS_NULL(build(COLUMNS(.exclusions_len = 1)), "exclusions");
-    IS_NULL(build(COLUMNS(.layers = 2)), "layer_matrix");
+    IS_NULL(build(COLUMNS(.layers_len = 2)), "layer_matrix");
     IS_NULL(pairsieve_table_new(COLUMNS(.len = 1), NULL), "table");
     IS_NULL(pairsieve_table_clone(NULL, &copy), "table");
     CHECK(!copy);
@@ -96,10 +96,10 @@ static void bad_columns(void) {
     FAILS(build(COLUMNS(.len = 2, .exclusions = COLUMN(0, 1, 1, -1), .exclusions_len = 2)), INDEX_OUT_OF_RANGE,
           "exclusion 1: index -1");
     FAILS(build(COLUMNS(.exclusions = COLUMN(0), .exclusions_len = huge)), BAD_ARGUMENT, "more than memory");
-    FAILS(build(COLUMNS(.layer_matrix = COLUMN(0, 1, 0, 0), .layers = 2)), BAD_ARGUMENT, "between layers 0 and 1");
-    FAILS(build(COLUMNS(.layer_matrix = COLUMN(1))), BAD_ARGUMENT, "`layers` is 0");
-    FAILS(build(COLUMNS(.layer_matrix = COLUMN(1), .layers = huge)), OUT_OF_RANGE, "layers are more than");
-    FAILS(build(COLUMNS(.engine = "newton", .layer_matrix = COLUMN(1), .layers = 1)), BAD_ARGUMENT, "newton");
+    FAILS(build(COLUMNS(.layer_matrix = COLUMN(0, 1, 0, 0), .layers_len = 2)), BAD_ARGUMENT, "between layers 0 and 1");
+    FAILS(build(COLUMNS(.layer_matrix = COLUMN(1))), BAD_ARGUMENT, "`layers_len` is 0");
+    FAILS(build(COLUMNS(.layer_matrix = COLUMN(1), .layers_len = huge)), OUT_OF_RANGE, "layers are more than");
+    FAILS(build(COLUMNS(.engine = "newton", .layer_matrix = COLUMN(1), .layers_len = 1)), BAD_ARGUMENT, "newton");
 }
 
 static void bad_lists(void) {
@@ -133,7 +133,15 @@ static void bad_lists(void) {
           INDEX_OUT_OF_RANGE, "1073741826");
     FAILS(pairsieve_filter_neighbors_into(sieve, table, LIST(OFFSETS, .offsets = INTS(0, 0), .rows = 1), out, 1, NULL,
                                           0, &kept),
-          OUTPUT_TOO_SMALL, "2 are needed");
+          BAD_ARGUMENT, "`bounds` has room for 1 items, but 2 are needed");
+    FAILS(pairsieve_filter_neighbors_into(sieve, table,
+                                          LIST(OFFSETS, .offsets = INTS(0, 1), .rows = 1, .entries = INTS(2), .len = 1),
+                                          NULL, 0, NULL, 0, &kept),
+          OUTPUT_TOO_SMALL, "1 are needed");
+    FAILS(pairsieve_retain(sieve, table,
+                           LIST(POINTERS, .ids = INTS(0, 0), .len = 2, .counts = INTS(4), .pointers = rows, .rows = 1),
+                           &kept),
+          BAD_OFFSET, "names shape 0 twice");
     FAILS(count(LIST(PADDED, .offsets = INTS(0), .counts = INTS(5), .rows = 1, .entries = entries, .len = 4)),
           BAD_OFFSET, "count 0 is 5");
 #define ROW(id) count(LIST(POINTERS, .ids = INTS(id), .len = 1, .counts = INTS(-1, 1, 1), .pointers = rows, .rows = 3))

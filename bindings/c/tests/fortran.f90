@@ -1,6 +1,6 @@
 ! The Fortran module. In the shared table shapes 1 and 2 have one body, so theirs is the pair that is dropped.
 program test_module
-  use, intrinsic :: iso_c_binding, only: c_loc, c_null_ptr, c_ptr
+  use, intrinsic :: iso_c_binding, only: c_associated, c_loc, c_null_ptr, c_ptr
   use, intrinsic :: iso_fortran_env, only: int16, int32, int64, real32, real64
   use pairsieve
   implicit none
@@ -14,6 +14,7 @@ program test_module
   if (command_argument_count() > 0) call pairsieve_table_remove(table, 4)
   call columns_and_edits()
   call bad_columns()
+  call a_copied_handle_is_not_freed()
   call flat_lists()
   call neighbor_lists()
   call payloads()
@@ -84,6 +85,7 @@ contains
     call pairsieve_table_shape(edited, 3, shape)
     call check(shape%mask == 65535 .and. shape%layer == 2 .and. shape%is_static, 'shape')
 
+    call pairsieve_table_free(edited)
     call pairsieve_table_clone(table, edited)
     call pairsieve_table_set(edited, 3, 1, 0, 0)
     call decides(edited, 1, 3, .false., 'masks')
@@ -96,7 +98,7 @@ contains
     call check(excluded, 'exclude')
     call pairsieve_table_unexclude(edited, 1, 3)
     call decides(edited, 1, 3, .true., 'masks')
-    call pairsieve_table_set_shape(edited, 3, pairsieve_shape(body=7))
+    call pairsieve_table_set_shape(edited, 3, pairsieve_shape(category=1, mask=-1, group=0, body=7))
     call decides(edited, 1, 3, .false., 'body')
     call pairsieve_table_remove(edited, 2)
     call pairsieve_table_remove(edited, 2, stat, errmsg)
@@ -109,22 +111,31 @@ contains
     call pairsieve_table_free(copy)
   end subroutine
 
-  ! The table that a failed call would have replaced goes on working.
   subroutine bad_columns()
     type(pairsieve_columns) :: columns
+    type(pairsieve_table) :: made
     columns%category = [1, 2**24]
     columns%body = [1, 2, 3]
-    call pairsieve_table_new(columns, table, stat, errmsg)
+    call pairsieve_table_new(columns, made, stat, errmsg)
     call failed(PAIRSIEVE_BAD_ARGUMENT, 'body has size 3, but should have 2')
     deallocate (columns%body)
     columns%engine = 'box2d2'
-    call pairsieve_table_new(columns, table, stat, errmsg)
+    call pairsieve_table_new(columns, made, stat, errmsg)
     call failed(PAIRSIEVE_OUT_OF_RANGE, 'shape 2: category')
     columns%exclusions = reshape([1, 2], [1, 2])
-    call pairsieve_table_new(columns, table, stat, errmsg)
+    call pairsieve_table_new(columns, made, stat, errmsg)
     call failed(PAIRSIEVE_BAD_ARGUMENT, 'first dimension of exclusions')
-    call pairsieve_table_clone(pairsieve_table(), table, stat, errmsg)
+    call pairsieve_table_clone(pairsieve_table(), made, stat, errmsg)
     call failed(PAIRSIEVE_BAD_POINTER, 'null')
+    call check(.not. c_associated(made%handle), 'no table after an error')
+  end subroutine
+
+  ! As OpenMP's firstprivate does.
+  subroutine a_copied_handle_is_not_freed()
+    type(pairsieve_sieve) :: own
+    own = sieve
+    call pairsieve_sieve_new(own)
+    call pairsieve_sieve_free(own)
     call decides(table, 1, 2, .false., 'body')
   end subroutine
 

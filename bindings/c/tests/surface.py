@@ -1,7 +1,8 @@
 """Usage: surface.py LIBRARY [--refresh]
 
 Holds pairsieve.h to the Rust source, to the Fortran interfaces, to the symbols that LIBRARY exports
-and to the snapshot api/c.txt. --refresh adds new lines to the snapshot; it never takes one out.
+and to the snapshot api/c.txt, which also holds the names of C++ and Fortran. --refresh adds new lines
+to the snapshot; it never takes one out.
 """
 
 import re
@@ -10,6 +11,8 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+
+from wrappers import cpp_surface, fortran_surface
 
 BINDING = Path(__file__).resolve().parents[1]
 SNAPSHOT = BINDING.parents[1] / "api/c.txt"
@@ -129,10 +132,7 @@ def main(library: str, *options: str) -> None:
     functions = {name for name in declared if name.startswith("function")}
     problems += differences(functions, library, {f"function {symbol}" for symbol in symbols.split()})
 
-    module = (BINDING / "fortran/pairsieve.f90").read_text().replace("&\n", "")
-    surface |= {
-        f"fortran {name.strip()}" for names in re.findall("public :: (.*)", module) for name in names.split(",")
-    }
+    surface |= {*cpp_surface(BINDING / "include"), *fortran_surface(BINDING / "fortran")}
     recorded = set(SNAPSHOT.read_text().splitlines())
     if options == ("--refresh",) and not problems:
         recorded |= surface

@@ -79,8 +79,8 @@ static void columns_of_every_type_keep_their_values(void) {
 static void a_layer_matrix_replaces_the_masks(void) {
     const uint8_t matrix[] = {0, 1, 0, /**/ 1, 0, 0, /**/ 0, 0, 1};
     const uint32_t layers[] = {base, base + 1, base + 2}, pairs[] = {0, 2, 2, 0, 0, 1, 1, 1};
-    pairsieve_table *table = build(
-        (pairsieve_columns){.len = 3, .layer = COLUMN(layers, U32), .layer_matrix = COLUMN(matrix, U8), .layers = 3});
+    pairsieve_table *table = build((pairsieve_columns){
+        .len = 3, .layer = COLUMN(layers, U32), .layer_matrix = COLUMN(matrix, U8), .layers_len = 3});
     CHECK(decides(table, 0, 1, 1, "layers") && decides(table, 0, 2, 0, "layers") && decides(table, 2, 2, 1, "layers"));
 
     pairsieve_pairs list = {
