@@ -7,20 +7,24 @@ source .ci/rust-tools.sh
 cargo_tool cargo-mutants 27.1.0
 command -v cargo-nextest >/dev/null || cargo_tool cargo-nextest 0.9.143
 
-# Each job builds in a copy of its own. Building is most of the time, so it is small and unoptimised.
+# Building is most of the time, so it is small and unoptimised, and in a copy without forced inlining.
 unset CARGO_TARGET_DIR
 export CARGO_INCREMENTAL=1 CARGO_PROFILE_DEV_DEBUG=false PAIRSIEVE_FEW_LAYOUTS=1 RUST_BACKTRACE=0
 mkdir -p "$TARGET"
 results=$TARGET/mutants.out
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+git ls-files | xargs cp --parents --target-directory "$work"
+find "$work/src" -name '*.rs' -exec sed -i 's/#\[inline(always)\]//' {} +
 
-options=(--package pairsieve --file 'src/rule/**' --file 'src/keys/**' --file 'src/kernel/**')
+options=(--dir "$work" --package pairsieve --file 'src/rule/**' --file 'src/keys/**' --file 'src/kernel/**')
 # A fault in code that this CPU cannot run would always survive.
 grep -qw avx512bw /proc/cpuinfo || options+=(--exclude '*avx512*')
 
 # mutants EFFORT PROFILE TIMEOUT [OPTION...]
 mutants() {
   PAIRSIEVE_EFFORT=$1 cargo mutants "${options[@]}" --timeout "$3" "${@:4}" \
-    --output "$TARGET" --jobs "$(nproc)" --gitignore true --build-timeout 300 --test-tool nextest \
+    --output "$TARGET" --jobs "$(nproc)" --build-timeout 300 --test-tool nextest \
     --cargo-arg=--test=exact --cargo-arg=--config=profile.dev.package.pairsieve.opt-level=0 \
     --cargo-test-arg=--config-file=.ci/mutants.toml --cargo-test-arg=--profile="$2" ||
     [[ $? == [23] ]] # Some survived, or timed out.
