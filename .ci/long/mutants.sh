@@ -28,22 +28,22 @@ mutants() {
     --cargo-arg=--test=exact --cargo-arg=--config=profile.dev.package.pairsieve.opt-level=0 \
     --cargo-test-arg=--config-file=.ci/mutants.toml --cargo-test-arg=--profile="$2" ||
     [[ $? == [23] ]] # Some survived, or timed out.
-  # A fault that makes a test hang has been found, too.
+
+  # A fault that makes a test hang has been found, too. The list leaves out line numbers, so it
+  # names a fault once for each place in the function where it may survive.
   cat "$results/timeout.txt" >>"$results/caught.txt"
+  awk -v settled="$results/caught.txt" '
+    FILENAME == ARGV[1] { allowed[$0]++; next }
+    { fault = $0; sub(/:[0-9]+:[0-9]+:/, ":", fault); found[fault]++; places[fault] = places[fault] $0 "\n" }
+    END { for (fault in found) if (found[fault] <= allowed[fault]) printf "%s", places[fault] >>settled
+                               else printf "%s", places[fault] }
+  ' .ci/survivors.txt "$results/missed.txt" >"$results/unexplained.txt"
 }
 
-# The survivors that have no reason. The list leaves out line numbers,
-# so it names a fault once for each place in the function where it may survive.
-unexplained() {
-  comm -23 <(sed -E 's/:[0-9]+:[0-9]+:/:/' "$results/missed.txt" | sort) <(sort .ci/survivors.txt)
-}
-
+mapfile -t parts < <(printf '%s\n' "$@" | grep -vxE -e '--iterate|')
 mutants 3 quick 40 "$@"
-mapfile -t again < <(unexplained | sed -E 's/[][|^*+.(){}\\]/\\&/g; s/: /:[0-9:]+ /; s/.*/--re=^&$/')
-if ((${#again[@]})); then
-  mutants 10 default 600 --iterate "${again[@]}"
-fi
-if unexplained | grep .; then
+[[ ! -s $results/unexplained.txt ]] || mutants 10 default 600 --iterate "${parts[@]}"
+if sort "$results/unexplained.txt" | grep .; then
   echo "these faults need a test, or a reason in .ci/survivors.txt" >&2
   exit 1
 fi

@@ -1,11 +1,12 @@
 //! Sizes on and beside every threshold, swept rather than drawn.
 
 use fastrand::Rng;
-use pairsieve::{Engine, Shape};
+use pairsieve::{Engine, Filter, FilterTable, Shape, Sieve};
 
 use crate::effort::{around_powers, rng, sample};
 use crate::properties::check;
 use crate::support::*;
+use crate::tables::key_bits;
 
 /// One table for each kind of key, with and without the options.
 pub fn one_of_each_key(shapes: usize) -> Vec<Scene> {
@@ -25,13 +26,45 @@ pub fn one_of_each_key(shapes: usize) -> Vec<Scene> {
         layers: 4096,
         ..plain[5]
     };
-    let others = [with_options(&plain[0]), with_options(&plain[5]), layered];
+    let by_mode = Recipe {
+        engine: Some(Engine::Rapier),
+        exclusions: Exclusions::Hubs,
+        ..plain[5]
+    };
+    let others = [
+        with_options(&plain[0]),
+        with_options(&plain[5]),
+        layered,
+        by_mode,
+    ];
     plain.iter().chain(&others).map(Recipe::scene).collect()
 }
 
 pub fn check_every_style(scene: &Scene, len: usize, rng: &mut Rng) {
     let lists = Style::ALL.map(|style| style.pairs(scene, len, rng));
     check(scene, &lists.concat(), LAYOUTS[0], rng);
+}
+
+/// It is never sampled, so the least effort still reaches each stage.
+#[test]
+fn every_kind_of_key_in_every_style() {
+    let rng = &mut rng();
+    for (scene, &layout) in one_of_each_key(600).iter().zip(LAYOUTS.iter().cycle()) {
+        check_every_style(scene, 96, rng);
+        check(scene, &Style::Runs.pairs(scene, 600, rng), layout, rng);
+    }
+}
+
+/// Its scratch space still holds indices of the earlier table.
+#[test]
+fn a_sieve_goes_from_a_large_table_to_a_small_one() {
+    let table = |shapes| FilterTable::from_filters(&vec![Filter::DEFAULT; shapes]).unwrap();
+    for sieve in &mut sieves(&Sieve::serial()) {
+        for len in [1, 63, 64, 65] {
+            assert_eq!(sieve.count(&table(100), &[[99u32; 2]; 512]), Ok(512));
+            assert_eq!(sieve.count(&table(1), &vec![[0u32; 2]; len]), Ok(len));
+        }
+    }
 }
 
 #[test]
@@ -91,6 +124,23 @@ fn numbers_of_classes_and_groups() {
     for (classes, groups) in sample(sizes) {
         println!("{classes} classes, {groups} groups");
         check_every_style(&Recipe::sized(classes, groups).scene(), 256, rng);
+    }
+}
+
+/// Group 0 takes a number too, so these counts need one more bit than they seem to.
+#[test]
+fn groups_that_just_overflow_a_key() {
+    let rng = &mut rng();
+    for (classes, groups) in [(4, 64), (16, 16), (256, 256)] {
+        let scene = Recipe::sized(classes, groups).scene();
+        let shapes = 0..scene.len() as i64;
+        let ungrouped = |&shape: &i64| scene.table.get(shape as usize).unwrap().group == 0;
+        let other = shapes.clone().find(ungrouped).unwrap();
+        let pairs = Vec::from_iter(shapes.map(|shape| [shape, other]));
+        check(&scene, &pairs, LAYOUTS[0], rng);
+        assert!(
+            key_bits(&scene.table) > key_bits(&Recipe::sized(classes, groups - 1).scene().table)
+        );
     }
 }
 

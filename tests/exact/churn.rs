@@ -89,6 +89,23 @@ fn keys_narrow_again_after_a_varied_spell() {
     }
 }
 
+#[test]
+fn edits_among_the_same_filters_never_rebuild() {
+    for (classes, groups) in [(3, 0), (16, 15), (17, 0), (200, 300)] {
+        let mut table = Recipe::sized(classes, groups).scene().table;
+        let last = table.len() - 1;
+        let filters = [0, last].map(|index| table.get(index).unwrap());
+        let usage = measure(|| {
+            for _ in 0..table.len() {
+                filters
+                    .into_iter()
+                    .for_each(|filter| table.set(last, filter).unwrap());
+            }
+        });
+        assert!(usage.taken < table.len(), "{classes}, {groups}: {usage:?}");
+    }
+}
+
 /// Rebuilding the keys allocates for every shape, so the bytes taken count rebuilds without a clock.
 #[test]
 fn wavering_on_a_threshold_does_not_rebuild_at_every_edit() {

@@ -205,3 +205,15 @@ fn a_matrix_entry_is_symmetric_and_disturbs_no_other() {
         assert_eq!(std::array::from_fn(row), wanted);
     }
 }
+
+/// Its masks are 0, but those are not read.
+#[test]
+fn a_removed_shape_collides_with_nothing_under_a_layer_matrix() {
+    let mut matrix = LayerMatrix::new(1).unwrap();
+    matrix.set(0, 0, true).unwrap();
+    let rule = Rule::default().with_layer_matrix(matrix).unwrap();
+    let mut table = table(rule, &[(1, ALL, 0); 4]);
+    table.remove(1).unwrap();
+    table.remove(2).unwrap();
+    keeps(&table, &[[0, 3]]);
+}

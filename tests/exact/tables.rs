@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use pairsieve::{Filter, FilterTable, Shape};
+use pairsieve::{Engine, Filter, FilterTable, LayerMatrix, Mode, Rule, Shape};
 use proptest::prelude::*;
 
 use crate::boundaries::{check_every_style, one_of_each_key};
@@ -47,6 +47,22 @@ fn keys_are_no_wider_than_the_scene_needs() {
             found.is_some_and(|found| found <= bits),
             "{classes}, {groups}: {found:?}"
         );
+    }
+}
+
+#[test]
+fn fields_that_the_rule_does_not_read_make_no_classes() {
+    let mut matrix = LayerMatrix::new(1).unwrap();
+    matrix.set(0, 0, true).unwrap();
+    let layered = Rule::default().with_layer_matrix(matrix).unwrap();
+    let (masks, modes) = ([1, 2, 3], [Mode::And, Mode::Or, Mode::And]);
+    for builder in [
+        FilterTable::builder().rule(Engine::Newton).masks(&masks),
+        FilterTable::builder().rule(layered).masks(&masks),
+        FilterTable::builder().modes(&modes),
+    ] {
+        let table = format!("{:?}", builder.build().unwrap());
+        assert!(table.contains(" 1 classes"), "{table}");
     }
 }
 

@@ -32,7 +32,13 @@ macro_rules! layouts {
 
 /// The layouts under test, the commonest first. Compiling them is most of the build.
 pub static LAYOUTS: &[Layout] = match option_env!("PAIRSIEVE_FEW_LAYOUTS") {
-    Some(_) => layouts![slice::<u32>, split::<i64>, offsets::<i32, i32>],
+    Some(_) => layouts![
+        slice::<u32>,
+        split::<i64>,
+        offsets::<i32, i32>,
+        padded::<i32, i64>,
+        pointers::<i32>
+    ],
     None => EVERY_LAYOUT,
 };
 
