@@ -28,8 +28,12 @@ fuzz() {
 export -f fuzz
 export seconds
 
-for crate in fuzz cli/fuzz; do
-  cargo +nightly fuzz build --fuzz-dir "$crate" "$@"
-  cargo +nightly fuzz list --fuzz-dir "$crate" |
-    xargs -P "$(nproc)" -I TARGET bash -c 'fuzz "$@"' - "$crate" TARGET "$@"
-done
+# fuzz_crate CRATE [CARGO-FUZZ OPTION...]
+fuzz_crate() {
+  cargo +nightly fuzz build --fuzz-dir "$@"
+  cargo +nightly fuzz list --fuzz-dir "$1" | xargs -P "$(nproc)" -I TARGET bash -c 'fuzz "$@"' - "$1" TARGET "${@:2}"
+}
+
+# Tracing comparisons finds a parser's keywords. In the kernel it would only slow each run.
+fuzz_crate fuzz --no-trace-compares "$@"
+fuzz_crate cli/fuzz "$@"

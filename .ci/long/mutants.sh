@@ -42,6 +42,8 @@ mutants() {
 
 mapfile -t parts < <(printf '%s\n' "$@" | grep -vxE -e '--iterate|')
 mutants 3 quick 40 "$@"
+# With a byte shuffle, the portable backend takes the paths that SSE2 left out.
+[[ $(uname -m) != x86_64 ]] || export RUSTFLAGS="-C target-feature=+ssse3"
 [[ ! -s $results/unexplained.txt ]] || mutants 10 default 600 --iterate "${parts[@]}"
 if sort "$results/unexplained.txt" | grep .; then
   echo "these faults need a test, or a reason in .ci/survivors.txt" >&2

@@ -79,6 +79,21 @@ fn list_lengths() {
     }
 }
 
+/// Its new offsets are counted 8,192 pairs at a time.
+#[test]
+fn a_long_neighbor_list() {
+    let (scene, rng) = (Recipe::sized(6, 4).scene(), &mut rng());
+    let layout = LAYOUTS
+        .iter()
+        .find(|layout| format!("{layout:?}").contains("offsets"));
+    check(
+        &scene,
+        &Style::Random.pairs(&scene, 8400, rng),
+        *layout.unwrap(),
+        rng,
+    );
+}
+
 /// A window of keys may be longer than the table, or than what is left of it.
 #[test]
 fn table_lengths() {
@@ -132,15 +147,23 @@ fn numbers_of_classes_and_groups() {
 fn groups_that_just_overflow_a_key() {
     let rng = &mut rng();
     for (classes, groups) in [(4, 64), (16, 16), (256, 256)] {
-        let scene = Recipe::sized(classes, groups).scene();
-        let shapes = 0..scene.len() as i64;
-        let ungrouped = |&shape: &i64| scene.table.get(shape as usize).unwrap().group == 0;
-        let other = shapes.clone().find(ungrouped).unwrap();
-        let pairs = Vec::from_iter(shapes.map(|shape| [shape, other]));
-        check(&scene, &pairs, LAYOUTS[0], rng);
-        assert!(
-            key_bits(&scene.table) > key_bits(&Recipe::sized(classes, groups - 1).scene().table)
-        );
+        let mut edited = Recipe::sized(classes, groups - 1).scene();
+        let full = key_bits(&edited.table);
+        let mut grouped = edited
+            .shapes
+            .iter()
+            .flatten()
+            .filter(|shape| shape.filter.group > 0);
+        let mut newcomer = *grouped.next().unwrap();
+        newcomer.filter.group = 123_456_789;
+        edited.apply(Edit::Insert(newcomer));
+
+        for scene in [edited, Recipe::sized(classes, groups).scene()] {
+            assert!(key_bits(&scene.table) > full);
+            let last = scene.len() as i64 - 1;
+            let pairs = Vec::from_iter((0..=last).map(|shape| [shape, last]));
+            check(&scene, &pairs, LAYOUTS[0], rng);
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! A table in a long simulation: it must not grow, slow down, or spend long on an edit.
 
-use pairsieve::{Filter, FilterTable, Shape};
+use pairsieve::{Filter, FilterTable, Rule, Shape};
 
 use crate::allocator::measure;
 use crate::boundaries::check_every_style;
+use crate::cases::{keeps, table};
 use crate::effort::{rng, scaled};
 use crate::support::*;
 use crate::tables::key_bits;
@@ -87,6 +88,26 @@ fn keys_narrow_again_after_a_varied_spell() {
         );
         check_every_style(&scene, 256, rng);
     }
+}
+
+/// Both counts fit one byte, but only sixteen classes fit the registers.
+#[test]
+fn classes_are_renumbered_when_sixteen_are_left() {
+    let filters = Vec::from_iter((0..17).map(|mask| Filter::new(1, mask, 0)));
+    let mut table = FilterTable::from_filters(&filters).unwrap();
+    table.set(0, filters[1]).unwrap();
+    assert!(
+        format!("{table:?}").contains("8-bit, 16 classes"),
+        "{table:?}"
+    );
+}
+
+#[test]
+fn a_recycled_class_number_keeps_no_verdict() {
+    let mut table = table(Rule::default(), &[(1, 2, 0), (2, 1, 0)]);
+    keeps(&table, &[[0, 1]]);
+    table.set(1, Filter::new(4, 1, 0)).unwrap();
+    keeps(&table, &[]);
 }
 
 #[test]

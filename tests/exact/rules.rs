@@ -206,14 +206,22 @@ fn a_matrix_entry_is_symmetric_and_disturbs_no_other() {
     }
 }
 
-/// Its masks are 0, but those are not read.
+/// Its masks are 0, but those are not read. 300 layers are too many for classes.
 #[test]
 fn a_removed_shape_collides_with_nothing_under_a_layer_matrix() {
-    let mut matrix = LayerMatrix::new(1).unwrap();
-    matrix.set(0, 0, true).unwrap();
-    let rule = Rule::default().with_layer_matrix(matrix).unwrap();
-    let mut table = table(rule, &[(1, ALL, 0); 4]);
-    table.remove(1).unwrap();
-    table.remove(2).unwrap();
-    keeps(&table, &[[0, 3]]);
+    for len in [4, 300] {
+        let mut matrix = LayerMatrix::new(len).unwrap();
+        matrix.set(0, 0, true).unwrap();
+        matrix.set(0, 3, true).unwrap();
+        let rule = Rule::default().with_layer_matrix(matrix).unwrap();
+        let layers = Vec::from_iter(0..len as u32);
+        let mut table = FilterTable::builder()
+            .rule(rule)
+            .layers(&layers)
+            .build()
+            .unwrap();
+        table.remove(1).unwrap();
+        table.remove(2).unwrap();
+        keeps(&table, &[[0, 3]]);
+    }
 }
