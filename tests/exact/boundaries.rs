@@ -94,6 +94,21 @@ fn a_long_neighbor_list() {
     );
 }
 
+/// A window is sixteen shapes, and a shuffle would wrap an index just outside it back in.
+#[test]
+fn one_side_within_and_beside_a_window() {
+    let (scene, rng) = (Recipe::sized(12, 300).scene(), &mut rng());
+    for distance in [-256, -16, -1, 1, 15, 16, 17, 32, 128, 256] {
+        for side in 0..2 {
+            let mut pairs = Style::Random.pairs(&scene, 128, rng);
+            for (position, pair) in pairs.iter_mut().enumerate() {
+                pair[side] = 300 + position as i64 / 16 + position as i64 % 2 * distance;
+            }
+            check(&scene, &pairs, LAYOUTS[0], rng);
+        }
+    }
+}
+
 /// A window of keys may be longer than the table, or than what is left of it.
 #[test]
 fn table_lengths() {
