@@ -29,7 +29,8 @@ macro_rules! dispatch {
             match backend {
                 // SAFETY: the caller vouches for the CPU.
                 $($(#[$target])? Backend::$variant => unsafe { $file::run(job) },)+
-                _ => unreachable!("{backend} is not built for this target"),
+                // It cannot happen, but a panic here would enlarge every caller.
+                _ => portable::run(job),
             }
         }
     };

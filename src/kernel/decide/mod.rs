@@ -53,7 +53,7 @@ impl Kernel {
     }
 }
 
-/// The bitmask of a block, as the stages refine it.
+/// The bitmask of a block, as the stages refine it. Its methods are inlined for the sake of short lists.
 struct Decision<'a> {
     kernel: Kernel,
     block: &'a Block,
@@ -62,6 +62,7 @@ struct Decision<'a> {
 }
 
 impl Decision<'_> {
+    #[inline(always)]
     fn apply(&mut self, stage: impl Stage) {
         self.kept = self.kernel.run(Sweep {
             stage,
@@ -70,6 +71,7 @@ impl Decision<'_> {
         });
     }
 
+    #[inline(always)]
     fn by_classes<K: Key>(&mut self, keys: &[K], packed: &PackedKeys) {
         if let Some(verdict) = packed.uniform_verdict() {
             return self.apply(Uniform(verdict));
@@ -98,6 +100,7 @@ impl Decision<'_> {
         }
     }
 
+    #[inline(always)]
     fn by_records(&mut self, records: &Records, table: &FilterTable) {
         let (rule, flags) = (table.rule(), table.columns.flags.in_use());
         match (rule.layer_matrix(), table.columns.layers.in_use()) {
@@ -126,6 +129,7 @@ impl Decision<'_> {
         }
     }
 
+    #[inline(always)]
     fn drop_overflow(&mut self, signatures: &[u64], exclusions: &Exclusions) {
         let suspects = &mut [0; BLOCK / WORD][..self.words.len()];
         suspects.copy_from_slice(self.words);
