@@ -28,12 +28,13 @@ fuzz() {
 export -f fuzz
 export seconds
 
-# fuzz_crate CRATE [CARGO-FUZZ OPTION...]
-fuzz_crate() {
-  cargo +nightly fuzz build --fuzz-dir "$@"
-  cargo +nightly fuzz list --fuzz-dir "$1" | xargs -P "$(nproc)" -I TARGET bash -c 'fuzz "$@"' - "$1" TARGET "${@:2}"
-}
-
 # Tracing comparisons finds a parser's keywords. In the kernel it would only slow each run.
-fuzz_crate fuzz --no-trace-compares "$@"
-fuzz_crate cli/fuzz "$@"
+runs=()
+for crate in "fuzz --no-trace-compares" cli/fuzz; do
+  read -r crate option <<<"$crate"
+  cargo +nightly fuzz build --fuzz-dir "$crate" ${option:+"$option"} "$@"
+  for target in $(cargo +nightly fuzz list --fuzz-dir "$crate"); do
+    runs+=("$crate $target $option $*")
+  done
+done
+printf '%s\n' "${runs[@]}" | xargs -P "$(nproc)" -I RUN bash -c 'fuzz RUN'
