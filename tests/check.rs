@@ -170,6 +170,11 @@ fn sound_scenes_raise_no_alarm() {
         findings(plain(), &[(1, 0xffff, 3), (2, 0xfffd, 3), (4, !4, -1)]),
         []
     );
+    // All but a category that no shape has at the moment.
+    assert_eq!(
+        findings(Engine::Box2d2, &[(1, 0xffff, 0), (2, 0xfff7, 0)]),
+        []
+    );
     for &engine in Engine::ALL {
         let Filter {
             category,
@@ -299,11 +304,9 @@ fn under_or_one_mask_is_enough() {
     let filters = [(1, 0, 0), (2, 1, 0)];
     expect(Engine::PyBullet, &filters, (ZeroMaskUnderOr, Warning), &[0]);
     expect(Engine::Godot, &filters, (ZeroMaskUnderOr, Note), &[0]);
-    assert!(
-        expect(Engine::PyBullet, &filters, (OneWay, Note), &[0])
-            .cause()
-            .contains("unlike Bullet")
-    );
+    let one_way = expect(Engine::PyBullet, &filters, (OneWay, Note), &[0]);
+    assert!(one_way.cause().contains("unlike Bullet"));
+    assert!(one_way.fix().contains("collide already"));
     assert!(
         expect(Engine::Godot, &filters, (OneWay, Note), &[0])
             .cause()

@@ -5,7 +5,8 @@ use foldhash::HashMap;
 use super::scene::{Member, Scene};
 use super::{Finding, Problem, Severity};
 use crate::advice::explain::one_way_rule;
-use crate::{GroupTest, oracle};
+use crate::oracle::{self, Line};
+use crate::{Engine, GroupTest};
 
 /// How many categories of several bits each mask is compared with. All would take quadratic time.
 const MOST_MIXED_CATEGORIES: usize = 128;
@@ -30,11 +31,18 @@ pub(super) fn one_way(scene: &Scene) -> Option<Finding> {
         "one-way consent: {refused} accepts {refuser} but not the reverse, and {}",
         one_way_rule(scene.rule, &[found.first.shape, other.shape]),
     );
-    let fix = format!(
-        "if they should collide, add {} to the mask of {refuser}; if not, clear {} in that of {refused}",
-        scene.labels.bits(other.category, "or"),
-        scene.labels.bits(found.first.category & other.mask, "and"),
+    let add = format!(
+        "add {} to the mask of {refuser}",
+        scene.labels.bits(other.category, "or")
     );
+    let clear = scene.labels.bits(found.first.category & other.mask, "and");
+    let verdict = oracle::judge(scene.rule, &found.first.shape, &other.shape, false);
+    // In Godot they make a pair already, but the bit decides whether both are pushed.
+    let fix = if verdict.keep && verdict.line == Line::Masks && !scene.is(Engine::Godot) {
+        format!("they collide already; if they should not, clear {clear} in the mask of {refused}")
+    } else {
+        format!("if they should collide, {add}; if not, clear {clear} in that of {refused}")
+    };
     found.report(Problem::OneWay, Severity::Note, cause, fix)
 }
 

@@ -117,8 +117,10 @@ pub(super) fn unused_mask_bits(scene: &Scene) -> Option<Finding> {
     let unused = !scene.union(|m| m.category);
     // "All" and "all but these" have unused bits as a matter of course, at whatever width.
     let fills = [0xffff, 0xffff_ffff, u64::MAX].map(|all| all & unused);
-    let found =
-        scene.typed_suspects(|m| m.mask & unused != 0 && !fills.contains(&(m.mask & unused)))?;
+    let is_most_of =
+        |bits: u64, fill: u64| bits & !fill == 0 && 2 * bits.count_ones() > fill.count_ones();
+    let is_stray = |bits| bits != 0 && !fills.iter().any(|&fill| is_most_of(bits, fill));
+    let found = scene.typed_suspects(|m| is_stray(m.mask & unused))?;
     let cause = format!(
         "the mask of {} has {}, which no category has",
         found.example(),
