@@ -142,7 +142,7 @@ pub enum Error {
         /// The width of the engine's fields.
         available: usize,
     },
-    /// Two options cannot be used together.
+    /// An option makes no sense, alone or with another.
     #[non_exhaustive]
     Conflict {
         /// Which and why, in words.

@@ -257,6 +257,13 @@ fn a_short_output_says_how_much_is_needed() {
 }
 
 #[test]
+fn an_index_mask_must_leave_a_bit() {
+    let list = Neighbors::from_offsets([0u32, 1], [2u32]).with_index_mask(0);
+    let error = Sieve::serial().count(&three_shapes(), &list).unwrap_err();
+    assert!(error.to_string().contains("no bit"), "{error}");
+}
+
+#[test]
 fn a_value_too_wide_names_its_shape() {
     let builder = FilterTable::builder().rule(Engine::Box2d2);
     let result = builder.clone().masks(&[1, 1 << 16, 1 << 17]).build();

@@ -79,7 +79,7 @@ contains
     list%raw%counts = address(counts)
     list%raw%pointers = address(rows)
     list%raw%rows = extent(counts)
-    if (present(index_mask)) list%raw%index_mask = index_mask
+    if (present(index_mask)) call set_index_mask(list, int(index_mask, c_int64_t))
     call expect_size('the array of row pointers', extent(rows), extent(counts), list%problem)
   end function
 

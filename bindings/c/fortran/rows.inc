@@ -24,7 +24,7 @@ contains
     list%raw%offset_type = OFFSET_TYPE
     list%raw%offsets = address(offsets)
     list%raw%rows = max(extent(offsets) - 1, 0_c_int64_t)
-    if (present(index_mask)) list%raw%index_mask = index_mask
+    if (present(index_mask)) call set_index_mask(list, int(index_mask, c_int64_t))
   end function
 
   type(pairsieve_pairs) function padded_list(starts, counts, entries, index_mask) result(list)
@@ -36,7 +36,7 @@ contains
     list%raw%offsets = address(starts)
     list%raw%counts = address(counts)
     list%raw%rows = extent(counts)
-    if (present(index_mask)) list%raw%index_mask = index_mask
+    if (present(index_mask)) call set_index_mask(list, int(index_mask, c_int64_t))
     call expect_size('counts', extent(counts), extent(starts), list%problem)
   end function
 

@@ -24,6 +24,13 @@ contains
                        offset_type=index_type, entries=entries, len=len)
   end function
 
+  subroutine set_index_mask(list, mask)
+    type(pairsieve_pairs), intent(inout) :: list
+    integer(c_int64_t), intent(in) :: mask
+    list%raw%index_mask = mask
+    if (mask == 0) list%problem = 'an index mask of 0 leaves no bit to name a shape'
+  end subroutine
+
   ! Reports the list's own problem, or else that the output does not suit it.
   logical function misfits(list, output_suits, stat, errmsg)
     type(pairsieve_pairs), intent(in) :: list

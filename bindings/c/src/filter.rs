@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use pairsieve::{Error, FilterTable};
+use pairsieve::FilterTable;
 
 use crate::caller::{Caller, InPlace, ReadOnly, serve};
 use crate::pairs::{Pairs, with_list};
@@ -97,20 +97,15 @@ pub unsafe extern "C" fn pairsieve_filter_neighbors_into(
             |list| {
                 let bounds = caller.slice_mut("bounds", bounds.cast(), bounds_capacity)?;
                 let entries = caller.slice_mut("entries", entries.cast(), capacity)?;
-                match sieve.filter_neighbors_into(table, list, bounds, entries) {
-                    // `kept` would hold its length, which a caller would take for that of `entries`.
-                    Err(Error::OutputTooSmall {
-                        needed, capacity, ..
-                    }) if needed as u64 == pairs.bounds_len()
-                        && capacity as u64 == bounds_capacity =>
-                    {
-                        fail!(
-                            BAD_ARGUMENT,
-                            "`bounds` has room for {capacity} items, but {needed} are needed"
-                        )
-                    }
-                    result => Ok(result?),
+                // As `OUTPUT_TOO_SMALL`, its length would be taken for that of `entries`.
+                let needed = pairs.bounds_len();
+                if bounds_capacity < needed {
+                    fail!(
+                        BAD_ARGUMENT,
+                        "`bounds` has room for {bounds_capacity} items, but {needed} are needed"
+                    );
                 }
+                Ok(sieve.filter_neighbors_into(table, list, bounds, entries)?)
             }
         )
     })

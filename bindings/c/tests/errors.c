@@ -136,7 +136,7 @@ static void bad_lists(void) {
           BAD_ARGUMENT, "`bounds` has room for 1 items, but 2 are needed");
     FAILS(pairsieve_filter_neighbors_into(sieve, table,
                                           LIST(OFFSETS, .offsets = INTS(0, 1), .rows = 1, .entries = INTS(2), .len = 1),
-                                          NULL, 0, NULL, 0, &kept),
+                                          out, 2, NULL, 0, &kept),
           OUTPUT_TOO_SMALL, "1 are needed");
     FAILS(pairsieve_retain(sieve, table,
                            LIST(POINTERS, .ids = INTS(0, 0), .len = 2, .counts = INTS(4), .pointers = rows, .rows = 1),

@@ -214,6 +214,8 @@ contains
     call check(all(bounds == [1, 1, 0]) .and. out(1) == 3 .and. out(3) == 3, 'padded')
     call pairsieve_retain(sieve, table, pairsieve_from_offsets(offsets, entries), kept)
     call check(all(offsets == [1, 2, 3]) .and. entries(1) == 3, 'retain offsets')
+    call pairsieve_count(sieve, table, pairsieve_from_offsets(offsets, entries, index_mask=0), kept, stat, errmsg)
+    call failed(PAIRSIEVE_BAD_ARGUMENT, 'no bit')
     offsets(3) = 9
     call pairsieve_count(sieve, table, pairsieve_from_offsets(offsets, entries), kept, stat, errmsg)
     call failed(PAIRSIEVE_BAD_OFFSET, 'offset 3 is 9')

@@ -103,7 +103,7 @@ impl<F: RowForm> Neighbors<F> {
     }
 
     /// The same list with only the bits of `mask` in an entry naming the shape, such as LAMMPS's
-    /// `NEIGHMASK`. Kept entries keep their other bits.
+    /// `NEIGHMASK`. Kept entries keep their other bits. A call refuses a mask of 0.
     #[must_use]
     pub fn with_index_mask(self, mask: u64) -> Self {
         Self {
@@ -125,6 +125,10 @@ impl<F: RowForm> Neighbors<F> {
 
 impl<F: RowForm> Source for Neighbors<F> {
     fn checked_len(&self) -> Result<usize> {
+        if self.index_mask == 0 {
+            let reason = "an index mask of 0 leaves no bit to name a shape";
+            return Err(Error::Conflict { reason });
+        }
         self.form.check(self.base)
     }
 
