@@ -44,7 +44,7 @@ Costs measure_costs(Simulation& simulation, const Exclusions& exclusions, MPI_Co
         simulation.set_exclusions("");
         plain_build.time([&] { simulation.build_list(); });
         building.time([&] { table = build_table(simulation.atoms(), exclusions); });
-        filtering.time([&] { filter_list(sieve, *table, simulation.list()); });
+        filtering.time([&] { filter_list(sieve, *table, simulation.atoms(), simulation.list()); });
     }
     return {plain_build.median(), excluding_build.median(), building.median(), filtering.median()};
 }

@@ -27,10 +27,11 @@ pairsieve::FilterTable build_table(const LAMMPS_NS::Atom& atoms, const Exclusion
     return builder.build();
 }
 
-void filter_list(pairsieve::Sieve& sieve, const pairsieve::FilterTable& table, LAMMPS_NS::NeighList& list) {
-    // The ids of a pair style's list are the owned atoms, so it has as many rows as ids.
-    const std::size_t rows = list.inum;
-    const pairsieve::span ids(list.ilist, rows), counts(list.numneigh, rows);
+void filter_list(pairsieve::Sieve& sieve, const pairsieve::FilterTable& table, const LAMMPS_NS::Atom& atoms,
+                 LAMMPS_NS::NeighList& list) {
+    // Each owned atom has a count and a pointer, but a list may leave some out of its ids.
+    const std::size_t rows = atoms.nlocal;
+    const pairsieve::span ids(list.ilist, list.inum), counts(list.numneigh, rows);
     const pairsieve::span entries(list.firstneigh, rows);
     sieve.retain(table, pairsieve::from_pointers(ids, counts, entries).with_index_mask(NEIGHMASK));
 }

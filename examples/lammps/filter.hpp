@@ -23,4 +23,5 @@ struct Exclusions {
 pairsieve::FilterTable build_table(const LAMMPS_NS::Atom& atoms, const Exclusions& exclusions);
 
 // Shortens the rows in place. Entries keep the flags in their top bits.
-void filter_list(pairsieve::Sieve& sieve, const pairsieve::FilterTable& table, LAMMPS_NS::NeighList& list);
+void filter_list(pairsieve::Sieve& sieve, const pairsieve::FilterTable& table, const LAMMPS_NS::Atom& atoms,
+                 LAMMPS_NS::NeighList& list);

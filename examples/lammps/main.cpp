@@ -56,7 +56,8 @@ void check(Simulation& simulation, const Case& test, Omit omit) {
 
     simulation.set_exclusions("");
     pairsieve::Sieve sieve;
-    filter_list(sieve, build_table(simulation.atoms(), without(omit, test.exclusions)), simulation.list());
+    const auto table = build_table(simulation.atoms(), without(omit, test.exclusions));
+    filter_list(sieve, table, simulation.atoms(), simulation.list());
 
     const auto require = [&](bool agree, const std::string& what) {
         if (!agree) throw std::runtime_error("pairsieve and LAMMPS disagree on the " + what + " for " + test.name);
