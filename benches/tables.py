@@ -119,7 +119,7 @@ def headline(run: Json) -> str:
         [f"`{pairs.name.split('/')[1]}`", cell(pairs), cell(mask)] for pairs, mask in outputs
     ]
     return (
-        "Pairs recorded from real engines, filtered on one thread in a default build, against the best scalar loop.\n"
+        "Pairs recorded from real engines, filtered on one thread in a default build, against a tuned scalar loop.\n"
         f"CPU: {run['machine']['cpu']}, backend `{run['selected']}`.\n\n"
     ) + table(["Trace", "Kept pairs", "Bitmask"], rows)
 
@@ -149,7 +149,9 @@ def target(work: str, figures: dict[str, float], least: float = 0, most: float =
     missed = [name for name, figure in figures.items() if (figure < least if least else figure > most)]
     worst = (min if least else max)(figures, key=figures.__getitem__)
     verdict = "**missed**" if len(figures) == 1 else f"**missed** in {len(missed)} of {len(figures)}; worst `{worst}`"
-    measured = low if len(figures) == 1 else f"{low:.2f} to {high:.2f}"
+    # A narrow miss must not round to its target.
+    spelt = [f"{end:.{3 if round(end, 2) == (least or most) else 2}f}" for end in (low, high)]
+    measured = spelt[0] if len(figures) == 1 else " to ".join(spelt)
     return [work, f"≥ {least}" if least else f"≤ {most}", measured, verdict if missed else "met"]
 
 

@@ -30,9 +30,12 @@ pub(crate) fn stream(input: &[u32], output: &mut [u32]) {
 pub(crate) fn stream_in_parallel(input: &[u32], output: &mut [u32]) {
     let parts = 4 * rayon::current_num_threads();
     let part = |len: usize| len.div_ceil(parts).max(1);
-    let outputs = output.par_chunks_mut(part(output.len()));
-    input
-        .par_chunks(part(input.len()))
-        .zip(outputs)
+    // A short output has fewer parts, and all of the input must still be read.
+    let outputs = output
+        .chunks_mut(part(output.len()))
+        .chain(std::iter::repeat_with(Default::default));
+    let tasks = Vec::from_iter(input.chunks(part(input.len())).zip(outputs));
+    tasks
+        .into_par_iter()
         .for_each(|(input, output)| stream(input, output));
 }

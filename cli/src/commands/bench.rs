@@ -14,7 +14,7 @@ use crate::bench::report::Report;
 use crate::bench::warn_if_unoptimised;
 use crate::output::{self, OutputFile};
 
-/// Measure each backend beside the best scalar loop and the memory floor
+/// Measure each backend beside a tuned scalar loop and the memory floor
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  pairsieve bench --quick\n  \
     pairsieve bench --trace traces/tanks --json laptop.json --svg laptop.svg\n  \

@@ -59,7 +59,7 @@ fn summary(result: &Measurement) -> Option<String> {
         "Filter:       {kept} pairs kept ({share:.1}%), verified against the oracle\n\n{}{}\n\
          pairsieve ran at {:.1} times the loop's speed, on one thread.\n\
          Building its table, once, took {building:.2} ms.\n",
-        line("best scalar loop", baseline),
+        line("scalar baseline", baseline),
         line(&format!("pairsieve ({})", sieve.name), sieve),
         result.speedup(sieve)?,
     ))

@@ -10,7 +10,7 @@ use pairsieve::Shape;
 
 use crate::Scene;
 
-/// One rule over the narrowest record that holds its fields.
+/// One rule over a record of its fields, at 32 bits each or wider where they need it.
 pub(crate) trait Test: Clone + Send + Sync + 'static {
     type Record: Copy + Send + Sync + 'static;
 

@@ -111,7 +111,7 @@ impl Job {
     }
 }
 
-/// Evaluates `$body` with the scene's narrowest `Records` under the default rule.
+/// Evaluates `$body` with the scene's `Records` under the default rule, of 32-bit fields if those do.
 macro_rules! with_records {
     ($scene:expr, |$records:ident| $body:expr) => {{
         use $crate::baseline::{Records, needs_wide_bits, needs_wide_groups, rules::Signed};

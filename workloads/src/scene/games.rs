@@ -4,7 +4,8 @@ use pairsieve::Filter;
 
 use super::Scene;
 use super::broad_phase::{Grid, sweep};
-use super::geometry::{Aabb, Dice, Stage};
+use super::dice::Dice;
+use super::geometry::{Aabb, Stage};
 
 const ALL: u64 = 0x7fff;
 const TERRAIN: Filter = Filter::new(0x1, ALL, 0);

@@ -3,6 +3,7 @@
 //! The generators use integers alone, so a seed gives the same scene on every platform.
 
 mod broad_phase;
+mod dice;
 pub(crate) mod games;
 mod geometry;
 pub(crate) mod simulations;
@@ -13,7 +14,7 @@ use std::collections::HashSet;
 
 use pairsieve::{Filter, FilterTable, Rule, Shape, oracle};
 
-pub(crate) use geometry::Dice;
+pub(crate) use dice::Dice;
 
 /// A table's contents and the candidate pairs to filter with it.
 #[derive(Clone, Default)]
@@ -143,6 +144,9 @@ mod tests {
             simulations::polymers(true),
             synthetic::all_distinct(),
             synthetic::keeping(50),
+            synthetic::random(256, 1_000_000),
+            simulations::fluid(),
+            games::brawl().layered(32).unwrap(),
         ];
         let pinned = [
             "f9ff2505589e5895",
@@ -155,6 +159,9 @@ mod tests {
             "16dfffd6a853b523",
             "e3b3eecd2952ecc9",
             "98e07fb2ec526a67",
+            "fdb862e84c9c674f",
+            "26fb782c2b765e69",
+            "0e4a8672c2ba57ce",
         ];
         assert_eq!(
             (crate::VERSION, scenes.map(|scene| scene.fingerprint())),

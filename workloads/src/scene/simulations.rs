@@ -3,8 +3,9 @@
 use pairsieve::{Filter, Shape};
 
 use super::broad_phase::Grid;
+use super::dice::Dice;
 use super::games::classes;
-use super::geometry::{Aabb, Dice, Point};
+use super::geometry::{Aabb, Point};
 use super::{Scene, Shapes};
 
 /// 4,096 copies of an arm, a table and some objects, close enough to reach into each other, on one static ground.

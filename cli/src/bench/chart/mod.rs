@@ -89,7 +89,7 @@ impl Chart {
             )
         };
         Self {
-            title: "Millions of pairs filtered a second, and speed against the best scalar loop",
+            title: "Millions of pairs filtered a second, and speed against the scalar baseline",
             subtitles: vec![printable(&report.machine), printable(&report.build)],
             legend: ["baseline loop".to_owned()]
                 .into_iter()
