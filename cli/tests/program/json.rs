@@ -155,7 +155,7 @@ fn unclear_json_is_refused_with_its_place() {
 }
 
 #[test]
-fn an_object_of_plain_filters_names_its_shapes() {
-    let filters = r#"{"tank": {"category": 1, "mask": 2}, "wall": {"category": 2, "mask": 1}}"#;
-    filter(filters, "0,1\n0,0\n", "").prints("0,1\n");
+fn an_object_of_defaults_is_not_taken_for_a_shape() {
+    let filters = r#"{"defaults": {"mask": 2}, "wall": {"filter": {"category": 2}}}"#;
+    filter(filters, "", "").fails(&["an object with the key `defaults`"]);
 }

@@ -12,9 +12,10 @@ pub enum Emit {
     Pairs,
     /// 1 for each kept pair and 0 for each dropped one
     Mask,
-    /// The positions of the kept pairs, from 0; also spelt `positions`, as in the libraries
-    #[value(alias = "positions")]
+    /// The positions of the kept pairs, from 0
     Indices,
+    /// The same, by the name that the libraries use
+    Positions,
     /// How many pairs are kept
     Count,
 }
@@ -24,7 +25,7 @@ impl Emit {
         match self {
             Self::Pairs => Rows::Pairs(index_type),
             Self::Mask => Rows::Flags,
-            Self::Indices => Rows::Numbers,
+            Self::Indices | Self::Positions => Rows::Numbers,
             Self::Count => Rows::Single,
         }
     }
@@ -43,7 +44,7 @@ impl Outcome {
         match emit {
             Emit::Pairs => Self::Pairs(Vec::new()),
             Emit::Mask => Self::Mask(Vec::new()),
-            Emit::Indices => Self::Indices(Vec::new()),
+            Emit::Indices | Emit::Positions => Self::Indices(Vec::new()),
             Emit::Count => Self::Count,
         }
     }

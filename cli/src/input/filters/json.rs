@@ -61,11 +61,11 @@ fn shapes(text: &str) -> Result<Vec<Element<'_>>> {
         .filter(|(_, value)| !value.get().starts_with('"'))
     {
         let is_column = is_object(value) && Field::named(&key).is_some();
-        let is_shape = is_object(value) && {
-            let members = object(value)?;
-            let is_filter = |member: &Member| is_object(member.1) && is_holder(member);
-            members.iter().any(is_filter) || (!is_column && has_filter_field(&members))
-        };
+        // A plain filter will not do: it could be an object of defaults, and shift every index.
+        let is_shape = is_object(value)
+            && object(value)?
+                .iter()
+                .any(|member| is_object(member.1) && is_holder(member));
         let hint = match is_column {
             true => "; from pandas, save with orient=\"records\"",
             false => "",
