@@ -33,7 +33,8 @@ runs=()
 for crate in "fuzz --no-trace-compares" cli/fuzz; do
   read -r crate option <<<"$crate"
   cargo +nightly fuzz build --fuzz-dir "$crate" ${option:+"$option"} "$@"
-  for target in $(cargo +nightly fuzz list --fuzz-dir "$crate"); do
+  targets=$(cargo +nightly fuzz list --fuzz-dir "$crate" | grep .)
+  for target in $targets; do
     runs+=("$crate $target $option $*")
   done
 done
