@@ -30,7 +30,8 @@ avx512() {
   else
     # Bochs is too slow for the tests that have no small form.
     CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="bash $PWD/.ci/bochs.sh" exact 2 --workspace -- "${NOT_KERNEL[@]}" \
-      --skip threads:: --skip flooded --skip one_edit_at_a_time --skip past_16_bits
+      --skip threads:: --skip flooded --skip one_edit_at_a_time --skip past_16_bits \
+      --skip long_neighbor --skip just_overflow --skip a_removed_shape
   fi
 }
 
