@@ -3,4 +3,4 @@
 set -euo pipefail
 
 cargo test --release --package pairsieve --test huge -- --ignored --exact nothing_is_cut_to_32_bits |
-  tee /dev/stderr | grep -c '1 passed' >/dev/null
+  awk '{ print } / 1 passed/ { ran = 1 } END { exit !ran }'
