@@ -68,19 +68,25 @@ impl OutputFile {
         self.replacement.as_ref().map(|_| &mut self.file)
     }
 
-    /// Whether both would replace one file, under whatever name.
+    /// Whether both go to one place: under any name for a file, and under one name for a device.
     pub fn has_target_of(&self, other: &Self) -> bool {
-        let target = |file: &Self| {
-            let Replacement { draft, target } = file.replacement.as_ref()?;
-            // The draft exists, and lies in the target's folder.
-            Some(
-                draft
-                    .canonicalize()
-                    .ok()?
-                    .with_file_name(target.file_name()?),
-            )
-        };
-        target(self).is_some() && target(self) == target(other)
+        self.destination() == other.destination()
+    }
+
+    fn destination(&self) -> PathBuf {
+        let resolved = self
+            .replacement
+            .as_ref()
+            .and_then(|Replacement { draft, target }| {
+                // The draft exists, and lies in the target's folder.
+                Some(
+                    draft
+                        .canonicalize()
+                        .ok()?
+                        .with_file_name(target.file_name()?),
+                )
+            });
+        resolved.unwrap_or_else(|| self.path.clone())
     }
 
     /// Writes all of `contents`, and puts the file in its place.

@@ -37,15 +37,20 @@ fn set_mode(folder: &Folder, name: &str, mode: u32) {
     fs::set_permissions(folder.path(name), fs::Permissions::from_mode(mode)).unwrap();
 }
 
+/// Waits until `child`, which must not end meanwhile, has begun `count` drafts of at least `bytes` bytes.
+fn await_drafts(folder: &Folder, child: &mut Child, count: usize, bytes: usize) {
+    let is_draft = |name: &String| name.ends_with(".part") && folder.read(name).len() >= bytes;
+    while folder.names().into_iter().filter(is_draft).count() < count {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
 /// Starts a run that has written a part of its result, and waits for more pairs.
 fn start_unfinished_run(folder: &Folder, launcher: &str) -> Child {
     let script = format!("{launcher} \"$PAIRSIEVE\" filter filters.csv - -o kept.npy");
     let mut child = folder.start_shell(&script, &PAIRS.repeat(200_000));
-    let is_draft = |name: &String| name.ends_with(".part") && folder.read(name).len() > 128;
-    while !folder.names().iter().any(is_draft) {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    await_drafts(folder, &mut child, 1, 129);
     child
 }
 
@@ -140,16 +145,7 @@ fn an_interrupted_benchmark() {
     let folder = with_old_result();
     let script = "exec env --default-signal \"$PAIRSIEVE\" bench --json kept.npy --svg new.svg";
     let mut child = folder.start_shell(script, "");
-    while folder
-        .names()
-        .iter()
-        .filter(|name| name.ends_with(".part"))
-        .count()
-        < 2
-    {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    await_drafts(&folder, &mut child, 2, 0);
     folder
         .run_shell(&format!("kill -INT {}", child.id()))
         .prints("");
@@ -211,6 +207,13 @@ fn a_device_or_a_descriptor_is_written_to_and_not_replaced() {
         .run_shell("\"$PAIRSIEVE\" filter filters.csv pairs.txt -o /dev/stdout >>log")
         .prints("");
     assert_eq!(folder.read("log"), format!("before\n{KEPT}").as_bytes());
+}
+
+#[test]
+fn two_results_cannot_share_a_descriptor() {
+    sample()
+        .run("bench --quick --only sweep/batch/1024 --json /dev/stdout --svg /dev/stdout")
+        .fails(&["name the same file"]);
 }
 
 #[test]
