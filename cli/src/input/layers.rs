@@ -8,8 +8,7 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::read_text;
-use crate::message::label;
-use crate::message::shown;
+use crate::message::{label, shown};
 
 /// Room for the most layers, each listing half of the others.
 const MOST_BYTES: u64 = 128 << 20;

@@ -60,12 +60,12 @@ fn shapes(text: &str) -> Result<Vec<Element<'_>>> {
         .into_iter()
         .filter(|(_, value)| !value.get().starts_with('"'))
     {
-        let is_column = is_object(value) && Field::named(&key).is_some();
         // A plain filter will not do: it could be an object of defaults, and shift every index.
         let is_shape = is_object(value)
             && object(value)?
                 .iter()
                 .any(|member| is_object(member.1) && is_holder(member));
+        let is_column = is_object(value) && Field::named(&key).is_some();
         let hint = match is_column {
             true => "; from pandas, save with orient=\"records\"",
             false => "",
