@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
+use crate::kernel::Selection;
 use crate::{Error, Result};
 
 /// A slice, an array or a `Vec`, or a reference to one. This trait is sealed.
@@ -126,7 +127,27 @@ impl<'a, T: Pod> Target<'a, T> {
         })
     }
 
+    /// Replaces its contents with those of `items` that `keeps`, without a branch on any. It gives up
+    /// with `None` if that does, or if a slice could not hold them all.
+    #[inline(always)]
+    pub fn fill_filtered(self, items: &[T], keeps: impl Fn(&T) -> Option<bool>) -> Option<usize> {
+        let (mut out, mut kept) = (self.appender(), 0);
+        // SAFETY: only items are stored. `kept` is at most the position of the item at hand, and each
+        // place below it has been written.
+        unsafe {
+            let room = out.room(items.len()).get_mut(..items.len())?;
+            for item in items {
+                let is_kept = keeps(item)?;
+                room.get_unchecked_mut(kept).write(*item);
+                kept += usize::from(is_kept);
+            }
+            out.advance(kept);
+        }
+        Some(kept)
+    }
+
     /// Starts to replace its contents, piece by piece.
+    #[inline(always)]
     pub fn appender(mut self) -> Appender<'a, T> {
         if let Self::Vec(vec) = &mut self {
             vec.clear();
@@ -146,28 +167,48 @@ pub struct Appender<'a, T> {
 }
 
 impl<T: Pod> Appender<'_, T> {
-    /// Lets `write` add `count` items. It is given all the room there is, which may be more.
+    /// Adds the kept items of `values`, which has `width` for each.
+    #[inline]
+    pub fn extend(&mut self, selection: Selection, values: &[T], width: usize) {
+        // SAFETY: `copy` writes only initialised items, and has filled as many as it returns.
+        unsafe {
+            let room = self.room(selection.kept * width);
+            let (copied, fits) = (selection.copy(values, width, room), room.len() / width);
+            assert!(copied == selection.kept.min(fits));
+            self.advance(selection.kept * width);
+        }
+    }
+
+    /// All the room after the items so far. A `Vec` has at least `len`.
     ///
     /// # Safety
-    /// `write` must initialise the first `count` items, and store nothing uninitialised.
+    /// Nothing uninitialised may be stored in it.
     #[inline(always)]
-    pub unsafe fn append(&mut self, count: usize, write: impl FnOnce(&mut [MaybeUninit<T>])) {
-        let (start, end) = (self.len, self.len + count);
+    pub unsafe fn room(&mut self, len: usize) -> &mut [MaybeUninit<T>] {
         match &mut self.target {
             Target::Vec(vec) => {
-                vec.reserve(count);
-                write(vec.spare_capacity_mut());
-                // SAFETY: `write` has initialised the new items.
-                unsafe { vec.set_len(end) };
+                vec.reserve(len);
+                vec.spare_capacity_mut()
             }
-            Target::Slice(slice) if end <= slice.len() => {
-                let room = std::ptr::from_mut(&mut slice[start..]) as *mut [MaybeUninit<T>];
-                // SAFETY: the layouts are the same, and `write` leaves every item initialised.
-                write(unsafe { &mut *room });
+            Target::Slice(slice) => {
+                let rest = slice.get_mut(self.len..).unwrap_or_default();
+                // SAFETY: the layouts are the same, and the caller leaves every item initialised.
+                unsafe { &mut *(std::ptr::from_mut(rest) as *mut [MaybeUninit<T>]) }
             }
-            Target::Slice(_) => {}
         }
-        self.len = end;
+    }
+
+    /// Counts `len` more items.
+    ///
+    /// # Safety
+    /// For a `Vec`, they must have been written to the front of its [`room`](Self::room).
+    #[inline(always)]
+    pub unsafe fn advance(&mut self, len: usize) {
+        self.len += len;
+        if let Target::Vec(vec) = &mut self.target {
+            // SAFETY: the caller has initialised the new items.
+            unsafe { vec.set_len(self.len) };
+        }
     }
 
     /// The number of items, if they all fitted.

@@ -23,22 +23,16 @@
 #![deny(unsafe_code)]
 
 mod advice;
+#[expect(unsafe_code, reason = "intrinsics")]
+mod arch;
 #[expect(unsafe_code, reason = "outputs grow without being cleared first")]
 mod array;
-mod backend;
 mod bitmask;
-mod columns;
 mod error;
-mod filter;
-#[expect(unsafe_code, reason = "intrinsics, and look-ups that one check covers")]
 mod kernel;
-mod keys;
 pub mod layout;
 mod named;
-mod numbering;
-pub mod oracle;
 mod rule;
-mod shape;
 mod sieve;
 mod table;
 
@@ -46,15 +40,13 @@ pub use advice::{
     Breakdown, Direction, DroppedKinds, Explanation, Finding, Kind, Layers, Names, Problem,
     Severity, check, explain,
 };
+pub use arch::Backend;
 pub use array::{Array, ArrayMut};
-pub use backend::Backend;
 pub use bitmask::{Change, changes};
 pub use error::{Error, Result};
-pub use filter::Filter;
-pub use rule::{Engine, GroupTest, LayerMatrix, MaskTest, Rule};
-pub use shape::{Mode, Shape};
+pub use rule::{Engine, Filter, GroupTest, LayerMatrix, MaskTest, Mode, Rule, Shape, oracle};
 pub use sieve::Sieve;
-pub use table::{FilterTable, TableBuilder};
+pub use table::{FilterTable, TableBuilder, View};
 
 /// Runs the manual's examples as doctests.
 #[cfg(doctest)]

@@ -25,12 +25,12 @@ fn main() -> Result<()> {
     let pattern = env::var("PAIRSIEVE_ONLY").unwrap_or(HEADLINE.to_owned());
     let lineup = Lineup::new(&[])?;
     for workload in select(catalog(&traces()?)?, &[pattern])? {
-        let Some(mut race) = workload.prepare(&lineup)? else {
+        let Some(mut benchmark) = workload.prepare(&lineup)? else {
             continue;
         };
         let mut group = criterion.benchmark_group(&workload.name);
         group.sampling_mode(SamplingMode::Flat);
-        for contender in race.contenders() {
+        for contender in benchmark.contenders() {
             group.throughput(Throughput::Elements(contender.items()));
             group.bench_function(contender.label(), |bencher| {
                 bencher.iter(|| contender.run().expect("it passed its check"));

@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use crate::bitmask::{WORD, set_bits};
 use crate::oracle::{self, Line, Verdict};
 use crate::{FilterTable, Shape};
 
@@ -115,15 +114,13 @@ impl Breakdown {
         self.prune();
     }
 
-    /// Adds `pairs`, of which those whose bit in `words` is clear were dropped.
-    pub(crate) fn add(&mut self, table: &FilterTable, pairs: &[[u32; 2]], words: &[u64]) {
-        self.pairs += pairs.len() as u64;
-        for (pairs, &word) in pairs.chunks(WORD).zip(words) {
-            for &[a, b] in set_bits(!word).map_while(|bit| pairs.get(bit)) {
-                self.add_dropped(table, a as usize, b as usize);
-            }
+    /// Adds a pair of shapes that are in the table.
+    pub(crate) fn add(&mut self, table: &FilterTable, [a, b]: [usize; 2], is_kept: bool) {
+        self.pairs += 1;
+        if !is_kept {
+            self.add_dropped(table, a, b);
+            self.prune();
         }
-        self.prune();
     }
 
     fn add_dropped(&mut self, table: &FilterTable, a: usize, b: usize) {

@@ -1,9 +1,13 @@
 //! Pairs side by side in one array.
 
 use super::index::{Index, NO_FLAGS};
-use super::{Cursor, FlatPairs, Retain, Source, retain_items};
-use crate::kernel::{Block, Selection, Upcoming};
-use crate::{Array, ArrayMut, Result};
+use super::staging::{room, shapes};
+use super::{Cursor, FlatPairs, Reader, Retain, Source, Staging, retain_items};
+use crate::arch::hint::read_once;
+use crate::array::Target;
+use crate::bitmask::word_of;
+use crate::kernel::{Ahead, Batch, Selection};
+use crate::{Array, ArrayMut, Result, View};
 
 /// An array of `[a, b]` pairs that may count from 1. One that counts from 0 needs no wrapper.
 ///
@@ -35,80 +39,87 @@ impl<I: Index, A: Array<Item = [I; 2]>> Interleaved<A> {
     }
 }
 
-impl<I: Index, A: Array<Item = [I; 2]> + Sync> Source for Interleaved<A> {
-    fn checked_len(&self) -> Result<usize> {
-        Ok(self.pairs.items().len())
-    }
+/// Implements the traits of a list whose pairs count from `$base`.
+macro_rules! interleaved {
+    ($list:ty $(where A: ?$unsized:ident)?, |$this:ident| $pairs:expr, $base:expr) => {
+        impl<I: Index, A: Array<Item = [I; 2]> + Sync $(+ ?$unsized)?> Source for $list {
+            #[inline]
+            fn checked_len(&self) -> Result<usize> {
+                Ok(self.flat_items().len())
+            }
 
-    #[inline]
-    fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
-        let (pairs, later) = self.pairs.items()[cursor.position..].split_at(len);
-        if size_of::<I>() == size_of::<u32>() && self.base == 0 {
-            block.copy(bytemuck::cast_slice(pairs));
-        } else {
-            block.write(
-                len,
-                #[inline(always)]
-                |slots| {
-                    for (slot, index) in slots
-                        .as_flattened_mut()
-                        .iter_mut()
-                        .zip(pairs.as_flattened())
-                    {
-                        *slot = index.shape(self.base, NO_FLAGS);
-                    }
-                },
-            );
+            #[inline]
+            fn load<'a>(
+                &'a self,
+                reader: &Reader,
+                cursor: &mut Cursor,
+                len: usize,
+                staging: &'a mut Staging,
+            ) -> (Batch<'a>, Ahead) {
+                let $this = self;
+                load(reader, &self.flat_items()[cursor.position..], len, $base, staging)
+            }
+
+            #[inline]
+            fn decide_short(&self, view: View) -> Option<u64> {
+                let $this = self;
+                word_of(self.flat_items().iter(), |pair| test(view, pair, $base))
+            }
+
+            fn written(&self, position: usize) -> [i128; 2] {
+                self.flat_items()[position].map(I::exact)
+            }
         }
-        let later = later.as_flattened();
-        block.upcoming = Upcoming::of(later, later.get(len..).unwrap_or(later));
-        cursor.position += len;
-    }
 
-    fn written(&self, position: usize) -> [i128; 2] {
-        self.pairs.items()[position].map(I::exact)
-    }
+        impl<I: Index, A: Array<Item = [I; 2]> + Sync $(+ ?$unsized)?> FlatPairs for $list {
+            type Item = [I; 2];
+
+            #[inline]
+            fn flat_items(&self) -> &[[I; 2]] {
+                let $this = self;
+                $pairs.items()
+            }
+
+            #[inline(always)]
+            fn filter_short(&self, view: View, out: Target<[I; 2]>) -> Option<usize> {
+                let $this = self;
+                out.fill_filtered(self.flat_items(), #[inline(always)] |pair| test(view, pair, $base))
+            }
+        }
+
+        impl<I: Index, A: ArrayMut<Item = [I; 2]> $(+ ?$unsized)?> Retain for $list {
+            fn retain_selected(&mut self, selection: Selection) {
+                let $this = self;
+                retain_items(&mut $pairs, selection);
+            }
+        }
+    };
 }
 
-impl<I: Index, A: Array<Item = [I; 2]> + Sync> FlatPairs for Interleaved<A> {
-    type Item = [I; 2];
+interleaved!(Interleaved<A>, |list| list.pairs, list.base);
+interleaved!(A where A: ?Sized, |_array| *_array, 0);
 
-    fn flat_items(&self) -> &[[I; 2]] {
-        self.pairs.items()
-    }
+#[inline(always)]
+fn test<I: Index>(view: View, pair: &[I; 2], base: u32) -> Option<bool> {
+    let shape = |index| read_once::<I>(index).shape(base, NO_FLAGS) as usize;
+    view.test(shape(&pair[0]), shape(&pair[1]))
 }
 
-impl<I: Index, A: ArrayMut<Item = [I; 2]>> Retain for Interleaved<A> {
-    fn retain_selected(&mut self, selection: Selection) {
-        retain_items(&mut self.pairs, selection);
-    }
-}
-
-impl<I: Index, A: Array<Item = [I; 2]> + Sync + ?Sized> Source for A {
-    fn checked_len(&self) -> Result<usize> {
-        Interleaved::new(self).checked_len()
-    }
-
-    #[inline]
-    fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
-        Interleaved::new(self).load(cursor, len, block);
-    }
-
-    fn written(&self, position: usize) -> [i128; 2] {
-        Interleaved::new(self).written(position)
-    }
-}
-
-impl<I: Index, A: Array<Item = [I; 2]> + Sync + ?Sized> FlatPairs for A {
-    type Item = [I; 2];
-
-    fn flat_items(&self) -> &[[I; 2]] {
-        self.items()
-    }
-}
-
-impl<I: Index, A: ArrayMut<Item = [I; 2]> + ?Sized> Retain for A {
-    fn retain_selected(&mut self, selection: Selection) {
-        retain_items(self, selection);
-    }
+/// The first `len` of `pairs`.
+#[inline]
+fn load<'a, I: Index>(
+    reader: &Reader,
+    pairs: &'a [[I; 2]],
+    len: usize,
+    base: u32,
+    staging: &'a mut Staging,
+) -> (Batch<'a>, Ahead) {
+    let (indices, later) = pairs.as_flattened().split_at(2 * len);
+    let buffer = room(&mut staging.pairs, len).as_flattened_mut();
+    let shapes = reader.arch.vectorize(
+        #[inline(always)]
+        move || shapes(indices, (base, NO_FLAGS), buffer),
+    );
+    let ahead = Ahead::of(later, later.get(len..).unwrap_or(later));
+    (Batch::Pairs(shapes.as_chunks().0), ahead)
 }

@@ -15,12 +15,18 @@ mod interleaved;
 mod neighbors;
 mod one_to_many;
 mod split;
+mod staging;
 
 pub use index::Index;
 pub use interleaved::Interleaved;
+pub(crate) use neighbors::RowWriter;
 pub use neighbors::{Neighbors, Offsets, Padded, Pointers, RowForm, Rows};
 pub use one_to_many::OneToMany;
-pub(crate) use sealed::{Cursor, Retain, Source};
+pub(crate) use sealed::{Cursor, Reader, Retain, Source};
+pub(crate) use staging::Staging;
+
+use crate::View;
+use crate::array::Target;
 pub use split::Split;
 
 /// A list of pairs in any layout. This trait is sealed.
@@ -41,11 +47,19 @@ pub trait FlatPairs: Pairs {
 
     #[doc(hidden)]
     fn flat_items(&self) -> &[Self::Item];
+
+    /// Filters a short list one pair at a time. `None` leaves it to the kernel, with any error.
+    #[doc(hidden)]
+    fn filter_short(&self, view: View, out: Target<Self::Item>) -> Option<usize>;
 }
 
 mod sealed {
-    use crate::Result;
-    use crate::kernel::{Block, RowCursor, Selection};
+    use super::Staging;
+    use super::neighbors::RowCursor;
+    use crate::arch::Arch;
+    use crate::kernel::{Ahead, Batch, Selection};
+    use crate::table::keys::packed::KeySlice;
+    use crate::{Result, View};
 
     /// A place in a list. Only neighbour lists need more than the position.
     #[derive(Clone, Copy, Debug, Default)]
@@ -54,17 +68,34 @@ mod sealed {
         pub in_rows: RowCursor,
     }
 
-    /// What the kernel needs of a layout.
+    /// How a call reads its list.
+    pub struct Reader<'a> {
+        pub(crate) arch: Arch,
+        /// The table's keys, if a row may be given by its key in place of its shape.
+        pub(crate) row_keys: Option<KeySlice<'a>>,
+    }
+
+    /// What a sieve needs of a layout.
     pub trait Source: Sync {
         /// Checks the list's structure and returns how many pairs it has.
         fn checked_len(&self) -> Result<usize>;
 
-        /// Copies the next `len` pairs into `block` as shape indices, and moves past them.
-        fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block);
+        /// The next `len` pairs, and where later ones lie. It moves `cursor.in_rows` past them.
+        fn load<'a>(
+            &'a self,
+            reader: &Reader,
+            cursor: &mut Cursor,
+            len: usize,
+            staging: &'a mut Staging,
+        ) -> (Batch<'a>, Ahead);
 
-        /// Moves past the next `len` pairs.
-        fn skip(&self, cursor: &mut Cursor, len: usize) {
-            cursor.position += len;
+        /// Moves `cursor.in_rows` past the next `len` pairs.
+        fn skip(&self, _cursor: &mut Cursor, _len: usize) {}
+
+        /// The verdicts on a list of up to 64 pairs, one at a time. `None` leaves it to the kernel,
+        /// with any error.
+        fn decide_short(&self, _view: View) -> Option<u64> {
+            None
         }
 
         /// The pair at `position` as the caller wrote it, for an error.

@@ -1,9 +1,13 @@
 //! One shape against many.
 
 use super::index::{Index, Integer, NO_FLAGS};
-use super::{Cursor, FlatPairs, Retain, Source, retain_items};
-use crate::kernel::{Block, Row, RowCursor, Selection};
-use crate::{Array, ArrayMut, Result};
+use super::neighbors::{Row, RowCursor, load_rows};
+use super::{Cursor, FlatPairs, Reader, Retain, Source, Staging, retain_items};
+use crate::arch::hint::read_once;
+use crate::array::Target;
+use crate::bitmask::word_of;
+use crate::kernel::{Ahead, Batch, Selection};
+use crate::{Array, ArrayMut, Result, View};
 
 /// One shape paired with each of its candidates, as a tree query finds them. Filtering yields the
 /// kept candidates.
@@ -39,6 +43,17 @@ impl<A: Array<Item: Index>> OneToMany<A> {
     pub fn one_based(self) -> Self {
         Self { base: 1, ..self }
     }
+
+    /// The test of each candidate, with the shape's own key in a register.
+    #[inline(always)]
+    fn test(&self, view: View) -> Option<impl Fn(&A::Item) -> Option<bool>> {
+        let base = self.base;
+        let test = view.against(self.shape.shape(base, NO_FLAGS) as usize)?;
+        Some(
+            #[inline(always)]
+            move |index: &A::Item| test(read_once(index).shape(base, NO_FLAGS) as usize),
+        )
+    }
 }
 
 impl<A: Array<Item: Index> + Sync> Source for OneToMany<A> {
@@ -47,16 +62,34 @@ impl<A: Array<Item: Index> + Sync> Source for OneToMany<A> {
     }
 
     #[inline]
-    fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
-        let shape = self.shape.shape(self.base, NO_FLAGS);
-        let (candidates, base) = (&self.candidates.items()[cursor.position..], self.base);
-        block.write_rows(
-            std::iter::once(Row::of(shape, candidates)),
-            &mut RowCursor::default(),
-            len,
-            move |candidate| candidate.shape(base, NO_FLAGS),
+    fn load<'a>(
+        &'a self,
+        reader: &Reader,
+        cursor: &mut Cursor,
+        len: usize,
+        staging: &'a mut Staging,
+    ) -> (Batch<'a>, Ahead) {
+        let (candidates, later) = self.candidates.items()[cursor.position..].split_at(len);
+        let row = Row::of(self.shape.shape(self.base, NO_FLAGS), candidates);
+        let batch = reader.arch.vectorize(
+            #[inline(always)]
+            move || {
+                let rows = (std::iter::once(row), &mut RowCursor::default());
+                load_rows(
+                    reader,
+                    rows,
+                    (len, Some(candidates)),
+                    (self.base, NO_FLAGS),
+                    staging,
+                )
+            },
         );
-        cursor.position += len;
+        (batch, Ahead::of(later, later))
+    }
+
+    #[inline]
+    fn decide_short(&self, view: View) -> Option<u64> {
+        word_of(self.candidates.items().iter(), self.test(view)?)
     }
 
     fn written(&self, position: usize) -> [i128; 2] {
@@ -72,6 +105,11 @@ impl<A: Array<Item: Index> + Sync> FlatPairs for OneToMany<A> {
 
     fn flat_items(&self) -> &[A::Item] {
         self.candidates.items()
+    }
+
+    #[inline(always)]
+    fn filter_short(&self, view: View, out: Target<A::Item>) -> Option<usize> {
+        out.fill_filtered(self.candidates.items(), self.test(view)?)
     }
 }
 

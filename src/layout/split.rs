@@ -1,9 +1,12 @@
 //! Pairs in two arrays.
 
 use super::index::{Index, Integer, NO_FLAGS};
-use super::{Cursor, Retain, Source, retain_items};
-use crate::kernel::{Block, Selection, Upcoming};
-use crate::{Array, ArrayMut, Error, Result};
+use super::staging::zip;
+use super::{Cursor, Reader, Retain, Source, Staging, retain_items};
+use crate::arch::hint::read_once;
+use crate::bitmask::word_of;
+use crate::kernel::{Ahead, Batch, Selection};
+use crate::{Array, ArrayMut, Error, Result, View};
 
 /// The first shapes of the pairs in one array, and the second shapes in another.
 ///
@@ -53,21 +56,32 @@ impl<A: Array<Item: Index> + Sync> Source for Split<A> {
     }
 
     #[inline]
-    fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
+    fn load<'a>(
+        &'a self,
+        reader: &Reader,
+        cursor: &mut Cursor,
+        len: usize,
+        staging: &'a mut Staging,
+    ) -> (Batch<'a>, Ahead) {
         let [first, second] = self.columns();
         let (first, later_first) = first[cursor.position..].split_at(len);
         let (second, later_second) = second[cursor.position..].split_at(len);
-        block.write(
-            len,
+        let (base, buffer) = (self.base, &mut staging.pairs);
+        let shape = move |index: &A::Item| index.shape(base, NO_FLAGS);
+        let pairs = reader.arch.vectorize(
             #[inline(always)]
-            |slots| {
-                for (slot, (a, b)) in slots.iter_mut().zip(first.iter().zip(second)) {
-                    *slot = [a.shape(self.base, NO_FLAGS), b.shape(self.base, NO_FLAGS)];
-                }
-            },
+            move || zip(first.iter().map(shape), second.iter().map(shape), buffer),
         );
-        block.upcoming = Upcoming::of(later_first, later_second);
-        cursor.position += len;
+        (Batch::Pairs(pairs), Ahead::of(later_first, later_second))
+    }
+
+    #[inline]
+    fn decide_short(&self, view: View) -> Option<u64> {
+        let [first, second] = self.columns();
+        let shape = |index| read_once::<A::Item>(index).shape(self.base, NO_FLAGS) as usize;
+        word_of(first.iter().zip(second), |(a, b)| {
+            view.test(shape(a), shape(b))
+        })
     }
 
     fn written(&self, position: usize) -> [i128; 2] {

@@ -1,16 +1,22 @@
 //! Which tests decide a pair, and which values a shape may hold.
 
+pub(crate) mod class;
 mod engine;
+mod filter;
 mod layer_matrix;
+pub mod oracle;
+mod shape;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use engine::Engine;
 use engine::Preset;
+pub use filter::Filter;
 pub use layer_matrix::LayerMatrix;
+pub use shape::{Mode, Shape};
 
-use crate::{Error, Filter, Result, Shape};
+use crate::{Error, Result};
 
 /// How categories and masks decide a pair that its groups left open.
 ///

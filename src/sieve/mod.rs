@@ -4,19 +4,23 @@ mod payload;
 mod scan;
 #[cfg(feature = "rayon")]
 mod threads;
-mod worker;
 
 use std::fmt;
 
 use bytemuck::Pod;
-use scan::{Decided, Scan};
-use worker::Worker;
+use scan::Scan;
 
-use crate::array::Appender;
+use crate::arch::Arch;
+use crate::array::Target;
 use crate::bitmask::{WORD, set_bits};
-use crate::kernel::{Kernel, Selection};
-use crate::layout::{FlatPairs, Index, Neighbors, Pairs, PairsMut, RowForm, Split};
+use crate::kernel::Selection;
+use crate::layout::{
+    Cursor, FlatPairs, Index, Neighbors, Pairs, PairsMut, RowForm, RowWriter, Split, Staging,
+};
 use crate::{Array, ArrayMut, Backend, Breakdown, FilterTable, Result};
+
+/// A list of fewer pairs goes through a [`View`](crate::View), which needs no set-up.
+const SHORT: usize = 32;
 
 /// Filters lists of pairs. It holds one caller's backend and scratch space, so keep it between
 /// calls: with its buffers reused, a serial call allocates nothing.
@@ -36,7 +40,9 @@ use crate::{Array, ArrayMut, Backend, Breakdown, FilterTable, Result};
 /// After an error the list is as it was, and the contents of the output are unspecified.
 #[derive(Clone)]
 pub struct Sieve {
-    worker: Worker,
+    arch: Arch,
+    may_use_threads: bool,
+    staging: Staging,
     /// The bitmask of a call that decides every pair before it moves one.
     words: Vec<u64>,
 }
@@ -46,7 +52,9 @@ impl Sieve {
     #[must_use]
     pub fn serial() -> Self {
         Self {
-            worker: Worker::new(),
+            arch: Arch::selected(),
+            may_use_threads: false,
+            staging: Staging::default(),
             words: Vec::new(),
         }
     }
@@ -65,7 +73,7 @@ impl Sieve {
     #[must_use]
     pub fn parallel() -> Self {
         let mut sieve = Self::serial();
-        sieve.worker.may_use_threads = true;
+        sieve.may_use_threads = true;
         sieve
     }
 
@@ -74,14 +82,14 @@ impl Sieve {
     /// # Errors
     /// [`BackendUnavailable`](crate::Error::BackendUnavailable) if this CPU lacks it.
     pub fn with_backend(mut self, backend: Backend) -> Result<Self> {
-        self.worker.kernel = Kernel::new(backend)?;
+        self.arch = Arch::new(backend)?;
         Ok(self)
     }
 
     /// The backend that it runs on.
     #[must_use]
     pub fn backend(&self) -> Backend {
-        self.worker.kernel.backend()
+        self.arch.backend()
     }
 
     /// Writes the kept pairs, or the kept candidates of a [`OneToMany`](crate::layout::OneToMany).
@@ -94,6 +102,7 @@ impl Sieve {
     /// assert_eq!(kept[..count], [[0, 2]]);
     /// # Ok::<(), pairsieve::Error>(())
     /// ```
+    #[inline]
     pub fn filter_into<P, O>(
         &mut self,
         table: &FilterTable,
@@ -104,16 +113,13 @@ impl Sieve {
         P: FlatPairs + ?Sized,
         O: ArrayMut<Item = P::Item> + ?Sized,
     {
-        let (scan, items) = (self.scan(table, pairs)?, pairs.flat_items());
-        if self.worker.uses_threads(scan.len) {
-            let (selection, kept) = self.worker.select(&scan, &mut self.words)?;
-            return self.worker.copy(selection, kept, items, 1, out.target());
+        let items = pairs.flat_items();
+        if items.len() < SHORT
+            && let Some(kept) = pairs.filter_short(table.view(), out.target())
+        {
+            return Ok(kept);
         }
-        let mut out = out.target().appender();
-        self.worker.each_block(&scan, |block| {
-            append_kept(scan.kernel, &block, items, &mut out)
-        })?;
-        out.finish()
+        self.copy(table, pairs, [items], [out.target()])
     }
 
     /// Writes the kept pairs of two arrays to two others.
@@ -138,21 +144,8 @@ impl Sieve {
         A: Array<Item: Index> + Sync,
         O: ArrayMut<Item = A::Item> + ?Sized,
     {
-        let (scan, [firsts, seconds]) = (self.scan(table, pairs)?, pairs.columns());
-        if self.worker.uses_threads(scan.len) {
-            let (selection, kept) = self.worker.select(&scan, &mut self.words)?;
-            self.worker
-                .copy(selection, kept, firsts, 1, first.target())?;
-            return self
-                .worker
-                .copy(selection, kept, seconds, 1, second.target());
-        }
-        let (mut first, mut second) = (first.target().appender(), second.target().appender());
-        self.worker.each_block(&scan, |block| {
-            append_kept(scan.kernel, &block, firsts, &mut first);
-            append_kept(scan.kernel, &block, seconds, &mut second);
-        })?;
-        first.finish().and(second.finish())
+        let outs = [first.target(), second.target()];
+        self.copy(table, pairs, pairs.columns(), outs)
     }
 
     /// Writes the neighbour list of the kept pairs, in the form of `list`: its offsets or counts to
@@ -179,11 +172,17 @@ impl Sieve {
         B: ArrayMut<Item = F::Bound> + ?Sized,
         E: ArrayMut<Item = F::Entry> + ?Sized,
     {
-        let (selection, kept) = self
-            .worker
-            .select(&self.scan(table, list)?, &mut self.words)?;
-        list.copy(selection, kept, bounds.target(), entries.target())?;
-        Ok(kept)
+        let arch = self.arch;
+        let scan = Scan::new(&arch, table, list)?;
+        let mut out = RowWriter::new(list, bounds.target(), entries.target())?;
+        let mut push = |selection: Selection, staging: &mut _| out.push(arch, staging, selection);
+        let kept = match self.uses_threads(scan.len) {
+            #[cfg(feature = "rayon")]
+            true => threads::each_batch(&scan, push),
+            _ => scan.each_batch(&mut self.staging, |_, kept, staging| push(kept, staging)),
+        };
+        let kept = kept.ok_or_else(|| scan.first_error())?;
+        out.finish().map(|()| kept)
     }
 
     /// Drops pairs in place. A `Vec` is shortened; a slice has the kept pairs at its front.
@@ -203,11 +202,9 @@ impl Sieve {
         table: &FilterTable,
         pairs: &mut P,
     ) -> Result<usize> {
-        let (selection, kept) = self
-            .worker
-            .select(&self.scan(table, pairs)?, &mut self.words)?;
+        let selection = self.select(table, pairs)?;
         pairs.retain_selected(selection);
-        Ok(kept)
+        Ok(selection.kept)
     }
 
     /// Writes one bit a pair, set if it is kept: pair `k` is bit `k % 64` of word `k / 64`, as in
@@ -226,9 +223,7 @@ impl Sieve {
         P: Pairs + ?Sized,
         O: ArrayMut<Item = u64> + ?Sized,
     {
-        let scan = self.scan(table, pairs)?;
-        self.worker
-            .mask(&scan, out.target().sized(scan.len.div_ceil(WORD))?)
+        self.mask(table, pairs, out.target()).map(|(_, kept)| kept)
     }
 
     /// Writes the positions of the kept pairs in the list, counting from 0.
@@ -251,11 +246,9 @@ impl Sieve {
         P: Pairs + ?Sized,
         O: ArrayMut<Item = usize> + ?Sized,
     {
-        let (_, kept) = self
-            .worker
-            .select(&self.scan(table, pairs)?, &mut self.words)?;
+        let Selection { words, kept, .. } = self.select(table, pairs)?;
         let mut slots = out.target().sized(kept)?.iter_mut();
-        for (index, &word) in self.words.iter().enumerate() {
+        for (index, &word) in words.iter().enumerate() {
             for (bit, slot) in set_bits(word).zip(&mut slots) {
                 *slot = index * WORD + bit;
             }
@@ -265,7 +258,17 @@ impl Sieve {
 
     /// Counts the kept pairs and writes nothing.
     pub fn count<P: Pairs + ?Sized>(&mut self, table: &FilterTable, pairs: &P) -> Result<usize> {
-        self.worker.count(&self.scan(table, pairs)?)
+        let arch = self.arch;
+        let scan = Scan::new(&arch, table, pairs)?;
+        if let Some(word) = scan.short() {
+            return Ok(word.count_ones() as usize);
+        }
+        let kept = match self.uses_threads(scan.len) {
+            #[cfg(feature = "rayon")]
+            true => threads::count(&scan),
+            _ => scan.each_batch(&mut self.staging, |_, _, _| {}),
+        };
+        kept.ok_or_else(|| scan.first_error())
     }
 
     /// Says why pairs are dropped. It asks the oracle about each one, on the calling thread, so it is
@@ -276,29 +279,95 @@ impl Sieve {
         pairs: &P,
     ) -> Result<Breakdown> {
         let mut breakdown = Breakdown::default();
-        self.worker.each_block(&self.scan(table, pairs)?, |block| {
-            breakdown.add(table, block.pairs, block.words)
-        })?;
+        let scan = Scan::new(&self.arch, table, pairs)?;
+        scan.each_pair(|pair, is_kept| breakdown.add(table, pair, is_kept))?;
         Ok(breakdown)
-    }
-
-    fn scan<'a, P: Pairs + ?Sized>(
-        &self,
-        table: &'a FilterTable,
-        pairs: &'a P,
-    ) -> Result<Scan<'a, P>> {
-        Scan::new(self.worker.kernel, table, pairs)
     }
 }
 
-/// Compacts one block's share of `items`, while it is still in cache.
-#[inline(always)]
-#[expect(unsafe_code, reason = "the output is not cleared first")]
-fn append_kept<T: Pod>(kernel: Kernel, block: &Decided, items: &[T], out: &mut Appender<T>) {
-    let items = &items[block.start..][..block.pairs.len()];
-    let selection = Selection::new(kernel, block.words, items.len(), block.kept);
-    // SAFETY: there is an item for each bit, so `copy` writes all the kept ones.
-    unsafe { out.append(block.kept, |room| _ = selection.copy(items, 1, room)) };
+/// The steps that the calls are made of, each on one thread or many.
+impl Sieve {
+    fn uses_threads(&self, _len: usize) -> bool {
+        #[cfg(feature = "rayon")]
+        return self.may_use_threads && threads::pay_for(_len);
+        #[cfg(not(feature = "rayon"))]
+        false
+    }
+
+    /// Writes the kept items of `columns`, each of which has one for each pair.
+    #[inline(never)]
+    fn copy<P: Pairs + ?Sized, T: Pod + Send + Sync, const N: usize>(
+        &mut self,
+        table: &FilterTable,
+        pairs: &P,
+        columns: [&[T]; N],
+        outs: [Target<T>; N],
+    ) -> Result<usize> {
+        let arch = self.arch;
+        let scan = Scan::new(&arch, table, pairs)?;
+        let mut outs = outs.map(Target::appender);
+        let kept = match self.uses_threads(scan.len) {
+            #[cfg(feature = "rayon")]
+            true => threads::copy(
+                scan.kernel,
+                (columns, 1),
+                &mut outs,
+                |staging, position, words| {
+                    let cursor = Cursor {
+                        position,
+                        ..Cursor::default()
+                    };
+                    scan.mask(staging, cursor, words)
+                },
+            ),
+            _ => scan.each_batch(&mut self.staging, |start, selection, _| {
+                for (out, column) in outs.iter_mut().zip(columns) {
+                    out.extend(selection, &column[start..], 1);
+                }
+            }),
+        };
+        let kept = kept.ok_or_else(|| scan.first_error())?;
+        outs.into_iter().try_fold(kept, |_, out| out.finish())
+    }
+
+    /// Writes the bitmask, and returns how many pairs there are and how many are kept.
+    fn mask<P: Pairs + ?Sized>(
+        &mut self,
+        table: &FilterTable,
+        pairs: &P,
+        out: Target<u64>,
+    ) -> Result<(usize, usize)> {
+        let arch = self.arch;
+        let scan = Scan::new(&arch, table, pairs)?;
+        let words = out.sized(scan.len.div_ceil(WORD))?;
+        if let Some(word) = scan.short() {
+            words.fill(word);
+            return Ok((scan.len, word.count_ones() as usize));
+        }
+        let kept = match self.uses_threads(scan.len) {
+            #[cfg(feature = "rayon")]
+            true => threads::mask(&scan, words),
+            _ => scan.mask(&mut self.staging, Cursor::default(), words),
+        };
+        Ok((scan.len, kept.ok_or_else(|| scan.first_error())?))
+    }
+
+    /// Decides every pair into the sieve's own bitmask.
+    fn select<P: Pairs + ?Sized>(
+        &mut self,
+        table: &FilterTable,
+        pairs: &P,
+    ) -> Result<Selection<'_>> {
+        let mut words = std::mem::take(&mut self.words);
+        let counts = self.mask(table, pairs, Target::Vec(&mut words));
+        self.words = words;
+        counts.map(|(len, kept)| Selection {
+            kernel: self.arch.kernel(),
+            words: &self.words,
+            len,
+            kept,
+        })
+    }
 }
 
 impl Default for Sieve {
@@ -311,7 +380,7 @@ impl fmt::Debug for Sieve {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sieve")
             .field("backend", &self.backend())
-            .field("parallel", &self.worker.may_use_threads)
+            .field("parallel", &self.may_use_threads)
             .finish_non_exhaustive()
     }
 }

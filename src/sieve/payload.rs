@@ -2,7 +2,9 @@
 
 use bytemuck::Pod;
 
-use crate::bitmask::WORD;
+#[cfg(feature = "rayon")]
+use super::threads;
+use crate::bitmask::{WORD, count_ones};
 use crate::kernel::Selection;
 use crate::{Array, ArrayMut, Error, Result, Sieve};
 
@@ -62,9 +64,26 @@ impl Sieve {
         A: Array<Item: Pod + Send + Sync> + ?Sized,
         O: ArrayMut<Item = A::Item> + ?Sized,
     {
-        let (selection, kept) = self.selection(mask, values.items().len(), width)?;
-        self.worker
-            .copy(selection, kept, values.items(), width, out.target())
+        let values = values.items();
+        let selection = self.selection(mask, values.len(), width)?;
+        let mut out = [out.target().appender()];
+        match self.uses_threads(selection.len) {
+            #[cfg(feature = "rayon")]
+            true => {
+                _ = threads::copy(
+                    selection.kernel,
+                    ([values], width),
+                    &mut out,
+                    |_, start, words| {
+                        words.copy_from_slice(&mask[start / WORD..][..words.len()]);
+                        Some(self.count_kept(words, selection.len - start))
+                    },
+                );
+            }
+            _ => out[0].extend(selection, values, width),
+        }
+        let [out] = out;
+        out.finish().map(|_| selection.kept)
     }
 
     /// [`compact`](Self::compact) for items of `width` values each.
@@ -74,7 +93,7 @@ impl Sieve {
         values: &mut A,
         width: usize,
     ) -> Result<usize> {
-        let (selection, _) = self.selection(mask, values.items().len(), width)?;
+        let selection = self.selection(mask, values.items().len(), width)?;
         let kept = selection.retain(values.target().into_items(), width);
         values.shorten(kept * width);
         Ok(kept)
@@ -82,11 +101,11 @@ impl Sieve {
 
     /// Checks the bitmask against the items, and counts those that it keeps.
     fn selection<'a>(
-        &self,
+        &'a self,
         mask: &'a [u64],
         values: usize,
         width: usize,
-    ) -> Result<(Selection<'a>, usize)> {
+    ) -> Result<Selection<'a>> {
         let Some(len) = values.checked_div(width) else {
             return Err(Error::Conflict {
                 reason: "an item must be at least one value wide",
@@ -94,11 +113,21 @@ impl Sieve {
         };
         Error::check_len("the array to compact", values, len * width)?;
         Error::check_len("the bitmask", mask.len(), len.div_ceil(WORD))?;
-        let kernel = self.worker.kernel;
-        let kept = kernel.compile(
+        Ok(Selection {
+            kernel: self.arch.kernel(),
+            words: mask,
+            len,
+            kept: self.count_kept(mask, len),
+        })
+    }
+
+    /// How many of the first `len` bits of `words` are set.
+    fn count_kept(&self, words: &[u64], len: usize) -> usize {
+        let (whole, rest) = words.split_at(words.len().min(len / WORD));
+        let last = rest.first().map_or(0, |word| word & !(!0 << (len % WORD)));
+        self.arch.vectorize(
             #[inline(always)]
-            || Selection::new(kernel, mask, len, len).count(),
-        );
-        Ok((Selection::new(kernel, mask, len, kept), kept))
+            || count_ones(whole) + last.count_ones() as usize,
+        )
     }
 }

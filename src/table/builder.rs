@@ -1,7 +1,8 @@
 //! Building a table from the caller's arrays.
 
+use super::columns::{Columns, Row};
 use super::ids::Ids;
-use crate::columns::{Columns, OptionalColumn, Row};
+use super::optional::OptionalColumn;
 use crate::{Error, Filter, FilterTable, Mode, Result, Rule, Shape};
 
 /// Collects the arrays of a [`FilterTable`].

@@ -1,6 +1,6 @@
 //! Changes to a table. Each checks its input first, so an error leaves the table as it was.
 
-use crate::columns::{Row, flag};
+use super::columns::{Row, flag};
 use crate::{Error, Filter, FilterTable, Result, Shape};
 
 impl FilterTable {

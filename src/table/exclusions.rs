@@ -2,17 +2,25 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::columns::OptionalColumn;
+use super::optional::OptionalColumn;
 
 /// Marks an unused place among the [`Partners`]; no shape has this index.
 const NOBODY: u32 = u32::MAX;
 /// A signature is made anew only from this many partners or fewer, which keeps edits constant time.
 const MAX_RESIGNED: usize = 32;
 
-/// The first few shapes that one shape is excluded with. The kernel compares all of them at once.
+/// The first few shapes that one shape is excluded with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
 pub(crate) struct Partners(pub [u32; 8]);
+
+impl Partners {
+    /// Without a branch, the compiler makes one vector comparison of it.
+    #[inline(always)]
+    pub fn contains(&self, shape: u32) -> bool {
+        (self.0.iter()).fold(false, |found, &partner| found | (partner == shape))
+    }
+}
 
 impl Default for Partners {
     fn default() -> Self {
@@ -32,6 +40,12 @@ pub(crate) struct Exclusions {
 }
 
 impl Exclusions {
+    /// Whether any pair is excluded.
+    #[inline]
+    pub fn are_in_use(&self) -> bool {
+        self.partners.in_use().is_some() | self.signatures.in_use().is_some()
+    }
+
     /// Every shape's first partners, unless none has any.
     #[inline]
     pub fn partners(&self) -> Option<&[Partners]> {
@@ -44,11 +58,12 @@ impl Exclusions {
         self.signatures.in_use()
     }
 
+    #[inline(always)]
     pub fn contains(&self, a: u32, b: u32) -> bool {
-        self.partners.get(a as usize).0.contains(&b) || self.in_overflow(a, b)
+        let may_overflow = self.signatures.get(a as usize) & signature(b) != 0;
+        self.partners.get(a as usize).contains(b) | (may_overflow && self.in_overflow(a, b))
     }
 
-    #[inline]
     pub fn in_overflow(&self, a: u32, b: u32) -> bool {
         self.overflow.get(&a).is_some_and(|more| more.contains(&b))
     }
@@ -142,6 +157,7 @@ impl Exclusions {
     }
 }
 
-fn signature(partner: u32) -> u64 {
+#[inline(always)]
+pub(crate) fn signature(partner: u32) -> u64 {
     1 << (partner % u64::BITS)
 }

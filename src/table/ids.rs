@@ -1,7 +1,7 @@
-//! World and body ids, as one lane of 32-bit codes.
+//! World and body ids, as one column of 32-bit codes.
 
-use crate::columns::OptionalColumn;
-use crate::numbering::Numbering;
+use super::numbering::Numbering;
+use super::optional::OptionalColumn;
 
 /// The first code that stands for a numbered id.
 const NUMBERED: u32 = 1 << 31;
@@ -14,6 +14,12 @@ const NUMBERED: u32 = 1 << 31;
 pub(crate) struct Ids {
     codes: OptionalColumn<[u32; 2]>,
     large: Numbering<i64>,
+}
+
+/// Whether two shapes with these codes are in different worlds, or of one body.
+#[inline(always)]
+pub(crate) fn keep_apart([world, body]: [u32; 2], [other_world, other_body]: [u32; 2]) -> bool {
+    (world != other_world) & (world != 0) & (other_world != 0) | (body == other_body) & (body != 0)
 }
 
 impl Ids {

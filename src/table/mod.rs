@@ -1,18 +1,24 @@
 //! The shapes of a scene.
 
 mod builder;
+pub(crate) mod columns;
 mod edit;
 pub(crate) mod exclusions;
-mod ids;
+pub(crate) mod ids;
+pub(crate) mod keys;
+mod numbering;
+mod optional;
+mod view;
 
 use std::fmt;
 
 pub use builder::TableBuilder;
+use columns::{Columns, flag};
 use exclusions::Exclusions;
 use ids::Ids;
+use keys::Keys;
+pub use view::View;
 
-use crate::columns::{Columns, flag};
-use crate::keys::Keys;
 use crate::{Error, Filter, Mode, Result, Rule, Shape};
 
 /// The shapes that pairs point into, and the [`Rule`] that decides between them.
@@ -156,6 +162,13 @@ impl FilterTable {
     /// Each excluded pair once, lower index first, in ascending order.
     pub fn exclusions(&self) -> impl Iterator<Item = [u32; 2]> {
         self.exclusions.iter(self.len())
+    }
+
+    /// For this crate's tests, and no part of its API: from now on, keys have at least `bits`, and
+    /// the class matrix at least `classes` rows. More than 256 classes are kept as records.
+    #[doc(hidden)]
+    pub fn force_key_format(&mut self, bits: u32, classes: usize) {
+        self.keys = Keys::forced(&self.rule, &self.columns, bits, classes);
     }
 
     pub(crate) fn check_index(&self, index: usize) -> Result<()> {

@@ -79,7 +79,7 @@ fn list_lengths() {
     }
 }
 
-/// Its new offsets are counted 8,192 pairs at a time.
+/// Its rows cross many batches.
 #[test]
 fn a_long_neighbor_list() {
     let (scene, rng) = (Recipe::sized(6, 4).scene(), &mut rng());
@@ -157,11 +157,12 @@ fn numbers_of_classes_and_groups() {
     }
 }
 
-/// Group 0 takes a number too, so these counts need one more bit than they seem to.
+/// Group 0 takes a number too, and positive groups a bit, so these counts need two bits more than
+/// they seem to.
 #[test]
 fn groups_that_just_overflow_a_key() {
     let rng = &mut rng();
-    for (classes, groups) in [(4, 64), (16, 16), (256, 256)] {
+    for (classes, groups) in [(4, 32), (16, 8), (256, 128)] {
         let mut edited = Recipe::sized(classes, groups - 1).scene();
         let full = key_bits(&edited.table);
         let mut grouped = edited

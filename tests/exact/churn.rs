@@ -112,7 +112,7 @@ fn a_recycled_class_number_keeps_no_verdict() {
 
 #[test]
 fn edits_among_the_same_filters_never_rebuild() {
-    for (classes, groups) in [(3, 0), (16, 15), (17, 0), (200, 300)] {
+    for (classes, groups) in [(3, 0), (16, 7), (17, 0), (200, 300)] {
         let mut table = Recipe::sized(classes, groups).scene().table;
         let last = table.len() - 1;
         let filters = [0, last].map(|index| table.get(index).unwrap());
@@ -135,10 +135,10 @@ fn wavering_on_a_threshold_does_not_rebuild_at_every_edit() {
         (16, 0),
         (256, 0),
         (400, 0),
-        (4, 63),
-        (16, 15),
-        (16, 4095),
-        (256, 255),
+        (4, 31),
+        (16, 7),
+        (16, 2047),
+        (256, 127),
     ];
     for (classes, groups) in thresholds {
         let recipe = Recipe {

@@ -89,12 +89,18 @@ fn memory_is_linear_in_shapes_and_exclusions() {
 }
 
 #[test]
-fn the_default_backend_is_the_best_measured_one() {
-    let has_avx2 = Backend::available().any(|backend| backend == Backend::Avx2);
-    let best = if has_avx2 {
-        Backend::Avx2
-    } else {
-        Backend::Portable
+fn the_default_backend_is_the_best_for_the_cpu() {
+    #[cfg(target_arch = "x86_64")]
+    let best = match () {
+        // Zen 4, Ice Lake and their successors.
+        () if is_x86_feature_detected!("avx512vbmi2") => Backend::Avx512,
+        () if is_x86_feature_detected!("avx2") => Backend::Avx2,
+        () => Backend::Portable,
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    let best = match cfg!(target_arch = "aarch64") {
+        true => Backend::Neon,
+        false => Backend::Portable,
     };
     assert_eq!(Sieve::default().backend(), best);
 }

@@ -31,7 +31,7 @@ fn the_sweeps_have_the_classes_and_groups_that_they_name() {
         for groups in [0, 1, 2, 15, 256] {
             let scene = Recipe::sized(classes, groups).scene();
             let filters = scene.shapes.iter().flatten().map(|shape| shape.filter);
-            let class = |filter: Filter| (filter.category, filter.mask, filter.group.signum());
+            let class = |filter: Filter| (filter.category, filter.mask);
             let found_classes: HashSet<_> = filters.clone().map(class).collect();
             let found_groups: HashSet<_> = filters.map(|f| f.group).filter(|&g| g != 0).collect();
             assert_eq!((found_classes.len(), found_groups.len()), (classes, groups));

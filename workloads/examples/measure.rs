@@ -25,8 +25,8 @@ fn main() -> Result<()> {
     let lineup = Lineup::new(&backends)?;
     print!("{}", table::HEADING);
     for workload in select(catalog(&traces)?, &[pattern])? {
-        if let Some(race) = workload.prepare(&lineup)? {
-            print!("{}", race.measure(Effort::FULL)?);
+        if let Some(benchmark) = workload.prepare(&lineup)? {
+            print!("{}", benchmark.measure(Effort::FULL)?);
         }
     }
     Ok(())

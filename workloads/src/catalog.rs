@@ -10,7 +10,7 @@ use regex_lite::Regex;
 
 use crate::job::{Job, Layout, Threads};
 use crate::scene::{games, simulations, synthetic};
-use crate::{Lineup, Race, Scene, Trace};
+use crate::{Benchmark, Lineup, Scene, Trace};
 
 /// Makes a scene when a workload first needs it.
 type Source = Rc<dyn Fn() -> Arc<Scene>>;
@@ -70,7 +70,7 @@ impl Workload {
     /// Makes the scene and checks every contender against the oracle.
     ///
     /// Gives `None` if the workload's engine cannot express the scene.
-    pub fn prepare(&self, lineup: &Lineup) -> Result<Option<Race>> {
+    pub fn prepare(&self, lineup: &Lineup) -> Result<Option<Benchmark>> {
         let plain = (self.source)();
         let scene = match self.variant {
             Variant::AsItIs => Some(Arc::clone(&plain)),
@@ -161,6 +161,7 @@ impl Catalog {
         )
         .quick(true);
         for (name, job) in [
+            ("view", Job::View),
             ("positions", Job::Positions),
             ("count", Job::Count),
             ("retain", Job::Retain),

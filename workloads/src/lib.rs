@@ -1,24 +1,24 @@
 //! The scenes, scalar baselines and measuring loop that `pairsieve bench` and the criterion
 //! benches share.
 //!
-//! A [`Workload`] names a [`Scene`] and a job to do on it. Preparing it gives a [`Race`]: the
+//! A [`Workload`] names a [`Scene`] and a job to do on it. Preparing it gives a [`Benchmark`]: the
 //! contenders (baselines, floor, backends), each already checked against the oracle. Measuring
-//! the race times them in turns and gives a [`Measurement`].
+//! the benchmark times them in turns and gives a [`Measurement`].
 
 mod baseline;
+mod benchmark;
 mod catalog;
 mod floor;
 mod job;
 mod measurement;
-mod race;
 mod scene;
 pub mod table;
 mod trace;
 
+pub use benchmark::{Benchmark, Contender, Effort};
 pub use catalog::{Workload, catalog, select};
 pub use job::Lineup;
 pub use measurement::{Measurement, Role, Series};
-pub use race::{Contender, Effort, Race};
 pub use scene::Scene;
 pub use trace::Trace;
 

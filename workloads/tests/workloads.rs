@@ -39,8 +39,9 @@ fn prepare(traces: &[Trace], pattern: &str) -> usize {
     let races = workloads
         .iter()
         .filter_map(|workload| workload.prepare(&lineup).unwrap());
-    let entered = races.map(|mut race| {
-        race.contenders()
+    let entered = races.map(|mut benchmark| {
+        benchmark
+            .contenders()
             .iter()
             .map(|contender| contender.label())
             .collect::<Vec<_>>()

@@ -75,7 +75,7 @@ fn compare(trace: &Path, prepare: Prepare, filter: Filter) -> Result<()> {
             // SAFETY: both arrays have this length.
             Ok(unsafe { filter(pairs.as_ptr(), pairs.len(), batch, out.as_mut_ptr()) })
         };
-        let [rust, c] = race([&mut in_rust, &mut in_c], pairs.len(), &expected)?;
+        let [rust, c] = benchmark([&mut in_rust, &mut in_c], pairs.len(), &expected)?;
         let name = trace.file_name().unwrap_or_default().display();
         println!(
             "| `{name}` | {batch} | {rust:.3} | {c:.3} | {:.3} |",
@@ -86,7 +86,7 @@ fn compare(trace: &Path, prepare: Prepare, filter: Filter) -> Result<()> {
 }
 
 /// Checks each contender's pairs, then gives its median nanoseconds a pair.
-fn race(mut contenders: [Contender; 2], len: usize, expected: &[Pair]) -> Result<[f64; 2]> {
+fn benchmark(mut contenders: [Contender; 2], len: usize, expected: &[Pair]) -> Result<[f64; 2]> {
     let mut out = vec![[0; 2]; len];
     for contender in &mut contenders {
         out.fill([u32::MAX; 2]);

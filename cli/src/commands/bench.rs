@@ -120,8 +120,8 @@ fn measure(workloads: &[Workload], lineup: &Lineup, report: &mut Report) -> Resu
         .with_finish(ProgressFinish::AndClear);
     for workload in workloads {
         progress.set_message(workload.name.clone());
-        if let Some(race) = workload.prepare(lineup)? {
-            let result = race.measure(effort)?;
+        if let Some(benchmark) = workload.prepare(lineup)? {
+            let result = benchmark.measure(effort)?;
             progress.suspend(|| output::print(&result))?;
             report.results.push(result);
         }

@@ -34,8 +34,9 @@ pub fn run(_: Args) -> Result<ExitCode> {
     ))?;
 
     let lineup = Lineup::new(&[pairsieve::Backend::selected()])?;
-    let race = Workload::kept_pairs("demo", Scene::new(field.filters, pairs)).prepare(&lineup)?;
-    let result = race
+    let benchmark =
+        Workload::kept_pairs("demo", Scene::new(field.filters, pairs)).prepare(&lineup)?;
+    let result = benchmark
         .context("the scene does not fit the rule")?
         .measure(Effort::FULL)?;
     output::print(summary(&result).context("a contender did not run")?)?;

@@ -1,21 +1,26 @@
 //! Neighbour lists: a row of candidates for each shape. One file a form; this one walks them all.
 
+mod load;
 mod offsets;
+mod output;
 mod padded;
 #[expect(unsafe_code, reason = "the caller's rows lie behind raw pointers")]
 mod pointers;
+mod row;
 mod rows;
 
+pub(super) use load::load_rows;
 pub use offsets::Offsets;
+pub(crate) use output::RowWriter;
 pub use padded::Padded;
 pub use pointers::Pointers;
+pub(super) use row::{Row, RowCursor};
 pub use rows::Rows;
 use sealed::{Form, FormMut};
 
 use super::index::{Index, Integer, NO_FLAGS};
-use super::{Cursor, Retain, Source};
-use crate::array::Target;
-use crate::kernel::{Block, RowCursor, Selection, Upcoming};
+use super::{Cursor, Reader, Retain, Source, Staging};
+use crate::kernel::{Ahead, Batch, Selection};
 use crate::{Error, Result};
 
 /// A neighbour list: each row pairs one shape with each of its entries.
@@ -48,9 +53,9 @@ pub trait RowForm: Form<Self::Bound, Self::Entry> {
 }
 
 mod sealed {
+    use super::Row;
     use crate::Result;
-    use crate::array::Target;
-    use crate::kernel::{Row, Selection};
+    use crate::kernel::Selection;
 
     /// After `check`, the other methods may assume a sound list, but must stay in bounds on any.
     pub trait Form<B, E: 'static>: Sync {
@@ -60,10 +65,10 @@ mod sealed {
         /// The rows from number `first` on.
         fn rows(&self, first: usize, base: u32) -> impl Iterator<Item = Row<'_, E>>;
 
-        /// The entries of all rows if they have no gaps between them, and otherwise none.
+        /// The entries of all rows if they have no gaps between them.
         #[inline(always)]
-        fn end_to_end(&self, _base: u32) -> &[E] {
-            &[]
+        fn end_to_end(&self, _base: u32) -> Option<&[E]> {
+            None
         }
 
         /// The shape of a row as the caller would write it.
@@ -71,15 +76,28 @@ mod sealed {
             row as i128 + i128::from(base)
         }
 
-        /// Writes the list of the `kept` entries that `selection` has.
-        fn copy(
-            &self,
-            base: u32,
-            selection: Selection,
-            kept: usize,
-            bounds: Target<B>,
-            entries: Target<E>,
-        ) -> Result<()>;
+        /// How many offsets or counts a filtered copy has.
+        fn bounds_len(&self) -> usize;
+
+        /// Where among those a row's kept entries are counted.
+        #[inline(always)]
+        fn count_place(row: usize, _shape: u32) -> usize {
+            row
+        }
+
+        /// Turns those counts into the form's own offsets or counts.
+        fn counts_to_bounds(_counts: &mut [B], _base: u32) {}
+
+        /// How many entries a filtered copy has, if each of its rows starts where it did.
+        fn padded_len(&self) -> Option<usize> {
+            None
+        }
+
+        /// Where a row of such a form starts.
+        #[inline(always)]
+        fn start(&self, _row: usize, _base: u32) -> Option<usize> {
+            None
+        }
     }
 
     pub trait FormMut {
@@ -111,16 +129,6 @@ impl<F: RowForm> Neighbors<F> {
             ..self
         }
     }
-
-    pub(crate) fn copy(
-        &self,
-        selection: Selection,
-        kept: usize,
-        bounds: Target<F::Bound>,
-        entries: Target<F::Entry>,
-    ) -> Result<()> {
-        self.form.copy(self.base, selection, kept, bounds, entries)
-    }
 }
 
 impl<F: RowForm> Source for Neighbors<F> {
@@ -133,24 +141,36 @@ impl<F: RowForm> Source for Neighbors<F> {
     }
 
     #[inline]
-    fn load(&self, cursor: &mut Cursor, len: usize, block: &mut Block) {
-        let (base, mask, in_rows) = (self.base, self.index_mask, &mut cursor.in_rows);
-        let rows = self.form.rows(in_rows.row, base);
-        let shape_of = move |entry: F::Entry| entry.shape(base, mask);
-        let later = from(self.form.end_to_end(base), cursor.position);
-        if let Some((entries, later)) = later.split_at_checked(len) {
-            block.write_runs(rows, in_rows, entries, shape_of);
-            block.upcoming = Upcoming::of(later, later);
-        } else {
-            block.write_rows(rows, in_rows, len, shape_of);
-        }
-        cursor.position += len;
+    fn load<'a>(
+        &'a self,
+        reader: &Reader,
+        cursor: &mut Cursor,
+        len: usize,
+        staging: &'a mut Staging,
+    ) -> (Batch<'a>, Ahead) {
+        let (form, base) = (&self.form, self.base);
+        reader.arch.vectorize(
+            #[inline(always)]
+            move || {
+                let later = form.end_to_end(base).map(|all| from(all, cursor.position));
+                let (own, later) = match later.map(|later| later.split_at_checked(len)) {
+                    Some(Some((own, later))) => (Some(own), later),
+                    Some(None) => return (Batch::INVALID, Ahead::default()),
+                    None => (None, &[][..]),
+                };
+                let rows = (form.rows(cursor.in_rows.row, base), &mut cursor.in_rows);
+                let batch = load_rows(reader, rows, (len, own), (base, self.index_mask), staging);
+                (
+                    batch,
+                    own.map_or_else(Ahead::default, |_| Ahead::of(later, later)),
+                )
+            },
+        )
     }
 
     fn skip(&self, cursor: &mut Cursor, len: usize) {
         let rows = self.form.rows(cursor.in_rows.row, self.base);
-        cursor.in_rows.advance(rows, len, |_| {});
-        cursor.position += len;
+        cursor.in_rows.advance(rows, len, |_, _| {});
     }
 
     fn written(&self, position: usize) -> [i128; 2] {
@@ -176,12 +196,6 @@ impl<F: FormMut> Retain for Neighbors<F> {
 #[inline(always)]
 fn from<T>(items: &[T], first: usize) -> &[T] {
     items.get(first..).unwrap_or_default()
-}
-
-/// Room for `len` new offsets or counts.
-fn sized_bounds<B: Index>(bounds: Target<'_, B>, len: usize) -> Result<&mut [B]> {
-    let bounds = bounds.sized(len);
-    bounds.map_err(|error| error.in_output("the output of offsets or counts"))
 }
 
 /// The shape of the row with this number, in a list that has a row for each.

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::sealed::{Form, FormMut};
-use super::{Neighbors, RowForm, bad, from, shape_of_row, sized_bounds};
-use crate::array::Target;
-use crate::kernel::{Row, Selection};
+use super::{Neighbors, Row, RowForm, bad, from, shape_of_row};
+use crate::bitmask::Ranks;
+use crate::kernel::Selection;
 use crate::layout::index::{Index, Integer};
 use crate::{Array, ArrayMut, Result};
 
@@ -103,50 +103,40 @@ impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Form<O::Item, E
     }
 
     #[inline(always)]
-    fn end_to_end(&self, base: u32) -> &[E::Item] {
-        &self.entries.items()[self.span(base)]
+    fn end_to_end(&self, base: u32) -> Option<&[E::Item]> {
+        Some(&self.entries.items()[self.span(base)])
     }
 
-    fn copy(
-        &self,
-        base: u32,
-        selection: Selection,
-        kept: usize,
-        bounds: Target<O::Item>,
-        entries: Target<E::Item>,
-    ) -> Result<()> {
-        entries.check_room(kept)?;
-        let offsets = sized_bounds(bounds, self.offsets.items().len())?;
-        offsets.copy_from_slice(self.offsets.items());
-        renumber(offsets, base as usize, selection);
-        selection.overwrite(self.end_to_end(base), entries.sized(kept)?);
-        Ok(())
+    fn bounds_len(&self) -> usize {
+        self.offsets.items().len()
+    }
+
+    #[inline(always)]
+    fn count_place(row: usize, _: u32) -> usize {
+        row + 1
+    }
+
+    fn counts_to_bounds(counts: &mut [O::Item], base: u32) {
+        let mut offset = base as usize;
+        for count in counts {
+            offset = offset.wrapping_add(count.place(0));
+            *count = Integer::from_smaller(offset);
+        }
     }
 }
 
 impl<O: ArrayMut<Item: Index>, E: ArrayMut<Item: Index>> FormMut for Offsets<O, E> {
     fn retain(&mut self, base: u32, selection: Selection) {
         let span = self.span(base);
-        renumber(
-            self.offsets.target().into_items(),
-            span.start + base as usize,
-            selection,
-        );
+        let (first, mut ranks) = (span.start + base as usize, Ranks::new(selection.words));
+        for offset in self.offsets.target().into_items() {
+            let kept = ranks.before(offset.place(0).wrapping_sub(first));
+            *offset = Integer::from_smaller(first + kept);
+        }
         let kept = selection.retain(&mut self.entries.target().into_items()[span.clone()], 1);
         // Entries after the last row are not the list's to drop.
         if span.end == self.entries.items().len() {
             self.entries.shorten(span.start + kept);
         }
     }
-}
-
-/// Turns the offsets of all entries into those of the selected ones, beginning at `first`.
-fn renumber<O: Index>(offsets: &mut [O], first: usize, selection: Selection) {
-    let Some(start) = offsets.first() else { return };
-    let start = start.place(0);
-    selection.rank(
-        offsets,
-        move |offset| offset.place(0).wrapping_sub(start),
-        move |kept| O::from_smaller(first + kept),
-    );
 }

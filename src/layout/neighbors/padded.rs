@@ -1,9 +1,9 @@
 //! Rows with room to spare, each with a start and a count.
 
+use super::output::RowFilter;
 use super::sealed::{Form, FormMut};
-use super::{Neighbors, RowForm, bad, from, shape_of_row, sized_bounds};
-use crate::array::Target;
-use crate::kernel::{Row, Selection};
+use super::{Neighbors, Row, RowForm, bad, from, shape_of_row};
+use crate::kernel::Selection;
 use crate::layout::index::{Index, Integer};
 use crate::{Array, ArrayMut, Error, Result};
 
@@ -121,35 +121,25 @@ where
             })
     }
 
-    fn copy(
-        &self,
-        base: u32,
-        selection: Selection,
-        _: usize,
-        bounds: Target<C::Item>,
-        entries: Target<E::Item>,
-    ) -> Result<()> {
-        let len = self.entries.items().len();
-        entries.check_room(len)?;
-        let (counts, entries) = (
-            sized_bounds(bounds, self.counts.items().len())?,
-            entries.sized(len)?,
-        );
-        // A store may spill into later rows, which are written after it.
-        selection.overwrite_rows(
-            self.rows(0, base),
-            entries,
-            move |row, _| len - row.readable.len(),
-            move |row, _, kept| counts[row] = Integer::from_smaller(kept),
-        );
-        Ok(())
+    fn bounds_len(&self) -> usize {
+        self.counts.items().len()
+    }
+
+    fn padded_len(&self) -> Option<usize> {
+        Some(self.entries.items().len())
+    }
+
+    #[inline(always)]
+    fn start(&self, row: usize, base: u32) -> Option<usize> {
+        Some(self.starts.items().get(row)?.place(base))
     }
 }
 
 impl<S: Array<Item: Index>, C: ArrayMut<Item: Index>, E: ArrayMut<Item: Index>> FormMut
     for Padded<S, C, E>
 {
-    fn retain(&mut self, base: u32, mut selection: Selection) {
+    fn retain(&mut self, base: u32, selection: Selection) {
+        let mut filter = RowFilter::new(selection);
         let entries = self.entries.target().into_items();
         for (start, count) in self
             .starts
@@ -161,7 +151,7 @@ impl<S: Array<Item: Index>, C: ArrayMut<Item: Index>, E: ArrayMut<Item: Index>> 
                 .get_mut(start.place(base)..)
                 .and_then(|rest| rest.get_mut(..count.place(0)));
             let row = row.unwrap_or_default();
-            *count = Integer::from_smaller(selection.take(row.len()).retain(row, 1));
+            *count = Integer::from_smaller(filter.retain(row));
         }
     }
 }

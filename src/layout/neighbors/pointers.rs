@@ -3,10 +3,10 @@
 use std::hint::select_unpredictable;
 use std::slice;
 
+use super::output::RowFilter;
 use super::sealed::{Form, FormMut};
-use super::{Neighbors, RowForm, bad, from, sized_bounds};
-use crate::array::Target;
-use crate::kernel::{Row, Selection};
+use super::{Neighbors, Row, RowForm, bad, from};
+use crate::kernel::Selection;
 use crate::layout::index::{Index, NO_FLAGS};
 use crate::{Array, ArrayMut, Error, Result};
 
@@ -45,6 +45,9 @@ impl<'a, I: Index, C: Array<Item = I> + Sync> Neighbors<Pointers<'a, I, C>> {
     /// While the list lives, the pointer of each listed shape with a positive count must be null,
     /// which is reported as an error, or aligned and readable for that many entries. To filter in
     /// place they must be writable too, and not in use elsewhere.
+    ///
+    /// [`one_based`](Self::one_based) changes which shapes are listed: id `i` then reads `counts[i - 1]`
+    /// and `rows[i - 1]`. The promise must hold for the rows that the list reads as it is finally used.
     pub unsafe fn from_pointers(ids: &'a [I], counts: C, rows: &'a [*mut I]) -> Self {
         Self::of(Pointers { ids, counts, rows })
     }
@@ -125,33 +128,19 @@ impl<I: Index, C: Array<Item = I> + Sync> Form<I, I> for Pointers<'_, I, C> {
         self.ids[row].exact()
     }
 
-    fn copy(
-        &self,
-        base: u32,
-        selection: Selection,
-        kept: usize,
-        bounds: Target<I>,
-        entries: Target<I>,
-    ) -> Result<()> {
-        entries.check_room(kept)?;
-        let counts = sized_bounds(bounds, self.rows.len())?;
-        counts.fill(I::zeroed());
-        selection.overwrite_rows(
-            self.rows(0, base),
-            entries.sized(kept)?,
-            |_, end| end,
-            move |_, shape, kept| {
-                if let Some(count) = counts.get_mut(shape as usize) {
-                    *count = I::from_smaller(kept);
-                }
-            },
-        );
-        Ok(())
+    fn bounds_len(&self) -> usize {
+        self.rows.len()
+    }
+
+    #[inline(always)]
+    fn count_place(_: usize, shape: u32) -> usize {
+        shape as usize
     }
 }
 
 impl<I: Index, C: ArrayMut<Item = I>> FormMut for Pointers<'_, I, C> {
-    fn retain(&mut self, base: u32, mut selection: Selection) {
+    fn retain(&mut self, base: u32, selection: Selection) {
+        let mut filter = RowFilter::new(selection);
         for place in self.ids.iter().map(|id| id.place(base)) {
             let Some((start, len @ 1..)) = entries_of(self.rows, self.counts.items(), place) else {
                 continue;
@@ -159,8 +148,7 @@ impl<I: Index, C: ArrayMut<Item = I>> FormMut for Pointers<'_, I, C> {
             // SAFETY: the caller of `from_pointers` vouches for each listed row, and only one is
             // borrowed at a time.
             let row = unsafe { slice::from_raw_parts_mut(start, len) };
-            self.counts.target().into_items()[place] =
-                I::from_smaller(selection.take(len).retain(row, 1));
+            self.counts.target().into_items()[place] = I::from_smaller(filter.retain(row));
         }
     }
 }

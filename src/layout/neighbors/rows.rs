@@ -1,13 +1,10 @@
 //! Each row in an array of its own.
 
-use std::hint::select_unpredictable;
-
+use super::output::RowFilter;
 use super::sealed::{Form, FormMut};
-use super::{Neighbors, RowForm, from, sized_bounds};
-use crate::array::Target;
-use crate::kernel::{Row, Selection};
+use super::{Neighbors, Row, RowForm, from};
+use crate::kernel::Selection;
 use crate::layout::index::{Index, Integer, NO_FLAGS};
-use crate::layout::retain_items;
 use crate::{Array, ArrayMut, Error, Result};
 
 /// The form of [`Neighbors::from_rows`].
@@ -60,41 +57,26 @@ impl<I: Index, S: Array<Item = I> + Sync, R: Array<Item: Array<Item = I>> + Sync
             from(self.ids.items(), first),
             from(self.rows.items(), first),
         );
-        ids.iter().zip(rows).map(move |(id, row)| {
-            // An empty `Vec` points nowhere, and even a load of nothing from there is slow.
-            let entries = select_unpredictable(row.items().is_empty(), &ids[..0], row.items());
-            Row::of(id.shape(base, NO_FLAGS), entries)
-        })
+        ids.iter()
+            .zip(rows)
+            .map(move |(id, row)| Row::of(id.shape(base, NO_FLAGS), row.items()))
     }
 
     fn written_shape(&self, row: usize, _: u32) -> i128 {
         Integer::exact(self.ids.items()[row])
     }
 
-    fn copy(
-        &self,
-        base: u32,
-        selection: Selection,
-        kept: usize,
-        bounds: Target<usize>,
-        entries: Target<I>,
-    ) -> Result<()> {
-        entries.check_room(kept)?;
-        let counts = sized_bounds(bounds, self.ids.items().len())?;
-        selection.overwrite_rows(
-            self.rows(0, base),
-            entries.sized(kept)?,
-            |_, end| end,
-            move |row, _, kept| counts[row] = kept,
-        );
-        Ok(())
+    fn bounds_len(&self) -> usize {
+        self.ids.items().len()
     }
 }
 
 impl<I: Index, S, R: ArrayMut<Item = Vec<I>>> FormMut for Rows<S, R> {
-    fn retain(&mut self, _: u32, mut selection: Selection) {
+    fn retain(&mut self, _: u32, selection: Selection) {
+        let mut filter = RowFilter::new(selection);
         for row in self.rows.target().into_items() {
-            retain_items(row, selection.take(row.len()));
+            let kept = filter.retain(row);
+            row.truncate(kept);
         }
     }
 }

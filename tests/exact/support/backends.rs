@@ -40,5 +40,6 @@ fn detected() -> Vec<Backend> {
     let mut backends = vec![Backend::Scalar, Backend::Portable];
     backends.extend(avx2.then_some(Backend::Avx2));
     backends.extend(avx512.then_some(Backend::Avx512));
+    backends.extend(cfg!(target_arch = "aarch64").then_some(Backend::Neon));
     backends
 }

@@ -14,7 +14,7 @@ pub struct Recipe {
     /// The size of the layer matrix, or 0 for masks.
     pub layers: usize,
     pub shapes: usize,
-    /// How many shapes differ in more than which group of a sign they are in. There are fewer if
+    /// How many shapes differ in more than their group. There are fewer if
     /// the rule cannot tell so many apart, or if the shapes run out.
     pub classes: usize,
     /// The distinct non-zero groups, with the same proviso.
@@ -72,25 +72,15 @@ impl Recipe {
     /// Shapes for any `rule` with as many layers as the recipe's own.
     pub fn shapes(&self, rule: &Rule, rng: &mut Rng) -> Vec<Shape> {
         let groups = self.group_cycle(rule, rng);
-        let mut signs: Vec<_> = groups.iter().map(|group| group.signum()).collect();
-        signs.sort_unstable();
-        signs.dedup();
-        let classes = self.classes.max(1);
-        let mut palettes: Vec<_> = (0..signs.len())
-            .map(|nth| self.palette(rule, (classes + nth) / signs.len(), rng))
-            .map(|palette| (palette, 0))
-            .collect();
+        let palette = self.palette(rule, self.classes.max(1), rng);
 
         let (world_run, body_run) = (rng.usize(1..100), rng.usize(1..6));
         let shapes = (0..self.shapes).map(|index| {
-            // Two neighbours share each group, so that lists of near pairs meet equal groups.
-            let group = groups[index / 2 % groups.len()];
-            let (palette, used) = &mut palettes[signs.binary_search(&group.signum()).unwrap()];
             // Every class appears once before any appears again.
-            let next = palette.get(*used);
+            let next = palette.get(index);
             let mut shape = *next.unwrap_or_else(|| &palette[rng.usize(..palette.len())]);
-            *used += 1;
-            shape.filter.group = group;
+            // Two neighbours share each group, so that lists of near pairs meet equal groups.
+            shape.filter.group = groups[index / 2 % groups.len()];
             shape.world = self.worlds.id(index / world_run, rng);
             shape.body = self.bodies.id(index / body_run, rng);
             shape
@@ -144,7 +134,7 @@ impl Recipe {
         (0..layers).filter(at_an_end).collect()
     }
 
-    /// The groups in the order in which shapes take them, with no more signs than there are classes.
+    /// The groups in the order in which shapes take them.
     fn group_cycle(&self, rule: &Rule, rng: &mut Rng) -> Vec<i64> {
         let Some(magnitude_bits) = rule.group_bits().checked_sub(1) else {
             return vec![0];
@@ -158,16 +148,13 @@ impl Recipe {
 
         let mut cycle = Vec::new();
         for nth in 0..count {
-            let (sign, magnitude) = match self.classes {
-                ..2 => (first_sign, nth),
-                _ => (first_sign * (1 - nth % 2 * 2), nth / 2),
-            };
+            let (sign, magnitude) = (first_sign * (1 - nth % 2 * 2), nth / 2);
             cycle.push(match (magnitude, sign) {
                 (0, 1) => highest,
                 (0, _) => -highest - 1,
                 _ => sign * (magnitude << shift),
             });
-            if nth % 3 == 0 && self.classes > count.min(2) as usize {
+            if nth % 3 == 0 {
                 cycle.push(0);
             }
         }

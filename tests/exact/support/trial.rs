@@ -77,6 +77,7 @@ impl Trial<'_> {
             positions: Vec::new(),
             first_bad: None,
         };
+        let view = self.scene.table.view();
         for (position, pair) in written.iter().enumerate() {
             let shapes = [0, 1].map(|side| (pair[side].value() & masks[side]) - base);
             let is_bad = |shape: &i128| !(0..self.scene.len() as i128).contains(shape);
@@ -84,7 +85,10 @@ impl Trial<'_> {
                 expected.first_bad = Some((position, pair[side].value()));
                 break;
             }
-            if self.scene.keeps(shapes[0] as usize, shapes[1] as usize) {
+            let [a, b] = shapes.map(|shape| shape as usize);
+            let is_kept = self.scene.keeps(a, b);
+            assert_eq!(view.collides(a, b), Ok(is_kept), "{a} and {b} in {view:?}");
+            if is_kept {
                 expected.verdicts[position] = true;
                 expected.kept += 1;
                 expected.words[position / 64] |= 1 << (position % 64);

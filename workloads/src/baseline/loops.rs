@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use pairsieve::FilterTable;
+
 use super::{Records, Test};
 
 /// Offers `items` in turn to `put`, whose first argument is the number kept so far.
@@ -37,6 +39,21 @@ fn select_into<const BRANCH: bool, Item: Copy>(
     select::<BRANCH, _>(items.iter().copied(), keeps, |kept, item| unsafe {
         *out.get_unchecked_mut(kept) = item
     })
+}
+
+/// [`Records::pairs`] without a branch, as a caller would write it with the library's one-pair test.
+#[inline(never)]
+pub(crate) fn by_view(
+    table: &FilterTable,
+    pairs: &[[u32; 2]],
+    out: &mut [[u32; 2]],
+) -> Option<usize> {
+    let view = table.view();
+    select_into::<false, _>(
+        pairs,
+        |[a, b]| view.collides(a as usize, b as usize).ok(),
+        out,
+    )
 }
 
 impl<T: Test> Records<T> {

@@ -48,6 +48,10 @@ pub(crate) fn needs_wide_bits(scene: &Scene) -> bool {
         .any(|filter| filter.category > u32::MAX.into())
 }
 
+pub(crate) fn has_groups(scene: &Scene) -> bool {
+    scene.filters().any(|filter| filter.group != 0)
+}
+
 pub(crate) fn needs_wide_groups(scene: &Scene) -> bool {
     scene
         .filters()

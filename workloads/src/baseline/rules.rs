@@ -122,11 +122,11 @@ impl<G: Field> Test for Chipmunk<G> {
 }
 
 /// Both masks must accept, and there are no groups.
-#[derive(Clone)]
-pub(crate) struct BothMasks;
+#[derive(Clone, Default)]
+pub(crate) struct BothMasks<B>(PhantomData<B>);
 
-impl Test for BothMasks {
-    type Record = Bits<u32>;
+impl<B: Field> Test for BothMasks<B> {
+    type Record = Bits<B>;
 
     fn record(&self, shape: &Shape) -> Self::Record {
         Bits::of(shape)

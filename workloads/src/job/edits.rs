@@ -7,8 +7,8 @@ use pairsieve::{Filter, FilterTable, Shape, Sieve};
 
 use super::{BAD_INDEX, Entry, Threads, both_forms, numbers, pairs, with_records, work};
 use crate::baseline::Test;
-use crate::race::Work;
-use crate::scene::Dice;
+use crate::benchmark::Work;
+use crate::scene::Rng;
 use crate::{Role, Scene};
 
 /// The edits before each of a run's two calls. The second undoes the first, so every run does the same.
@@ -59,7 +59,7 @@ pub(super) fn set(entry: &mut Entry) -> Result<()> {
 /// One shape in a hundred, picked at random, takes the filter of another and then gets its own back.
 fn steps(scene: &Scene) -> Steps {
     let mut order: Vec<_> = (0..scene.shape_count()).collect();
-    Dice::new(15).shuffle(&mut order);
+    Rng::new(15).shuffle(&mut order);
     let changed = &order[..order.len().div_ceil(100)];
     let take = |(&index, &donor): (&usize, &usize)| (index, scene.shape(donor).filter);
     Arc::new([

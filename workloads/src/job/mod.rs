@@ -11,8 +11,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use pairsieve::{Backend, FilterTable, Sieve};
 
-use crate::race::{Answer, Work};
-use crate::{Contender, Measurement, Race, Role, Scene, floor};
+use crate::benchmark::{Answer, Work};
+use crate::{Benchmark, Contender, Measurement, Role, Scene, floor};
 
 pub(crate) use layouts::Layout;
 
@@ -26,6 +26,8 @@ pub(crate) enum Job {
     /// Kept pairs, in calls of so many pairs each.
     Batches(usize, Threads),
     Mask(Threads),
+    /// Kept pairs by a loop of the caller's own over a `View`.
+    View,
     Positions,
     Count,
     Retain,
@@ -94,13 +96,14 @@ impl Job {
         scene: Arc<Scene>,
         plain: Arc<Scene>,
         lineup: &Lineup,
-    ) -> Result<Race> {
+    ) -> Result<Benchmark> {
         let mut entry = Entry::new(scene, lineup)?;
         match self {
             Self::Pairs => pairs::with_table_building(&mut entry),
             Self::Rule => pairs::with_default_rule(&mut entry, plain),
             Self::Batches(batch, threads) => pairs::in_batches(&mut entry, batch, threads),
             Self::Mask(threads) => outputs::mask(&mut entry, threads),
+            Self::View => pairs::through_view(&mut entry),
             Self::Positions => outputs::positions(&mut entry),
             Self::Count => outputs::count(&mut entry),
             Self::Retain => outputs::retain(&mut entry),
@@ -111,22 +114,24 @@ impl Job {
     }
 }
 
-/// Evaluates `$body` with the scene's `Records` under the default rule, of 32-bit fields if those do.
+/// Evaluates `$body` with the scene's `Records` under the default rule: of 32-bit fields if those do,
+/// and with no group if the scene has none.
 macro_rules! with_records {
     ($scene:expr, |$records:ident| $body:expr) => {{
-        use $crate::baseline::{Records, needs_wide_bits, needs_wide_groups, rules::Signed};
-        if needs_wide_groups($scene) {
-            let $records =
-                &std::sync::Arc::new(Records::new(Signed::<u64, i64>::default(), $scene));
-            $body
-        } else if needs_wide_bits($scene) {
-            let $records =
-                &std::sync::Arc::new(Records::new(Signed::<u64, i32>::default(), $scene));
-            $body
-        } else {
-            let $records =
-                &std::sync::Arc::new(Records::new(Signed::<u32, i32>::default(), $scene));
-            $body
+        use $crate::baseline::rules::{BothMasks, Signed};
+        use $crate::baseline::{Records, has_groups, needs_wide_bits, needs_wide_groups};
+        macro_rules! with {
+            ($test:ty) => {{
+                let $records = &std::sync::Arc::new(Records::new(<$test>::default(), $scene));
+                $body
+            }};
+        }
+        match (has_groups($scene), needs_wide_bits($scene)) {
+            (true, _) if needs_wide_groups($scene) => with!(Signed<u64, i64>),
+            (true, true) => with!(Signed<u64, i32>),
+            (true, false) => with!(Signed<u32, i32>),
+            (false, true) => with!(BothMasks<u64>),
+            (false, false) => with!(BothMasks<u32>),
         }
     }};
 }
@@ -152,17 +157,17 @@ use {both_forms, with_records};
 macro_rules! work {
     ([$($shared:ident),*] |$answer:ident| $body:block) => {{
         $(let $shared = $shared.clone();)*
-        Box::new(move |$answer: &mut $crate::race::Answer| {
+        Box::new(move |$answer: &mut $crate::benchmark::Answer| {
             $body
             Ok(())
-        }) as $crate::race::Work
+        }) as $crate::benchmark::Work
     }};
 }
 use work;
 
 const BAD_INDEX: &str = "an index is past the table";
 
-/// A race that is being filled. A contender gets in only with the expected answer.
+/// A benchmark that is being filled. A contender gets in only with the expected answer.
 struct Entry<'a> {
     scene: Arc<Scene>,
     table: Arc<FilterTable>,
@@ -288,7 +293,7 @@ impl<'a> Entry<'a> {
         ));
     }
 
-    fn close(self, name: &str) -> Race {
+    fn close(self, name: &str) -> Benchmark {
         let result = Measurement {
             name: name.to_owned(),
             fingerprint: self.scene.fingerprint(),
@@ -297,7 +302,7 @@ impl<'a> Entry<'a> {
             kept: self.kept as u64,
             series: Vec::new(),
         };
-        Race {
+        Benchmark {
             result,
             contenders: self.contenders,
         }

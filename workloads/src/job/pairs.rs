@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use pairsieve::{FilterTable, GroupTest, MaskTest, Sieve};
+use pairsieve::{FilterTable, GroupTest, MaskTest, Rule, Sieve};
 
 use super::{BAD_INDEX, Entry, Threads, both_forms, numbers, with_records, work};
-use crate::baseline::{Records, Test, needs_wide_bits, needs_wide_groups, rules};
-use crate::race::Work;
+use crate::baseline::loops::by_view;
+use crate::baseline::{Records, Test, has_groups, needs_wide_bits, needs_wide_groups, rules};
+use crate::benchmark::Work;
 use crate::{Contender, Role, Scene};
 
 pub(super) fn in_batches(entry: &mut Entry, batch: usize, threads: Threads) -> Result<()> {
@@ -20,8 +21,19 @@ pub(super) fn in_batches(entry: &mut Entry, batch: usize, threads: Threads) -> R
 
 pub(super) fn with_table_building(entry: &mut Entry) -> Result<()> {
     in_batches(entry, usize::MAX, Threads::One)?;
+    let scene = entry.scene.clone();
+    if scene.rule == Rule::default()
+        && scene.exclusions.is_empty()
+        && !has_worlds(&scene)
+        && !has_groups(&scene)
+        && !needs_wide_bits(&scene)
+    {
+        // What an engine that has groups pays, even for a scene that uses none.
+        let records = Arc::new(Records::new(rules::Signed::<u32, i32>::default(), &scene));
+        let [_, branch_free] = loops(&records, &scene, scene.pairs.len());
+        entry.admit("loop with group test", Role::Reference, 1, branch_free)?;
+    }
     // The backends have just been checked on a table that was built in this way.
-    let scene = &entry.scene;
     let build = work!(
         [scene] | _answer | {
             std::hint::black_box(scene.table()?);
@@ -44,6 +56,21 @@ pub(super) fn with_default_rule(entry: &mut Entry, plain: Arc<Scene>) -> Result<
     // On the very array that the other contenders read, or it would find colder caches than they do.
     let work = library(entry.leader()?, &plain.table, &entry.scene, usize::MAX);
     entry.admit("default rule", Role::Reference, 1, work)
+}
+
+/// The baseline's own loop, with [`View::collides`](pairsieve::View::collides) as its test.
+pub(super) fn through_view(entry: &mut Entry) -> Result<()> {
+    let (scene, table) = (entry.scene.clone(), entry.table.clone());
+    entry.expected = expected(entry);
+    entry.baselines(loops_for_rule(&scene, scene.pairs.len()))?;
+    let mut out = scene.pairs.clone();
+    let work = work!(
+        [table, scene] | answer | {
+            let kept = by_view(&table, &scene.pairs, &mut out).context(BAD_INDEX)?;
+            answer.record(|| numbers(out[..kept].as_flattened()));
+        }
+    );
+    entry.admit("view", Role::Backend, 1, work)
 }
 
 pub(super) fn expected(entry: &Entry) -> Vec<u64> {
@@ -74,7 +101,7 @@ fn loops_for_rule(scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
         return with(rules::Layers::new(matrix), scene, batch);
     } else if !scene.exclusions.is_empty() {
         return with(rules::Exclusions::new(&scene.exclusions), scene, batch);
-    } else if scene.shapes().any(|shape| shape.world != -1) {
+    } else if has_worlds(scene) {
         return with(rules::Worlds, scene, batch);
     }
     match (scene.rule.group_test(), scene.rule.mask_test()) {
@@ -88,9 +115,12 @@ fn loops_for_rule(scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
             with(rules::EitherMask::<u64>::default(), scene, batch)
         }
         (_, MaskTest::Or) => with(rules::EitherMask::<u32>::default(), scene, batch),
-        (GroupTest::None, _) => with(rules::BothMasks, scene, batch),
         _ => with_records!(scene, |records| loops(records, scene, batch)),
     }
+}
+
+fn has_worlds(scene: &Scene) -> bool {
+    scene.shapes().any(|shape| shape.world != -1)
 }
 
 fn loops(records: &Arc<Records<impl Test>>, scene: &Arc<Scene>, batch: usize) -> [Work; 2] {

@@ -8,7 +8,7 @@ use pairsieve::layout::{Neighbors, OneToMany};
 
 use super::{BAD_INDEX, Entry, Threads, both_forms, numbers, with_records, work};
 use crate::baseline::{Records, Test, rules};
-use crate::race::Work;
+use crate::benchmark::Work;
 
 /// The bits of an entry that are its index in LAMMPS. The rest are flags.
 const INDEX_BITS: u32 = 0x1fff_ffff;

@@ -118,13 +118,13 @@ impl<'a> Grid<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Dice;
+    use crate::scene::Rng;
 
     #[test]
     fn every_order_finds_each_overlap_once() {
-        let mut dice = Dice::new(0);
+        let mut rng = Rng::new(0);
         let boxes: Vec<_> = (0..200)
-            .map(|_| Aabb::around(dice.near([0; 3], [60; 3]), dice.near([12; 3], [12; 3])))
+            .map(|_| Aabb::around(rng.near([0; 3], [60; 3]), rng.near([12; 3], [12; 3])))
             .collect();
         let all_pairs = (0..200).flat_map(|a| (a + 1..200).map(move |b| [a, b]));
         let expected: Vec<[u32; 2]> = all_pairs

@@ -2,11 +2,11 @@
 
 use pairsieve::Filter;
 
-use super::Dice;
+use super::Rng;
 
 pub(super) type Point = [i32; 3];
 
-impl Dice {
+impl Rng {
     /// A point no further than `reach` from `centre` on each axis.
     pub(super) fn near(&mut self, centre: Point, reach: Point) -> Point {
         [0, 1, 2]
@@ -50,16 +50,16 @@ impl Stage {
     /// Adds a flat assembly of square parts within `reach` of `centre`.
     pub fn add_parts(
         &mut self,
-        dice: &mut Dice,
+        rng: &mut Rng,
         centre: Point,
         reach: [i32; 2],
         parts: u32,
         filter: Filter,
     ) {
         for _ in 0..parts {
-            let half = 6 + dice.below(7) as i32;
+            let half = 6 + rng.below(7) as i32;
             self.add(
-                dice.near(centre, [reach[0], reach[1], 0]),
+                rng.near(centre, [reach[0], reach[1], 0]),
                 [half, half, 0],
                 filter,
             );

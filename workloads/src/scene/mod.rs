@@ -3,9 +3,9 @@
 //! The generators use integers alone, so a seed gives the same scene on every platform.
 
 mod broad_phase;
-mod dice;
 pub(crate) mod games;
 mod geometry;
+mod rng;
 pub(crate) mod simulations;
 pub(crate) mod synthetic;
 pub(crate) mod variants;
@@ -14,7 +14,7 @@ use std::collections::HashSet;
 
 use pairsieve::{Filter, FilterTable, Rule, Shape, oracle};
 
-pub(crate) use dice::Dice;
+pub(crate) use rng::Rng;
 
 /// A table's contents and the candidate pairs to filter with it.
 #[derive(Clone, Default)]

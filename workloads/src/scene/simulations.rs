@@ -3,9 +3,9 @@
 use pairsieve::{Filter, Shape};
 
 use super::broad_phase::Grid;
-use super::dice::Dice;
 use super::games::classes;
 use super::geometry::{Aabb, Point};
+use super::rng::Rng;
 use super::{Scene, Shapes};
 
 /// 4,096 copies of an arm, a table and some objects, close enough to reach into each other, on one static ground.
@@ -16,7 +16,7 @@ pub(crate) fn cloned_worlds() -> Scene {
     let finger = Filter::new(0x2, 0x5, 0);
     let fixture = Shape::new(Filter::new(0x1, 0x7, 0)).with_static(true);
 
-    let mut dice = Dice::new(7);
+    let mut rng = Rng::new(7);
     let middle = SIDE * SPACING / 2;
     let mut placed = vec![(
         Aabb::around(
@@ -35,15 +35,14 @@ pub(crate) fn cloned_worlds() -> Scene {
         let mut joint = base;
         for (part, body) in (0..14).zip(&mut bodies) {
             let (filter, centre) = match part {
-                0..8 => (link, dice.near(joint, [22, 22, 10])),
+                0..8 => (link, rng.near(joint, [22, 22, 10])),
                 8..10 => (finger, joint),
-                _ => (prop, dice.near(base, [50, 50, 20])),
+                _ => (prop, rng.near(base, [50, 50, 20])),
             };
             joint = centre;
             let shape = Shape::new(filter).with_world(world.into()).with_body(body);
-            placed.extend(
-                [(); 2].map(|()| (Aabb::around(dice.near(centre, [8; 3]), [11; 3]), shape)),
-            );
+            placed
+                .extend([(); 2].map(|()| (Aabb::around(rng.near(centre, [8; 3]), [11; 3]), shape)));
         }
     }
     let (boxes, shapes): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
@@ -59,7 +58,7 @@ const BOND: i32 = 100;
 const LATTICE: i32 = 32;
 
 /// Jittered lattice sites, each a neighbour of the one before it.
-fn snake(dice: &mut Dice) -> Vec<Point> {
+fn snake(rng: &mut Rng) -> Vec<Point> {
     let back_and_forth = |step: i32| {
         if step / LATTICE % 2 == 0 {
             step % LATTICE
@@ -75,7 +74,7 @@ fn snake(dice: &mut Dice) -> Vec<Point> {
         ]
     };
     (0..LATTICE.pow(3))
-        .map(|step| dice.near(site(step).map(|place| place * BOND), [BOND / 4; 3]))
+        .map(|step| rng.near(site(step).map(|place| place * BOND), [BOND / 4; 3]))
         .collect()
 }
 
@@ -96,11 +95,11 @@ fn within_cutoff(atoms: &[Point]) -> Vec<[u32; 2]> {
 
 /// Particles of eight species with about 35 neighbours a row.
 pub(crate) fn fluid() -> Scene {
-    let mut dice = Dice::new(8);
-    let species = classes(&mut dice, 8, 75);
-    let atoms = snake(&mut dice);
+    let mut rng = Rng::new(8);
+    let species = classes(&mut rng, 8, 75);
+    let atoms = snake(&mut rng);
     Scene::new(
-        atoms.iter().map(|_| dice.pick(&species)).collect(),
+        atoms.iter().map(|_| rng.pick(&species)).collect(),
         within_cutoff(&atoms),
     )
 }
@@ -111,13 +110,11 @@ pub(crate) fn fluid() -> Scene {
 /// that sort atoms into bins. Then an excluded pair need not have close indices.
 pub(crate) fn polymers(shuffled: bool) -> Scene {
     const CHAIN: usize = 128;
-    let mut dice = Dice::new(9);
-    let sites = snake(&mut dice);
+    let mut rng = Rng::new(9);
+    let sites = snake(&mut rng);
     let mut numbers: Vec<u32> = (0..sites.len() as u32).collect();
     if shuffled {
-        numbers
-            .chunks_mut(2_048)
-            .for_each(|slab| dice.shuffle(slab));
+        numbers.chunks_mut(2_048).for_each(|slab| rng.shuffle(slab));
     }
     let mut atoms = sites.clone();
     for (&number, site) in numbers.iter().zip(sites) {

@@ -2,7 +2,7 @@
 
 use pairsieve::{Engine, Filter, LayerMatrix, Mode, Rule, Shape};
 
-use super::{Dice, Scene, Shapes};
+use super::{Rng, Scene, Shapes};
 
 impl Scene {
     /// The scene under an engine's rule, or `None` if a value does not fit the engine's fields.
@@ -26,17 +26,17 @@ impl Scene {
 
     /// The scene with shapes spread over `layers` layers, of whose pairs half collide.
     pub(crate) fn layered(&self, layers: u32) -> pairsieve::Result<Self> {
-        let mut dice = Dice::new(14);
+        let mut rng = Rng::new(14);
         let mut matrix = LayerMatrix::new(layers as usize)?;
         for a in 0..layers {
-            (a..layers).try_for_each(|b| matrix.set(a, b, dice.percent(50)))?;
+            (a..layers).try_for_each(|b| matrix.set(a, b, rng.percent(50)))?;
         }
         let in_layer = |Filter { group, .. }| {
             Shape::new(Filter {
                 group,
                 ..Filter::DEFAULT
             })
-            .with_layer(dice.below(layers))
+            .with_layer(rng.below(layers))
         };
         let shapes = Shapes::Whole(self.filters().map(in_layer).collect());
         Ok(Self {

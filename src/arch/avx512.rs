@@ -1,0 +1,128 @@
+//! AVX-512 F and BW.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+use wide::u8x16;
+
+use super::avx2::{Avx2, EVEN_THEN_ODD, PAST_BLOCK};
+use super::{Bytes, Simd, binary};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Avx512(Avx2);
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        let has_all = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+        Avx2::detect().filter(|_| has_all).map(Self)
+    }
+
+    #[inline(always)]
+    pub fn avx2(self) -> Avx2 {
+        self.0
+    }
+
+    /// Whether it is the better choice. VBMI2 marks Zen 4, Ice Lake and their successors; the Intel
+    /// cores before them slow their clock for 512-bit instructions.
+    pub fn is_preferred() -> bool {
+        Self::detect().is_some() && is_x86_feature_detected!("avx512vbmi2")
+    }
+}
+
+impl Simd for Avx512 {
+    #[inline(always)]
+    fn vectorize<R>(self, code: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512bw,avx2,bmi1,bmi2,popcnt")]
+        fn avx512<R>(code: impl FnOnce() -> R) -> R {
+            code()
+        }
+        unsafe { avx512(code) }
+    }
+
+    #[inline(always)]
+    fn compress_lanes(size: usize) -> usize {
+        if matches!(size, 4 | 8) { 64 / size } else { 1 }
+    }
+
+    #[inline(always)]
+    unsafe fn compress<const SIZE: usize>(self, keep: u64, from: *const u8, to: *mut u8) {
+        // SAFETY: the caller vouches for one vector, or else one item.
+        unsafe {
+            if Self::compress_lanes(SIZE) == 1 {
+                return std::ptr::copy(from, to, SIZE);
+            }
+            // In a register, since the form that compresses into memory is very slow on Zen 4.
+            let items = _mm512_loadu_si512(from.cast());
+            let packed = match SIZE {
+                4 => _mm512_mask_compress_epi32(items, keep as u16, items),
+                _ => _mm512_mask_compress_epi64(items, keep as u8, items),
+            };
+            _mm512_storeu_si512(to.cast(), packed);
+        }
+    }
+}
+
+impl Bytes for Avx512 {
+    type Vector = __m512i;
+
+    binary! {
+        and => _mm512_and_si512,
+        or => _mm512_or_si512,
+        xor => _mm512_xor_si512,
+        min_u8 => _mm512_min_epu8,
+        max_u8 => _mm512_max_epu8,
+        sub_u32 => _mm512_sub_epi32,
+    }
+
+    #[inline(always)]
+    fn join(self, block: impl Fn(usize) -> u8x16) -> __m512i {
+        unsafe {
+            let low = _mm256_setr_m128i(cast(block(0)), cast(block(1)));
+            let high = _mm256_setr_m128i(cast(block(2)), cast(block(3)));
+            _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
+        }
+    }
+
+    #[inline(always)]
+    fn splat_u32(self, value: u32) -> __m512i {
+        unsafe { _mm512_set1_epi32(value.cast_signed()) }
+    }
+
+    #[inline(always)]
+    fn unzip_u8(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        unsafe {
+            let a = _mm512_shuffle_epi8(a, cast([EVEN_THEN_ODD; 4]));
+            let b = _mm512_shuffle_epi8(b, cast([EVEN_THEN_ODD; 4]));
+            [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)]
+        }
+    }
+
+    #[inline(always)]
+    fn unzip_u32(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        unsafe {
+            let even = _mm512_shuffle_ps::<0b10_00_10_00>(cast(a), cast(b));
+            let odd = _mm512_shuffle_ps::<0b11_01_11_01>(cast(a), cast(b));
+            [cast(even), cast(odd)]
+        }
+    }
+
+    #[inline(always)]
+    fn narrow(self, [a, b, c, d]: [__m512i; 4]) -> __m512i {
+        unsafe { _mm512_packs_epi16(_mm512_packs_epi32(a, b), _mm512_packs_epi32(c, d)) }
+    }
+
+    #[inline(always)]
+    fn shuffle(self, table: __m512i, indices: __m512i) -> __m512i {
+        unsafe { _mm512_shuffle_epi8(table, _mm512_adds_epu8(indices, self.splat_u8(PAST_BLOCK))) }
+    }
+
+    #[inline(always)]
+    fn zero_bits(self, vector: __m512i) -> u64 {
+        unsafe { _mm512_testn_epi8_mask(vector, vector) }
+    }
+
+    #[inline(always)]
+    fn sign_bits(self, vector: __m512i) -> u64 {
+        unsafe { _mm512_movepi8_mask(vector) }
+    }
+}

@@ -1,0 +1,63 @@
+//! Looking up a vector of class pairs in the class matrix.
+
+use bytemuck::{bytes_of, cast};
+
+use super::gather::gather;
+use crate::arch::{BLOCK, Bytes};
+use crate::table::keys::matrix::{Matrix, PLANE_CLASSES};
+
+/// One bit for each pair: whether its classes meet.
+#[inline(always)]
+pub(super) fn classes_meet<S: Bytes>(
+    simd: S,
+    matrix: &Matrix,
+    classes: [S::Vector; 2],
+) -> Option<u64> {
+    let found = match matrix.rows.len() {
+        ..=8 if S::HAS_SHUFFLE => by_shuffles::<S, 1>(simd, matrix, classes),
+        ..=16 if S::HAS_SHUFFLE => by_shuffles::<S, 2>(simd, matrix, classes),
+        ..=32 if S::HAS_SHUFFLE => by_shuffles::<S, 4>(simd, matrix, classes),
+        ..=PLANE_CLASSES if S::HAS_SHUFFLE => by_shuffles::<S, 8>(simd, matrix, classes),
+        _ => by_loads(simd, matrix, classes)?,
+    };
+    Some(!simd.zero_bits(found))
+}
+
+/// For up to `8 * PLANES` classes, with no load for a pair: one class picks a byte from each plane, and
+/// the other a bit in one of those bytes.
+#[inline(always)]
+fn by_shuffles<S: Bytes, const PLANES: usize>(
+    simd: S,
+    matrix: &Matrix,
+    [a, b]: [S::Vector; 2],
+) -> S::Vector {
+    // The matrix is symmetric, so with the classes in order only its lower triangle is read.
+    let (low, high) = match PLANES {
+        ..=2 => (a, b),
+        _ => (simd.min_u8(a, b), simd.max_u8(a, b)),
+    };
+    let mut found = simd.splat_u8(0);
+    for plane in 0..PLANES {
+        let block = plane / 2;
+        let bytes = simd.lookup(&matrix.planes[plane][..=block], low);
+        let bits = cast((0x8040_2010_0804_0201_u128 << (plane % 2 * 64)).to_le_bytes());
+        let bit = simd.lookup(
+            &[bits],
+            simd.xor(high, simd.splat_u8((block * BLOCK) as u8)),
+        );
+        found = simd.or(found, simd.and(bytes, bit));
+    }
+    found
+}
+
+/// For any number of classes, with a third load for each pair.
+#[inline(always)]
+fn by_loads<S: Bytes>(simd: S, matrix: &Matrix, [a, b]: [S::Vector; 2]) -> Option<S::Vector> {
+    let (rows, a, b) = (&matrix.rows[..], bytes_of(&a), bytes_of(&b));
+    let [[found]] = gather::<S, 1, 1>(
+        simd,
+        #[inline(always)]
+        |pair| Some([[rows.get(usize::from(a[pair]))?[usize::from(b[pair])].into()]]),
+    )?;
+    Some(found)
+}

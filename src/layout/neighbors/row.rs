@@ -1,0 +1,106 @@
+//! One row, and a place among rows.
+//!
+//! Rows are short and of uneven length, so a loop over a row's entries ends in a mispredicted
+//! branch. They are instead moved in fixed strides, which the next row partly overwrites.
+
+use std::hint::select_unpredictable;
+
+use bytemuck::Pod;
+
+/// The entries that are moved at once.
+pub(super) const STRIDE: usize = 16;
+
+/// One shape and its candidates.
+#[derive(Clone, Copy)]
+pub struct Row<'a, E> {
+    pub shape: u32,
+    /// It exceeds `readable` only if another thread has changed the list since it was checked.
+    pub len: usize,
+    /// The row's entries, and whatever follows them in the same array.
+    pub readable: &'a [E],
+}
+
+impl<'a, E> Row<'a, E> {
+    /// The row that is all of `entries`.
+    #[inline(always)]
+    pub fn of(shape: u32, entries: &'a [E]) -> Self {
+        Self::within(entries, shape, 0, entries.len())
+    }
+
+    /// The row of `len` entries at `start`.
+    #[inline(always)]
+    pub fn within(entries: &'a [E], shape: u32, start: usize, len: usize) -> Self {
+        Self {
+            shape,
+            len,
+            readable: &entries[start.min(entries.len())..],
+        }
+    }
+}
+
+/// Shows `visit` where each stride of a row of `len` entries begins. There is at least one.
+#[inline(always)]
+pub(super) fn each_stride(len: usize, mut visit: impl FnMut(usize)) {
+    let mut first = 0;
+    loop {
+        visit(first);
+        first += STRIDE;
+        if first >= len {
+            break;
+        }
+    }
+}
+
+/// Copies up to a stride of `from`, and may scribble on the rest of `to`. It reads nothing past `from`.
+#[inline(always)]
+pub(super) fn copy_stride<E: Pod>(from: &[E], to: &mut [E; STRIDE]) {
+    if let Some(stride) = from.first_chunk() {
+        *to = *stride;
+        return;
+    }
+    // Overlapping copies cover any length without a branch on it: by fours, and then by ones.
+    let spare = [E::zeroed(); 4];
+    let fours = select_unpredictable(from.len() >= 4, from, &spare);
+    for first in [0, 4, 8, 12] {
+        let first = first.min(fours.len() - 4);
+        to[first..][..4].copy_from_slice(&fours[first..][..4]);
+    }
+    let ones = select_unpredictable(from.is_empty(), &spare[..], from);
+    for place in 0..3 {
+        to[place] = ones[place.min(ones.len() - 1)];
+    }
+}
+
+/// A place among rows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RowCursor {
+    pub row: usize,
+    /// The entries of `row` that come before the place.
+    pub skipped: usize,
+}
+
+impl RowCursor {
+    /// Moves past `len` entries of `rows`, which begin with its own row, and shows `visit` each
+    /// stretch of a row with the row's number. It stays in the row of the last entry.
+    #[inline(always)]
+    pub fn advance<'a, E: 'a>(
+        &mut self,
+        mut rows: impl Iterator<Item = Row<'a, E>>,
+        len: usize,
+        mut visit: impl FnMut(usize, Row<E>),
+    ) {
+        let Some(first) = rows.next() else { return };
+        let rest_of_first = first.len.saturating_sub(self.skipped);
+        let mut row = Row::within(first.readable, first.shape, self.skipped, rest_of_first);
+        let (mut number, mut left) = (self.row, len);
+        while row.len < left {
+            left -= row.len;
+            visit(number, row);
+            let Some(next) = rows.next() else { return };
+            (number, row) = (number + 1, next);
+        }
+        visit(number, Row { len: left, ..row });
+        let before = if number == self.row { self.skipped } else { 0 };
+        (self.row, self.skipped) = (number, before + left);
+    }
+}
