@@ -114,6 +114,11 @@ impl Bytes for Avx2 {
     }
 
     #[inline(always)]
+    fn unscramble(self, packed: __m256i) -> __m256i {
+        unsafe { _mm256_permutevar8x32_epi32(packed, cast([0, 4, 1, 5, 2, 6, 3, 7])) }
+    }
+
+    #[inline(always)]
     fn shuffle(self, table: __m256i, indices: __m256i) -> __m256i {
         unsafe { _mm256_shuffle_epi8(table, _mm256_adds_epu8(indices, self.splat_u8(PAST_BLOCK))) }
     }

@@ -9,17 +9,12 @@ use super::avx2::{Avx2, EVEN_THEN_ODD, PAST_BLOCK};
 use super::{Bytes, Simd, binary};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Avx512(Avx2);
+pub(crate) struct Avx512(());
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
         let has_all = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
-        Avx2::detect().filter(|_| has_all).map(Self)
-    }
-
-    #[inline(always)]
-    pub fn avx2(self) -> Avx2 {
-        self.0
+        Avx2::detect().and(has_all.then_some(Self(())))
     }
 
     /// Whether it is the better choice. VBMI2 marks Zen 4, Ice Lake and their successors; the Intel
@@ -109,6 +104,12 @@ impl Bytes for Avx512 {
     #[inline(always)]
     fn narrow(self, [a, b, c, d]: [__m512i; 4]) -> __m512i {
         unsafe { _mm512_packs_epi16(_mm512_packs_epi32(a, b), _mm512_packs_epi32(c, d)) }
+    }
+
+    #[inline(always)]
+    fn unscramble(self, packed: __m512i) -> __m512i {
+        let order = [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15];
+        unsafe { _mm512_permutexvar_epi32(cast(order), packed) }
     }
 
     #[inline(always)]

@@ -137,18 +137,16 @@ impl Arch {
         }
     }
 
-    /// Runs plain code with the backend's instructions, for the compiler to vectorise. Only AVX2 adds
-    /// any that such code needs, so it is compiled twice and not once for each backend.
+    /// Runs plain code with the backend's instructions, for the compiler to vectorise.
     #[inline(always)]
     pub fn vectorize<R>(self, code: impl FnOnce() -> R) -> R {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = match self {
-            Self::Avx2(avx2) => Some(avx2),
-            Self::Avx512(avx512) => Some(avx512.avx2()),
-            _ => None,
-        } {
-            return super::Simd::vectorize(avx2, code);
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(simd) => super::Simd::vectorize(simd, code),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(simd) => super::Simd::vectorize(simd, code),
+            // The others use only what the whole build may.
+            _ => code(),
         }
-        code()
     }
 }

@@ -17,8 +17,8 @@ pub(crate) fn prefetch(address: usize, bytes: usize) {
     }
 }
 
-/// Hides how a block was made. Otherwise the compiler gathers one side of the pairs after the other,
-/// and spills the indices that they share. Other targets have registers enough.
+/// Hides how a block was made. Otherwise the compiler replaces an insert from memory with a load, a
+/// move and a shuffle.
 #[inline(always)]
 pub(crate) fn opaque(block: u8x16) -> u8x16 {
     #[cfg(all(target_arch = "x86_64", not(miri)))]
@@ -26,7 +26,7 @@ pub(crate) fn opaque(block: u8x16) -> u8x16 {
         let mut register: std::arch::x86_64::__m128i = bytemuck::cast(block);
         // SAFETY: the assembly holds no instruction.
         unsafe {
-            std::arch::asm!("/* {} */", inout(xmm_reg) register, options(nomem, nostack, preserves_flags));
+            std::arch::asm!("/* {} */", inout(xmm_reg) register, options(pure, nomem, nostack, preserves_flags));
         }
         bytemuck::cast(register)
     };
@@ -41,17 +41,30 @@ pub(crate) fn read_once<T: Copy>(value: &T) -> T {
     unsafe { std::ptr::read_volatile(value) }
 }
 
-/// [`read_once`] for both indices of a pair, with one load. Loads are what limits the filter.
+/// Reads two indices with one load. Loads are what limits the filter.
 #[inline(always)]
-pub(crate) fn read_pair(pair: &[u32; 2]) -> [usize; 2] {
-    #[derive(Clone, Copy)]
-    #[repr(C, packed(4))]
-    struct Both(u64);
-    // SAFETY: `Both` has the size and the alignment of the pair, and any bits are valid.
-    let both = read_once(unsafe { &*std::ptr::from_ref(pair).cast::<Both>() }).0;
-    let (low, high) = (both as u32 as usize, (both >> u32::BITS) as usize);
-    match cfg!(target_endian = "little") {
-        true => [low, high],
-        false => [high, low],
-    }
+pub(crate) fn read_two(two: [u32; 2]) -> [u32; 2] {
+    bytemuck::cast(opaque_word(bytemuck::cast(two)))
+}
+
+/// Hides that `items` have been read before. Otherwise the compiler extracts them from those vectors,
+/// which is slower than loading them again.
+#[inline(always)]
+pub(crate) fn unseen<T>(items: &[T]) -> &[T] {
+    // SAFETY: the offset is 0.
+    unsafe { std::slice::from_raw_parts(items.as_ptr().add(opaque_word(0) as usize), items.len()) }
+}
+
+#[inline(always)]
+fn opaque_word(word: u64) -> u64 {
+    #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+    let word = {
+        let mut register = word;
+        // SAFETY: the assembly holds no instruction.
+        unsafe {
+            std::arch::asm!("/* {} */", inout(reg) register, options(pure, nomem, nostack, preserves_flags));
+        }
+        register
+    };
+    word
 }

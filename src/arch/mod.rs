@@ -94,6 +94,12 @@ pub(crate) trait Bytes: Simd {
         self.splat_u32(u32::from_ne_bytes([value; 4]))
     }
 
+    /// Puts the bytes that were packed from four vectors, block by block, in the order of those vectors.
+    #[inline(always)]
+    fn unscramble(self, packed: Self::Vector) -> Self::Vector {
+        packed
+    }
+
     /// `table[index]` for each byte, or 0 for an index past the table, which has one to four blocks.
     #[inline(always)]
     fn lookup(self, table: &[[u8; BLOCK]], indices: Self::Vector) -> Self::Vector {

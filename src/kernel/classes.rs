@@ -2,8 +2,8 @@
 
 use bytemuck::{bytes_of, cast};
 
-use super::gather::gather;
 use crate::arch::{BLOCK, Bytes};
+use crate::bitmask::word_of;
 use crate::table::keys::matrix::{Matrix, PLANE_CLASSES};
 
 /// One bit for each pair: whether its classes meet.
@@ -18,7 +18,7 @@ pub(super) fn classes_meet<S: Bytes>(
         ..=16 if S::HAS_SHUFFLE => by_shuffles::<S, 2>(simd, matrix, classes),
         ..=32 if S::HAS_SHUFFLE => by_shuffles::<S, 4>(simd, matrix, classes),
         ..=PLANE_CLASSES if S::HAS_SHUFFLE => by_shuffles::<S, 8>(simd, matrix, classes),
-        _ => by_loads(simd, matrix, classes)?,
+        _ => return by_loads(matrix, bytes_of(&classes[0]), bytes_of(&classes[1])),
     };
     Some(!simd.zero_bits(found))
 }
@@ -52,12 +52,9 @@ fn by_shuffles<S: Bytes, const PLANES: usize>(
 
 /// For any number of classes, with a third load for each pair.
 #[inline(always)]
-fn by_loads<S: Bytes>(simd: S, matrix: &Matrix, [a, b]: [S::Vector; 2]) -> Option<S::Vector> {
-    let (rows, a, b) = (&matrix.rows[..], bytes_of(&a), bytes_of(&b));
-    let [[found]] = gather::<S, 1, 1>(
-        simd,
-        #[inline(always)]
-        |pair| Some([[rows.get(usize::from(a[pair]))?[usize::from(b[pair])].into()]]),
-    )?;
-    Some(found)
+fn by_loads(matrix: &Matrix, a: &[u8], b: &[u8]) -> Option<u64> {
+    let rows = &matrix.rows[..];
+    word_of(a.iter().zip(b), |(&a, &b)| {
+        Some(rows.get(usize::from(a))?[usize::from(b)])
+    })
 }

@@ -1,7 +1,6 @@
 //! Moving the items that a bitmask keeps, over raw pointers so that one loop both copies and works in
 //! place.
 
-use super::BATCH;
 use crate::arch::hint::prefetch;
 use crate::arch::{Scalar, Simd};
 use crate::bitmask::{WORD, low_bits, set_bits};
@@ -46,7 +45,7 @@ impl<'a> Move<'a> {
         }
     }
 
-    pub(super) fn run<S: Simd>(self, simd: S) -> usize {
+    pub(super) fn run<S: Simd>(&self, simd: S) -> usize {
         simd.vectorize(
             #[inline(always)]
             move || match self.size {
@@ -62,41 +61,40 @@ impl<'a> Move<'a> {
 
     /// `SIZE` is `self.size` as a constant, or 0 for one that has no loop of its own.
     #[inline(always)]
-    fn of_size<S: Simd, const SIZE: usize>(mut self, simd: S) -> usize {
+    fn of_size<S: Simd, const SIZE: usize>(&self, simd: S) -> usize {
         let size = if SIZE == 0 { self.size } else { SIZE };
         assert_eq!(size, self.size);
-        let (room, lanes) = (self.room, S::compress_lanes(SIZE));
+        let (mut from, mut to, mut left) = (self.from, self.to, self.len);
+        let (end, lanes) = (to.wrapping_add(self.room * size), S::compress_lanes(SIZE));
+        let is_dense = SIZE != 0 && !self.is_sparse;
         for &word in self.words {
-            let len = self.len.min(WORD);
-            let word = word & low_bits(len);
-            let kept = word.count_ones() as usize;
-            // A store ends within a vector of the kept items, and never passes as many as were read.
-            let may_overhang = self.room >= len.min(kept + lanes);
-            // SAFETY: `len` items are left to read, and each branch stays within `room`.
+            let room = end.addr() - to.addr();
+            // SAFETY: `left` items are left to read, and each branch stays within `room` bytes.
             unsafe {
-                if SIZE == 0 || self.is_sparse || !may_overhang {
-                    for (place, bit) in set_bits(word).take(self.room).enumerate() {
-                        std::ptr::copy(self.from.add(bit * size), self.to.add(place * size), size);
-                    }
-                } else if len == WORD {
-                    prefetch(self.to.addr().wrapping_add(AHEAD), WORD * SIZE);
-                    // The items of a single batch have just been read.
-                    if self.len > BATCH {
-                        prefetch(self.from.addr().wrapping_add(AHEAD), WORD * SIZE);
-                    }
-                    compress::<S, SIZE>(simd, word, WORD, self.from, self.to);
-                } else {
-                    let whole = len - len % lanes;
-                    let to = compress::<S, SIZE>(simd, word, whole, self.from, self.to);
-                    let from = self.from.add(whole * SIZE);
-                    compress::<_, SIZE>(Scalar, word >> whole, len - whole, from, to);
+                if is_dense && left >= WORD && room >= WORD * SIZE {
+                    prefetch(to.addr().wrapping_add(AHEAD), WORD * SIZE);
+                    to = compress::<S, SIZE>(simd, word, WORD, from, to);
+                    (from, left) = (from.add(WORD * SIZE), left - WORD);
+                    continue;
                 }
-                let moved = kept.min(self.room);
-                (self.from, self.len) = (self.from.add(len * size), self.len - len);
-                (self.to, self.room) = (self.to.add(moved * size), self.room - moved);
+                let len = left.min(WORD);
+                let word = word & low_bits(len);
+                // A store ends within a vector of the kept items, and never passes as many as were read.
+                if is_dense && room >= len.min(word.count_ones() as usize + lanes) * SIZE {
+                    let whole = len - len % lanes;
+                    to = compress::<S, SIZE>(simd, word, whole, from, to);
+                    let (word, from) = (word.unbounded_shr(whole as u32), from.add(whole * SIZE));
+                    to = compress::<_, SIZE>(Scalar, word, len - whole, from, to);
+                } else {
+                    for bit in set_bits(word).take(room / size) {
+                        std::ptr::copy(from.add(bit * size), to, size);
+                        to = to.add(size);
+                    }
+                }
+                (from, left) = (from.add(len * size), left - len);
             }
         }
-        room - self.room
+        (to.addr() - self.to.addr()) / size
     }
 }
 

@@ -1,22 +1,20 @@
 //! The filter loop: from a batch of pairs to its bitmask, one vector of pairs at each step.
 
-use bytemuck::Pod;
-
 use super::classes::classes_meet;
-use super::gather::{Planes, gather_one, gather_pairs, load_keys, window, window_side};
+use super::gather::{self, Planes};
 use super::{Ahead, Batch, refine};
 use crate::View;
 use crate::arch::Bytes;
 use crate::arch::hint::prefetch;
-use crate::bitmask::{WORD, count_ones, low_bits};
+use crate::bitmask::{WORD, low_bits};
 use crate::table::keys::format::Format;
 use crate::table::keys::matrix::Matrix;
 
+/// Runs the passes that the table needs. Most need only [`by_keys`].
 pub(super) fn decide<S: Bytes>(
     simd: S,
     view: &View,
-    batch: Batch,
-    ahead: Ahead,
+    batch: &Batch,
     words: &mut [u64],
 ) -> Option<usize> {
     let by_keys = match view.keys.format().shift {
@@ -24,115 +22,97 @@ pub(super) fn decide<S: Bytes>(
         1 => by_keys::<S, 2>,
         _ => by_keys::<S, 4>,
     };
-    let (table, uniform) = (view.table, view.table.keys.uniform_verdict());
-    let pairs = match batch {
-        Batch::Pairs(pairs) if !view.keys_suffice() || uniform.is_some() => pairs,
-        _ => return by_keys(simd, view, batch, ahead, words),
+    let table = view.table;
+    let mut kept = match (table.keys.uniform_verdict(), &table.keys.records) {
+        (Some(verdict), _) => refine::uniform(simd, table.len(), verdict, batch, words)?,
+        (_, None) => by_keys(simd, view, batch, words)?,
+        (_, Some(records)) => refine::by_records(simd, table.rule(), records, batch, words)?,
     };
-    if let Some(verdict) = uniform {
-        refine::uniform(simd, table.len(), verdict, pairs, ahead, words)?;
-    } else if let Some(records) = &table.keys.records {
-        refine::by_records(simd, table.rule(), records, pairs, ahead, words)?;
-        if table.keys.has_groups() {
-            by_keys(simd, view, batch, Ahead::default(), words)?;
-        }
-    } else {
-        by_keys(simd, view, batch, ahead, words)?;
+    if view.keys_suffice() {
+        return Some(kept);
+    }
+    let batch = &Batch {
+        ahead: Ahead::default(),
+        ..*batch
+    };
+    if table.keys.records.is_some() && table.keys.has_groups() {
+        kept = by_keys(simd, view, batch, words)?;
     }
     if let Some(codes) = table.ids.codes() {
-        refine::by_ids(simd, codes, pairs, words)?;
+        kept = refine::by_ids(simd, codes, batch, words)?;
     }
     if table.exclusions.are_in_use() {
-        refine::by_exclusions(simd, &table.exclusions, pairs, words)?;
+        kept = refine::by_exclusions(simd, &table.exclusions, batch, words)?;
     }
-    Some(simd.vectorize(
-        #[inline(always)]
-        || count_ones(words),
-    ))
+    Some(kept)
 }
 
 /// Decides by keys of `W` bytes. If the table has records, `words` holds their verdicts already.
 fn by_keys<S: Bytes, const W: usize>(
     simd: S,
     view: &View,
-    batch: Batch,
-    ahead: Ahead,
+    batch: &Batch,
     words: &mut [u64],
 ) -> Option<usize> {
-    let keys = view.keys.of_width::<W>();
-    match batch {
-        Batch::Pairs(pairs) => simd.vectorize(
-            #[inline(always)]
-            move || {
-                let (rule, near) = (KeyRule::of(view), window_side(simd, pairs));
-                each_step::<S, _>(
-                    pairs,
-                    ahead,
-                    words,
-                    #[inline(always)]
-                    |_, pairs, so_far| {
-                        let [a, b] = if let Some(side) = near
-                            && let Some(a) = window(simd, keys, pairs, side)
-                        {
-                            let others = &pairs.as_flattened()[1 - side..];
-                            [a, gather_one::<S, W, 2>(simd, keys, others)?]
-                        } else {
-                            gather_pairs(simd, keys, pairs)?
-                        };
-                        rule.decide(simd, a, b, so_far)
-                    },
-                )
-            },
-        ),
-        Batch::Rows { keys: own, entries } => simd.vectorize(
-            #[inline(always)]
-            move || {
-                let rule = KeyRule::of(view);
-                each_step::<S, _>(
-                    entries,
-                    ahead,
-                    words,
-                    #[inline(always)]
-                    |first, entries, so_far| {
-                        let b = gather_one::<S, W, 1>(simd, keys, entries)?;
-                        rule.decide(simd, load_keys(simd, &own[first..]), b, so_far)
-                    },
-                )
-            },
-        ),
-    }
+    let (keys, rule) = (view.keys.of_width::<W>(), KeyRule::of(view));
+    // The rule is symmetric, so the column that rises slowly can be taken first.
+    let swaps = !batch.firsts_are_keys && rises_slowly(batch.seconds);
+    let (are_keys, tries_window) = (batch.firsts_are_keys, swaps || rises_slowly(batch.firsts));
+    each_step(
+        simd,
+        batch,
+        words,
+        #[inline(always)]
+        move |firsts, seconds, so_far| {
+            let (firsts, seconds) = if swaps { (seconds, firsts) } else { (firsts, seconds) };
+            let a = if are_keys {
+                gather::loaded_keys(simd, firsts)
+            } else if tries_window && let Some(a) = gather::window(simd, keys, firsts) {
+                a
+            } else {
+                gather::keys(simd, keys, firsts)?
+            };
+            rule.decide(simd, a, gather::keys(simd, keys, seconds)?, so_far)
+        },
+    )
 }
 
-/// Replaces each vector's worth of bits in `words` with what `step` makes of their position, their
-/// items and those bits. The last step is filled up with zeros. Returns how many bits are set.
+/// Whether a [window](gather::window) is worth trying on a column, judged by its start.
 #[inline(always)]
-pub(super) fn each_step<S: Bytes, T: Pod>(
-    items: &[T],
-    mut ahead: Ahead,
+fn rises_slowly(column: &[[u32; WORD]]) -> bool {
+    let rise = |shapes: &[u32; WORD]| shapes[WORD - 1].wrapping_sub(shapes[0]);
+    column.first().is_some_and(|shapes| rise(shapes) < WORD as u32)
+}
+
+/// Replaces each vector's worth of bits in `words` with what `step` makes of their pairs and those
+/// bits. Returns how many bits are set.
+#[inline(always)]
+pub(super) fn each_step<S: Bytes>(
+    simd: S,
+    batch: &Batch,
     words: &mut [u64],
-    step: impl Fn(usize, &[T], u64) -> Option<u64>,
+    step: impl Fn(&[u32], &[u32], u64) -> Option<u64>,
 ) -> Option<usize> {
-    let mut padded: [T; WORD];
-    let mut kept = 0;
-    for (number, (items, word)) in items.chunks(WORD).zip(words).enumerate() {
-        let (mut verdicts, len) = (0, items.len());
-        let items = match items.first_chunk() {
-            Some(whole) => whole,
-            None => {
-                padded = [T::zeroed(); WORD];
-                padded[..len].copy_from_slice(items);
-                &padded
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            let (mut ahead, mut left, mut kept) = (batch.ahead, batch.len, 0);
+            for ((firsts, seconds), word) in batch.firsts.iter().zip(batch.seconds).zip(words) {
+                let (len, mut verdicts) = (left.min(WORD), 0);
+                for at in (0..WORD / S::WIDTH).map(|step| step * S::WIDTH) {
+                    ahead.prefetch(S::WIDTH);
+                    let pairs = (&firsts[at..][..S::WIDTH], &seconds[at..][..S::WIDTH]);
+                    verdicts |= (step(pairs.0, pairs.1, *word >> at)? & low_bits(S::WIDTH)) << at;
+                    if at + S::WIDTH >= len {
+                        break;
+                    }
+                }
+                *word = verdicts & low_bits(len);
+                (left, kept) = (left - len, kept + word.count_ones() as usize);
             }
-        };
-        for first in (0..len).step_by(S::WIDTH) {
-            ahead.prefetch(S::WIDTH);
-            let (position, items) = (number * WORD + first, &items[first..][..S::WIDTH]);
-            verdicts |= (step(position, items, *word >> first)? & low_bits(S::WIDTH)) << first;
-        }
-        *word = verdicts & low_bits(len);
-        kept += word.count_ones() as usize;
-    }
-    Some(kept)
+            Some(kept)
+        },
+    )
 }
 
 impl Ahead {

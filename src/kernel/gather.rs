@@ -1,12 +1,12 @@
-//! Fetching the keys of a vector of pairs.
+//! Fetching the keys of a vector of shapes.
 //!
 //! Each key is one insert from memory: hardware gathers are slower on Zen, and on Intel under the
-//! Downfall microcode. Each index is checked in the register that it is used from.
+//! Downfall microcode.
 
-use bytemuck::{cast, pod_read_unaligned};
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use wide::{u8x16, u16x8, u32x4, u64x2};
 
-use crate::arch::hint::{opaque, read_once, read_pair};
+use crate::arch::hint::{opaque, read_two, unseen};
 use crate::arch::{BLOCK, Bytes};
 use crate::bitmask::low_bits;
 
@@ -27,101 +27,144 @@ macro_rules! unrolled {
     )+};
 }
 
-/// The keys of both sides of `pairs`.
+/// The keys of a vector's worth of `shapes`, unless one lies past the table.
 #[inline(always)]
-pub(super) fn gather_pairs<S: Bytes, const W: usize>(
+pub(super) fn keys<S: Bytes, const W: usize>(
     simd: S,
     keys: &[[u8; W]],
-    pairs: &[[u32; 2]],
-) -> Option<[Planes<S, W>; 2]> {
-    let [a, b] = gather(
-        simd,
-        #[inline(always)]
-        |pair| {
-            let [a, b] = read_pair(&pairs[pair]);
-            Some([*keys.get(a)?, *keys.get(b)?])
-        },
-    )?;
-    Some([to_planes(simd, a), to_planes(simd, b)])
+    shapes: &[u32],
+) -> Option<Planes<S, W>> {
+    Some(transpose::<S, W, 1>(simd, gather(simd, keys, shapes)?))
 }
 
-/// The keys of every `STRIDE`th of `indices`.
+/// The `N` fields of a quarter as many `shapes`: one vector of `u32`s for each field.
 #[inline(always)]
-pub(super) fn gather_one<S: Bytes, const W: usize, const STRIDE: usize>(
+pub(super) fn fields<S: Bytes, const W: usize, const N: usize>(
     simd: S,
-    keys: &[[u8; W]],
-    indices: &[u32],
-) -> Option<Planes<S, W>> {
-    let indices = &indices[..=(S::WIDTH - 1) * STRIDE];
-    let [keys] = gather(
-        simd,
-        #[inline(always)]
-        |pair| Some([*keys.get(read_once(&indices[pair * STRIDE]) as usize)?]),
-    )?;
-    Some(to_planes(simd, keys))
+    rows: &[[u8; W]],
+    shapes: &[u32],
+) -> Option<[S::Vector; N]> {
+    Some(transpose::<S, N, 4>(simd, gather(simd, rows, shapes)?))
 }
 
 /// Keys that already lie side by side, one in each `u32`.
 #[inline(always)]
-pub(super) fn load_keys<S: Bytes, const W: usize>(simd: S, keys: &[u32]) -> Planes<S, W> {
-    let keys = bytemuck::cast_slice(&keys[..S::WIDTH]);
-    let all = to_planes::<S, 4>(simd, load(simd, keys));
+pub(super) fn loaded_keys<S: Bytes, const W: usize>(simd: S, keys: &[u32]) -> Planes<S, W> {
+    let all = transpose::<S, 4, 1>(simd, quarters::<S>(keys));
     let mut planes = [all[0]; W];
     for (byte, plane) in planes.iter_mut().enumerate() {
-        *plane = all[if cfg!(target_endian = "big") {
-            3 - byte
-        } else {
-            byte
-        }];
+        let is_little = cfg!(target_endian = "little");
+        *plane = simd.unscramble(all[if is_little { byte } else { 3 - byte }]);
     }
     planes
 }
 
-/// Loads `values(pair)`, which has `W` bytes for each side, into `W` vectors for each side.
+/// [`keys`], if each sixteen of `shapes` lie among the sixteen from their first on.
 ///
-/// Block `b` of every vector serves pairs `16 * b` to `16 * b + 15`, as packs work within blocks.
+/// Most broad phases go through the shapes in order, so one side of their list rises slowly. Its keys
+/// are then loaded as a whole and dealt out by shuffles.
 #[inline(always)]
-pub(super) fn gather<S: Bytes, const W: usize, const SIDES: usize>(
+pub(super) fn window<S: Bytes, const W: usize>(
     simd: S,
-    values: impl Fn(usize) -> Option<[[u8; W]; SIDES]>,
-) -> Option<[[S::Vector; W]; SIDES]> {
-    let mut vectors = [[simd.splat_u8(0); W]; SIDES];
-    unrolled!(part in [0 1 2 3 4 5 6 7] < W => {
-        let mut blocks = [[u8x16::ZERO; SIDES]; MAX_BLOCKS];
+    keys: &[[u8; W]],
+    shapes: &[u32],
+) -> Option<Planes<S, W>> {
+    if !S::HAS_SHUFFLE {
+        return None;
+    }
+    let last_start = keys.len().checked_sub(BLOCK)?;
+    let mut starts = [0; MAX_BLOCKS];
+    for block in 0..S::WIDTH / BLOCK {
+        starts[block] = last_start.min(shapes[block * BLOCK] as usize);
+    }
+    let mut offsets = quarters::<S>(shapes);
+    for (quarter, offsets) in offsets.iter_mut().enumerate() {
+        let start = starts[quarter * S::WIDTH / 4 / BLOCK] as u32;
+        *offsets = simd.sub_u32(*offsets, simd.splat_u32(start));
+    }
+    // Saturation keeps an offset that is negative or too large so.
+    let offsets = simd.unscramble(simd.narrow(offsets));
+    if !is_zero(simd, simd.and(offsets, simd.splat_u8(!(BLOCK as u8 - 1)))) {
+        return None;
+    }
+    let mut windows = [&[][..]; MAX_BLOCKS];
+    for block in 0..S::WIDTH / BLOCK {
+        let window = &keys[starts[block]..starts[block] + BLOCK];
+        windows[block] = window.as_flattened().as_chunks::<BLOCK>().0;
+    }
+    let mut vectors = [offsets; W];
+    for (part, vector) in vectors.iter_mut().enumerate() {
+        *vector = simd.join(
+            #[inline(always)]
+            |block| cast(windows[block][part]),
+        );
+    }
+    let mut planes = transpose::<S, W, 1>(simd, vectors);
+    for plane in &mut planes {
+        *plane = simd.shuffle(*plane, offsets);
+    }
+    Some(planes)
+}
+
+/// Whether each of `indices`, which fill whole vectors, is below `len`.
+#[inline(always)]
+pub(super) fn are_below<S: Bytes>(simd: S, indices: &[u32], len: usize) -> bool {
+    const SIGN: u32 = 1 << 31;
+    let last = simd.splat_u32((len.min(SIGN as usize) as u32).wrapping_sub(1));
+    let mut signs = simd.splat_u8(0);
+    for indices in indices.chunks(S::WIDTH / 4) {
+        let indices = pod_read_unaligned(cast_slice(indices));
+        signs = simd.or(signs, simd.or(indices, simd.sub_u32(last, indices)));
+    }
+    is_zero(simd, simd.and(signs, simd.splat_u32(SIGN)))
+}
+
+/// Fills `N` vectors with the values at the first `indices`, unless one is out of range.
+///
+/// Consecutive values go to the same block of one vector after another, as packs work within blocks.
+#[inline(always)]
+#[expect(unsafe_code, reason = "one check covers a vector of indices")]
+fn gather<S: Bytes, const W: usize, const N: usize>(
+    simd: S,
+    values: &[[u8; W]],
+    indices: &[u32],
+) -> Option<[S::Vector; N]> {
+    let indices = &indices[..N * S::WIDTH / W];
+    if !are_below(simd, indices, values.len()) {
+        return None;
+    }
+    // SAFETY: it gets only those indices, which have just been checked.
+    let value = |index: u32| unsafe { *values.get_unchecked(index as usize) };
+    let (indices, mut vectors) = (unseen(indices), [simd.splat_u8(0); N]);
+    unrolled!(part in [0 1 2 3] < N => {
+        let mut blocks = [u8x16::ZERO; MAX_BLOCKS];
         unrolled!(block in [0 1 2 3] < S::WIDTH / BLOCK => {
-            blocks[block] = gather_block::<S, W, SIDES>(&values, block * BLOCK + part * BLOCK / W)?;
+            let indices = &indices[(block * N + part) * BLOCK / W..][..BLOCK / W];
+            blocks[block] = gather_block::<S, W>(value, indices);
         });
-        for (side, vectors) in vectors.iter_mut().enumerate() {
-            vectors[part] = simd.join(#[inline(always)] |block| blocks[block][side]);
-        }
+        vectors[part] = simd.join(#[inline(always)] |block| blocks[block]);
     });
     Some(vectors)
 }
 
-/// One block for each side, from pair `first` on.
 #[inline(always)]
-fn gather_block<S: Bytes, const W: usize, const SIDES: usize>(
-    values: &impl Fn(usize) -> Option<[[u8; W]; SIDES]>,
-    first: usize,
-) -> Option<[u8x16; SIDES]> {
-    let mut blocks = [opaque(u8x16::ZERO); SIDES];
-    if const { W == 1 && !S::HAS_SHUFFLE } {
-        // What has no byte shuffle has no byte insert either.
-        unrolled!(lane in [0 1 2 3 4 5 6 7] < 8 => {
-            let (even, odd) = (values(first + 2 * lane)?, values(first + 2 * lane + 1)?);
-            for side in 0..SIDES {
-                blocks[side] = insert(blocks[side], lane, [even[side][0], odd[side][0]]);
-            }
-        });
-    } else {
-        unrolled!(lane in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] < BLOCK / W => {
-            let values = values(first + lane)?;
-            for side in 0..SIDES {
-                blocks[side] = insert(blocks[side], lane, values[side]);
-            }
-        });
+fn gather_block<S: Bytes, const W: usize>(
+    value: impl Fn(u32) -> [u8; W],
+    indices: &[u32],
+) -> u8x16 {
+    if const { W == BLOCK } {
+        return pod_read_unaligned(&value(indices[0]));
     }
-    Some(blocks)
+    let mut block = opaque(u8x16::ZERO);
+    unrolled!(two in [0 1 2 3 4 5 6 7] < BLOCK / W / 2 => {
+        let [even, odd] = read_two(indices.as_chunks().0[two]);
+        block = match const { W == 1 && !S::HAS_SHUFFLE } {
+            // What has no byte shuffle has no byte insert either.
+            true => insert(block, two, [value(even)[0], value(odd)[0]]),
+            false => insert(insert(block, 2 * two, value(even)), 2 * two + 1, value(odd)),
+        };
+    });
+    block
 }
 
 #[inline(always)]
@@ -141,99 +184,31 @@ fn insert<const W: usize>(block: u8x16, lane: usize, value: [u8; W]) -> u8x16 {
     }
 }
 
-/// Loads `W` bytes for each pair, in the order that [`gather`] gives.
+/// Turns `N` vectors of values with `N` parts of `PART` bytes into one vector for each part.
 #[inline(always)]
-fn load<S: Bytes, const W: usize>(simd: S, bytes: &[u8]) -> [S::Vector; W] {
-    let blocks = &bytes.as_chunks::<BLOCK>().0[..W * S::WIDTH / BLOCK];
-    let mut vectors = [simd.splat_u8(0); W];
-    for (part, vector) in vectors.iter_mut().enumerate() {
-        *vector = simd.join(
-            #[inline(always)]
-            |block| cast(blocks[block * W + part]),
-        );
-    }
-    vectors
-}
-
-#[inline(always)]
-fn to_planes<S: Bytes, const W: usize>(simd: S, mut vectors: [S::Vector; W]) -> Planes<S, W> {
-    for _ in 0..W.ilog2() {
+fn transpose<S: Bytes, const N: usize, const PART: usize>(
+    simd: S,
+    mut vectors: [S::Vector; N],
+) -> [S::Vector; N] {
+    for _ in 0..N.ilog2() {
         let before = vectors;
-        for half in 0..W / 2 {
-            let [even, odd] = simd.unzip_u8(before[2 * half], before[2 * half + 1]);
-            (vectors[half], vectors[W / 2 + half]) = (even, odd);
+        for half in 0..N / 2 {
+            [vectors[half], vectors[N / 2 + half]] = match PART {
+                1 => simd.unzip_u8(before[2 * half], before[2 * half + 1]),
+                _ => simd.unzip_u32(before[2 * half], before[2 * half + 1]),
+            };
         }
     }
     vectors
 }
 
-/// The side of a batch on which a [`window`] is worth trying, judged by its start.
+/// A `u32` for each byte of a vector.
 #[inline(always)]
-pub(super) fn window_side<S: Bytes>(simd: S, pairs: &[[u32; 2]]) -> Option<usize> {
-    let start = pairs.get(..S::WIDTH).filter(|_| S::HAS_SHUFFLE)?;
-    for side in 0..2 {
-        let span = start[S::WIDTH - 1][side].wrapping_sub(start[0][side]);
-        if span < S::WIDTH as u32 && window_offsets(simd, start, side).is_some() {
-            return Some(side);
-        }
-    }
-    None
+fn quarters<S: Bytes>(values: &[u32]) -> [S::Vector; 4] {
+    pod_read_unaligned(cast_slice(&values[..S::WIDTH]))
 }
 
-/// The keys of one side of `pairs`, if each sixteen of them name shapes among sixteen neighbours.
-///
-/// Most broad phases go through the shapes in order, so one side of their list rises slowly. Its keys
-/// are then loaded as a whole and dealt out by shuffles.
 #[inline(always)]
-pub(super) fn window<S: Bytes, const W: usize>(
-    simd: S,
-    keys: &[[u8; W]],
-    pairs: &[[u32; 2]],
-    side: usize,
-) -> Option<Planes<S, W>> {
-    let (starts, offsets) = window_offsets(simd, pairs, side)?;
-    let mut windows = [&[][..]; MAX_BLOCKS];
-    for block in 0..S::WIDTH / BLOCK {
-        let window = keys.get(starts[block] as usize..)?.get(..BLOCK)?;
-        windows[block] = window.as_flattened().as_chunks::<BLOCK>().0;
-    }
-    let mut vectors = [offsets; W];
-    for (part, vector) in vectors.iter_mut().enumerate() {
-        *vector = simd.join(
-            #[inline(always)]
-            |block| cast(windows[block][part]),
-        );
-    }
-    let mut planes = to_planes(simd, vectors);
-    for plane in &mut planes {
-        *plane = simd.shuffle(*plane, offsets);
-    }
-    Some(planes)
-}
-
-/// The first index of each block and how far each index lies above it, if none is 16 or more.
-#[inline(always)]
-fn window_offsets<S: Bytes>(
-    simd: S,
-    pairs: &[[u32; 2]],
-    side: usize,
-) -> Option<([u32; MAX_BLOCKS], S::Vector)> {
-    let mut starts = [0; MAX_BLOCKS];
-    for block in 0..S::WIDTH / BLOCK {
-        starts[block] = read_once(&pairs[block * BLOCK][side % 2]);
-    }
-    let start = simd.join(
-        #[inline(always)]
-        |block| cast(u32x4::splat(starts[block])),
-    );
-    let both = load::<S, 8>(simd, bytemuck::cast_slice(pairs));
-    let mut offsets = [start; 4];
-    for (part, offsets) in offsets.iter_mut().enumerate() {
-        let [first, second] = simd.unzip_u32(both[2 * part], both[2 * part + 1]);
-        *offsets = simd.sub_u32(if side == 0 { first } else { second }, start);
-    }
-    // Saturation keeps an offset that is negative or too large so.
-    let offsets = simd.narrow(offsets);
-    let inside = simd.zero_bits(simd.and(offsets, simd.splat_u8(!(BLOCK as u8 - 1))));
-    (inside == low_bits(S::WIDTH)).then_some((starts, offsets))
+fn is_zero<S: Bytes>(simd: S, vector: S::Vector) -> bool {
+    simd.zero_bits(vector) == low_bits(S::WIDTH)
 }

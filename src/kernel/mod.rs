@@ -18,28 +18,24 @@ use compress::Move;
 pub use selection::Selection;
 
 use crate::View;
-use crate::arch::hint::read_pair;
 use crate::arch::{Arch, Bytes, Scalar, dispatch};
-use crate::bitmask::{WORD, word_of};
+use crate::bitmask::{WORD, count_ones, word_of};
 
 /// The pairs that are decided before any is moved: few enough to be moved from the first-level cache.
-pub const BATCH: usize = 256;
+pub const BATCH: usize = 512;
 
-/// Pairs of shape indices that count from 0. None has been checked.
+/// Pairs as two columns of shape indices that count from 0, filled up with zeros to whole words.
+///
+/// The columns are copies. A C or Python thread may change a list during a call, but not these, so an
+/// index that has been checked stays so.
 #[derive(Clone, Copy)]
-pub enum Batch<'a> {
-    Pairs(&'a [[u32; 2]]),
-    /// Neighbour rows, whose own keys need no look-up. Only for a table whose keys decide a pair alone.
-    Rows {
-        /// The key of each pair's row, and a word's worth of any values after them.
-        keys: &'a [u32],
-        entries: &'a [u32],
-    },
-}
-
-impl Batch<'_> {
-    /// Stands for a batch that its layout has found to be bad.
-    pub const INVALID: Self = Self::Pairs(&[[u32::MAX; 2]]);
+pub struct Batch<'a> {
+    pub firsts: &'a [[u32; WORD]],
+    pub seconds: &'a [[u32; WORD]],
+    pub len: usize,
+    /// Whether `firsts` holds keys in place of shapes. Only for a table whose keys decide a pair alone.
+    pub firsts_are_keys: bool,
+    pub ahead: Ahead,
 }
 
 /// Where the next batch lies: in two arrays, or in the two halves of one. Hardware prefetchers do not
@@ -65,10 +61,10 @@ impl Ahead {
 pub trait Kernel: Sync + RefUnwindSafe {
     /// Writes the verdicts on `batch` to `words`, which has one for every 64 pairs. Returns how many
     /// pairs are kept, or `None` if an index lies past the table.
-    fn decide(&self, view: &View, batch: Batch, ahead: Ahead, words: &mut [u64]) -> Option<usize>;
+    fn decide(&self, view: &View, batch: &Batch, words: &mut [u64]) -> Option<usize>;
 
     /// Moves the kept items that there is room for, and returns their number.
-    fn compress(&self, items: Move) -> usize;
+    fn compress(&self, items: &Move) -> usize;
 }
 
 impl Arch {
@@ -78,39 +74,30 @@ impl Arch {
 }
 
 impl<S: Bytes> Kernel for S {
-    fn decide(&self, view: &View, batch: Batch, ahead: Ahead, words: &mut [u64]) -> Option<usize> {
-        decide::decide(*self, view, batch, ahead, words)
+    fn decide(&self, view: &View, batch: &Batch, words: &mut [u64]) -> Option<usize> {
+        decide::decide(*self, view, batch, words)
     }
 
-    fn compress(&self, items: Move) -> usize {
+    fn compress(&self, items: &Move) -> usize {
         items.run(*self)
     }
 }
 
 impl Kernel for Scalar {
-    fn decide(&self, view: &View, batch: Batch, _: Ahead, words: &mut [u64]) -> Option<usize> {
+    fn decide(&self, view: &View, batch: &Batch, words: &mut [u64]) -> Option<usize> {
         let view = *view;
-        let mut kept = 0;
-        for (number, word) in words.iter_mut().enumerate() {
-            let first = number * WORD;
-            *word = match batch {
-                Batch::Pairs(pairs) => word_of(pairs[first..].iter().take(WORD), |pair| {
-                    let [a, b] = read_pair(pair);
-                    view.test(a, b)
-                }),
-                Batch::Rows { keys, entries } => {
-                    let pairs = keys[first..].iter().zip(&entries[first..]).take(WORD);
-                    word_of(pairs, |(&key, &b)| {
-                        view.by_keys(key, view.keys.get(b as usize)?)
-                    })
-                }
+        let firsts = batch.firsts.as_flattened()[..batch.len].chunks(WORD);
+        for ((firsts, seconds), word) in firsts.zip(batch.seconds).zip(&mut *words) {
+            let pairs = firsts.iter().zip(seconds);
+            *word = match batch.firsts_are_keys {
+                true => word_of(pairs, |(&a, &b)| view.by_keys(a, view.keys.get(b as usize)?)),
+                false => word_of(pairs, |(&a, &b)| view.test(a as usize, b as usize)),
             }?;
-            kept += word.count_ones() as usize;
         }
-        Some(kept)
+        Some(count_ones(words))
     }
 
-    fn compress(&self, items: Move) -> usize {
+    fn compress(&self, items: &Move) -> usize {
         items.run(*self)
     }
 }

@@ -1,57 +1,34 @@
 //! The parts of the rule that keys do not hold. Each is a pass of its own, which most tables never run.
 
-use super::Ahead;
+use bytemuck::cast_slice;
+
+use super::Batch;
 use super::decide::each_step;
-use super::gather::gather;
+use super::gather::{are_below, fields};
 use crate::Rule;
 use crate::arch::Bytes;
-use crate::arch::hint::{read_once, read_pair};
 use crate::bitmask::{set_bits, word_of};
 use crate::rule::class::{Class, ClassTest};
 use crate::table::exclusions::{Exclusions, signature};
 use crate::table::keys::records::Records;
-
-/// [`each_step`] with the backend's instructions.
-#[inline(always)]
-fn pass<S: Bytes>(
-    simd: S,
-    pairs: &[[u32; 2]],
-    ahead: Ahead,
-    words: &mut [u64],
-    step: impl Fn(&[[u32; 2]], u64) -> Option<u64>,
-) -> Option<usize> {
-    simd.vectorize(
-        #[inline(always)]
-        move || {
-            each_step::<S, _>(
-                pairs,
-                ahead,
-                words,
-                #[inline(always)]
-                |_, pairs, so_far| step(pairs, so_far),
-            )
-        },
-    )
-}
 
 /// One verdict for all, where every shape has the same key. Only the indices are left to check.
 pub(super) fn uniform<S: Bytes>(
     simd: S,
     shapes: usize,
     verdict: bool,
-    pairs: &[[u32; 2]],
-    ahead: Ahead,
+    batch: &Batch,
     words: &mut [u64],
 ) -> Option<usize> {
-    pass(
+    each_step(
         simd,
-        pairs,
-        ahead,
+        batch,
         words,
         #[inline(always)]
-        move |pairs, _| {
-            let highest = pairs.as_flattened().iter().fold(0, |a, &b| b.max(a));
-            ((highest as usize) < shapes).then_some(u64::from(verdict).wrapping_neg())
+        move |firsts, seconds, _| {
+            let firsts_are_good = batch.firsts_are_keys || are_below(simd, firsts, shapes);
+            (firsts_are_good && are_below(simd, seconds, shapes))
+                .then_some(u64::from(verdict).wrapping_neg())
         },
     )
 }
@@ -61,116 +38,127 @@ pub(super) fn by_records<S: Bytes>(
     simd: S,
     rule: &Rule,
     records: &Records,
-    pairs: &[[u32; 2]],
-    ahead: Ahead,
+    batch: &Batch,
     words: &mut [u64],
 ) -> Option<usize> {
-    #[inline(always)]
-    fn meet(
-        pairs: &[[u32; 2]],
-        test: ClassTest,
-        class: impl Fn(usize) -> Option<Class>,
-    ) -> Option<u64> {
-        word_of(pairs.iter(), |pair| {
-            let [a, b] = read_pair(pair);
-            Some(class(a)?.meets(class(b)?, test))
-        })
-    }
-    let test = ClassTest::of(rule);
-    let is_plain = test.layers.is_none() && records.flags.in_use().is_none();
+    let (test, has_flags) = (ClassTest::of(rule), records.flags.in_use().is_some());
     let bits = &records.bits[..];
-    let plain = move |index| bits.get(index).copied().map(Class::of_bits);
-    let masks = |either| ClassTest {
-        layers: None,
-        either,
-    };
-    pass(
+    let without_flags = move |shape: u32| bits.get(shape as usize).copied().map(Class::of_bits);
+    each_step(
         simd,
-        pairs,
-        ahead,
+        batch,
         words,
-        // The usual tests get loops of their own, in which they are constants.
         #[inline(always)]
-        move |pairs, _| match (is_plain, test.either) {
-            (true, false) => meet(pairs, masks(false), plain),
-            (true, true) => meet(pairs, masks(true), plain),
-            (false, _) => meet(pairs, test, |index| records.get(index)),
+        move |firsts, seconds, _| {
+            let pairs = firsts.iter().zip(seconds);
+            if has_flags {
+                word_of(pairs, |(&a, &b)| {
+                    Some((records.get(a as usize)?).meets(records.get(b as usize)?, test))
+                })
+            } else if test.layers.is_some() {
+                word_of(pairs, |(&a, &b)| {
+                    Some(without_flags(a)?.meets(without_flags(b)?, test))
+                })
+            } else {
+                let [refuses, is_refused] = zeros::<S, 16, 4, 2>(
+                    simd,
+                    cast_slice(bits),
+                    [firsts, seconds],
+                    #[inline(always)]
+                    |a, b| [accepted(simd, a, b), accepted(simd, b, a)],
+                )?;
+                Some(match test.either {
+                    true => !(refuses & is_refused),
+                    false => !(refuses | is_refused),
+                })
+            }
         },
     )
+}
+
+/// Not zero where the mask of `a` has a bit of the category of `b`. Each has two halves.
+#[inline(always)]
+fn accepted<S: Bytes>(simd: S, a: [S::Vector; 4], b: [S::Vector; 4]) -> S::Vector {
+    simd.or(simd.and(a[2], b[0]), simd.and(a[3], b[1]))
 }
 
 /// The vector form of [`keep_apart`](crate::table::ids::keep_apart).
 pub(super) fn by_ids<S: Bytes>(
     simd: S,
     codes: &[[u32; 2]],
-    pairs: &[[u32; 2]],
+    batch: &Batch,
     words: &mut [u64],
 ) -> Option<usize> {
-    let codes: &[[u8; 8]] = bytemuck::cast_slice(codes);
-    pass(
+    each_step(
         simd,
-        pairs,
-        Ahead::default(),
+        batch,
         words,
         #[inline(always)]
-        move |pairs, so_far| {
-            let [a, b] = gather(
-                simd,
-                #[inline(always)]
-                |pair| {
-                    let [a, b] = read_pair(&pairs[pair]);
-                    Some([*codes.get(a)?, *codes.get(b)?])
-                },
-            )?;
-            let mut fields = [[a[0]; 4]; 5];
-            for part in 0..4 {
-                let [world, body] = simd.unzip_u32(a[2 * part], a[2 * part + 1]);
-                let [other_world, other_body] = simd.unzip_u32(b[2 * part], b[2 * part + 1]);
-                let (worlds, bodies) = (simd.xor(world, other_world), simd.xor(body, other_body));
-                let values = [world, other_world, worlds, body, bodies];
-                for (field, value) in fields.iter_mut().zip(values) {
-                    field[part] = value;
-                }
-            }
-            let mut zeros = [0; 5];
-            for (zeros, field) in zeros.iter_mut().zip(fields) {
-                *zeros = simd.zero_bits(simd.narrow(field));
-            }
-            let [everywhere, other_everywhere, same_world, no_body, same_body] = zeros;
+        move |firsts, seconds, so_far| {
+            let [everywhere, other_everywhere, same_world, no_body, same_body] =
+                zeros::<S, 8, 2, 5>(
+                    simd,
+                    cast_slice(codes),
+                    [firsts, seconds],
+                    #[inline(always)]
+                    |[world, body], [other_world, other_body]| {
+                        let differ = (simd.xor(world, other_world), simd.xor(body, other_body));
+                        [world, other_world, differ.0, body, differ.1]
+                    },
+                )?;
             Some(so_far & (everywhere | other_everywhere | same_world) & (no_body | !same_body))
         },
     )
+}
+
+/// Looks up rows of `W` bytes, or `N` fields, on both sides. Gives a bit for each pair and each result
+/// of `combine`: whether that is zero.
+#[inline(always)]
+fn zeros<S: Bytes, const W: usize, const N: usize, const RESULTS: usize>(
+    simd: S,
+    rows: &[[u8; W]],
+    [firsts, seconds]: [&[u32]; 2],
+    combine: impl Fn([S::Vector; N], [S::Vector; N]) -> [S::Vector; RESULTS],
+) -> Option<[u64; RESULTS]> {
+    let mut results = [[simd.splat_u8(0); 4]; RESULTS];
+    for quarter in 0..4 {
+        let a = fields(simd, rows, &firsts[quarter * S::WIDTH / 4..])?;
+        let b = fields(simd, rows, &seconds[quarter * S::WIDTH / 4..])?;
+        for (result, vector) in results.iter_mut().zip(combine(a, b)) {
+            result[quarter] = vector;
+        }
+    }
+    let mut zeros = [0; RESULTS];
+    for (zeros, result) in zeros.iter_mut().zip(results) {
+        *zeros = simd.zero_bits(simd.unscramble(simd.narrow(result)));
+    }
+    Some(zeros)
 }
 
 /// [`Exclusions::contains`] without its branch: only the pairs that a signature cannot clear are searched for.
 pub(super) fn by_exclusions<S: Bytes>(
     simd: S,
     exclusions: &Exclusions,
-    pairs: &[[u32; 2]],
+    batch: &Batch,
     words: &mut [u64],
 ) -> Option<usize> {
     let (partners, signatures) = (exclusions.partners(), exclusions.signatures());
-    pass(
+    each_step(
         simd,
-        pairs,
-        Ahead::default(),
+        batch,
         words,
         #[inline(always)]
-        move |pairs, mut kept| {
+        move |firsts, seconds, mut kept| {
+            let pairs = || firsts.iter().zip(seconds);
             if let Some(partners) = partners {
-                kept &= !word_of(pairs.iter(), |pair| {
-                    let a = read_once(&pair[0]);
-                    Some(partners.get(a as usize)?.contains(pair[1]))
-                })?;
+                kept &= !word_of(pairs(), |(&a, &b)| Some(partners.get(a as usize)?.contains(b)))?;
             }
             if let Some(signatures) = signatures {
-                let suspects = word_of(pairs.iter(), |pair| {
-                    let [a, b] = read_pair(pair);
-                    Some(signatures.get(a)? & signature(b as u32) != 0)
+                let suspects = word_of(pairs(), |(&a, &b)| {
+                    Some(signatures.get(a as usize)? & signature(b) != 0)
                 })?;
                 for bit in set_bits(kept & suspects) {
-                    let [a, b] = pairs[bit];
-                    kept &= !(u64::from(exclusions.in_overflow(a, b)) << bit);
+                    kept &= !(u64::from(exclusions.in_overflow(firsts[bit], seconds[bit])) << bit);
                 }
             }
             Some(kept)

@@ -24,7 +24,7 @@ impl Selection<'_> {
         let to = (room.as_mut_ptr().cast(), room.len() / width);
         // SAFETY: the two slices hold that many items, and `Pod` values may be copied as bytes.
         let items = unsafe { Move::new((self.words, self.kept), width * size_of::<T>(), from, to) };
-        self.kernel.compress(items)
+        self.kernel.compress(&items)
     }
 
     /// [`copy`](Self::copy) over values that are already there.
@@ -42,6 +42,6 @@ impl Selection<'_> {
         let start = values.as_mut_ptr().cast::<u8>();
         // SAFETY: as in `copy`, with one slice on both sides.
         let items = unsafe { Move::new((self.words, self.kept), size, (start, len), (start, len)) };
-        self.kernel.compress(items)
+        self.kernel.compress(&items)
     }
 }

@@ -1,12 +1,12 @@
 //! Pairs side by side in one array.
 
 use super::index::{Index, NO_FLAGS};
-use super::staging::{room, shapes};
-use super::{Cursor, FlatPairs, Reader, Retain, Source, Staging, retain_items};
+use super::{Cursor, FlatPairs, Retain, Source, Staging, retain_items};
 use crate::arch::hint::read_once;
 use crate::array::Target;
 use crate::bitmask::word_of;
-use crate::kernel::{Ahead, Batch, Selection};
+use crate::kernel::{Ahead, Selection};
+use crate::table::keys::packed::KeySlice;
 use crate::{Array, ArrayMut, Result, View};
 
 /// An array of `[a, b]` pairs that may count from 1. One that counts from 0 needs no wrapper.
@@ -48,16 +48,16 @@ macro_rules! interleaved {
                 Ok(self.flat_items().len())
             }
 
-            #[inline]
-            fn load<'a>(
-                &'a self,
-                reader: &Reader,
+            #[inline(always)]
+            fn load(
+                &self,
+                _: Option<KeySlice>,
                 cursor: &mut Cursor,
                 len: usize,
-                staging: &'a mut Staging,
-            ) -> (Batch<'a>, Ahead) {
+                staging: &mut Staging,
+            ) -> Option<Ahead> {
                 let $this = self;
-                load(reader, &self.flat_items()[cursor.position..], len, $base, staging)
+                Some(load(&self.flat_items()[cursor.position..], len, $base, staging))
             }
 
             #[inline]
@@ -105,21 +105,12 @@ fn test<I: Index>(view: View, pair: &[I; 2], base: u32) -> Option<bool> {
     view.test(shape(&pair[0]), shape(&pair[1]))
 }
 
-/// The first `len` of `pairs`.
-#[inline]
-fn load<'a, I: Index>(
-    reader: &Reader,
-    pairs: &'a [[I; 2]],
-    len: usize,
-    base: u32,
-    staging: &'a mut Staging,
-) -> (Batch<'a>, Ahead) {
-    let (indices, later) = pairs.as_flattened().split_at(2 * len);
-    let buffer = room(&mut staging.pairs, len).as_flattened_mut();
-    let shapes = reader.arch.vectorize(
-        #[inline(always)]
-        move || shapes(indices, (base, NO_FLAGS), buffer),
-    );
-    let ahead = Ahead::of(later, later.get(len..).unwrap_or(later));
-    (Batch::Pairs(shapes.as_chunks().0), ahead)
+/// Stages the first `len` of `pairs`.
+#[inline(always)]
+fn load<I: Index>(pairs: &[[I; 2]], len: usize, base: u32, staging: &mut Staging) -> Ahead {
+    let (pairs, later) = pairs.split_at(len);
+    let shape = move |index: I| index.shape(base, NO_FLAGS);
+    staging.fill(pairs.iter().map(move |&[a, b]| [shape(a), shape(b)]));
+    let later = later.as_flattened();
+    Ahead::of(later, later.get(len..).unwrap_or(later))
 }

@@ -22,7 +22,7 @@ pub use interleaved::Interleaved;
 pub(crate) use neighbors::RowWriter;
 pub use neighbors::{Neighbors, Offsets, Padded, Pointers, RowForm, Rows};
 pub use one_to_many::OneToMany;
-pub(crate) use sealed::{Cursor, Reader, Retain, Source};
+pub(crate) use sealed::{Cursor, Retain, Source};
 pub(crate) use staging::Staging;
 
 use crate::View;
@@ -56,8 +56,7 @@ pub trait FlatPairs: Pairs {
 mod sealed {
     use super::Staging;
     use super::neighbors::RowCursor;
-    use crate::arch::Arch;
-    use crate::kernel::{Ahead, Batch, Selection};
+    use crate::kernel::{Ahead, Selection};
     use crate::table::keys::packed::KeySlice;
     use crate::{Result, View};
 
@@ -68,26 +67,23 @@ mod sealed {
         pub in_rows: RowCursor,
     }
 
-    /// How a call reads its list.
-    pub struct Reader<'a> {
-        pub(crate) arch: Arch,
-        /// The table's keys, if a row may be given by its key in place of its shape.
-        pub(crate) row_keys: Option<KeySlice<'a>>,
-    }
-
     /// What a sieve needs of a layout.
     pub trait Source: Sync {
+        /// Whether it has rows, whose own keys are looked up once for all of their entries.
+        const HAS_ROWS: bool = false;
+
         /// Checks the list's structure and returns how many pairs it has.
         fn checked_len(&self) -> Result<usize>;
 
-        /// The next `len` pairs, and where later ones lie. It moves `cursor.in_rows` past them.
-        fn load<'a>(
-            &'a self,
-            reader: &Reader,
+        /// Stages the next `len` pairs, and moves `cursor.in_rows` past them. With `keys`, a row is
+        /// staged as its key. Returns where later pairs lie, or `None` for a bad row.
+        fn load(
+            &self,
+            keys: Option<KeySlice>,
             cursor: &mut Cursor,
             len: usize,
-            staging: &'a mut Staging,
-        ) -> (Batch<'a>, Ahead);
+            staging: &mut Staging,
+        ) -> Option<Ahead>;
 
         /// Moves `cursor.in_rows` past the next `len` pairs.
         fn skip(&self, _cursor: &mut Cursor, _len: usize) {}

@@ -1,12 +1,12 @@
 //! One shape against many.
 
 use super::index::{Index, Integer, NO_FLAGS};
-use super::neighbors::{Row, RowCursor, load_rows};
-use super::{Cursor, FlatPairs, Reader, Retain, Source, Staging, retain_items};
+use super::{Cursor, FlatPairs, Retain, Source, Staging, retain_items};
 use crate::arch::hint::read_once;
 use crate::array::Target;
 use crate::bitmask::word_of;
-use crate::kernel::{Ahead, Batch, Selection};
+use crate::kernel::{Ahead, Selection};
+use crate::table::keys::packed::KeySlice;
 use crate::{Array, ArrayMut, Result, View};
 
 /// One shape paired with each of its candidates, as a tree query finds them. Filtering yields the
@@ -57,34 +57,25 @@ impl<A: Array<Item: Index>> OneToMany<A> {
 }
 
 impl<A: Array<Item: Index> + Sync> Source for OneToMany<A> {
+    const HAS_ROWS: bool = true;
+
     fn checked_len(&self) -> Result<usize> {
         Ok(self.candidates.items().len())
     }
 
-    #[inline]
-    fn load<'a>(
-        &'a self,
-        reader: &Reader,
+    #[inline(always)]
+    fn load(
+        &self,
+        keys: Option<KeySlice>,
         cursor: &mut Cursor,
         len: usize,
-        staging: &'a mut Staging,
-    ) -> (Batch<'a>, Ahead) {
+        staging: &mut Staging,
+    ) -> Option<Ahead> {
         let (candidates, later) = self.candidates.items()[cursor.position..].split_at(len);
-        let row = Row::of(self.shape.shape(self.base, NO_FLAGS), candidates);
-        let batch = reader.arch.vectorize(
-            #[inline(always)]
-            move || {
-                let rows = (std::iter::once(row), &mut RowCursor::default());
-                load_rows(
-                    reader,
-                    rows,
-                    (len, Some(candidates)),
-                    (self.base, NO_FLAGS),
-                    staging,
-                )
-            },
-        );
-        (batch, Ahead::of(later, later))
+        let (base, shape) = (self.base, self.shape.shape(self.base, NO_FLAGS));
+        let first = keys.map_or(Some(shape), |keys| keys.get(shape as usize))?;
+        staging.fill((candidates.iter()).map(move |index| [first, index.shape(base, NO_FLAGS)]));
+        Some(Ahead::of(later, later))
     }
 
     #[inline]

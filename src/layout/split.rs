@@ -1,11 +1,11 @@
 //! Pairs in two arrays.
 
 use super::index::{Index, Integer, NO_FLAGS};
-use super::staging::zip;
-use super::{Cursor, Reader, Retain, Source, Staging, retain_items};
+use super::{Cursor, Retain, Source, Staging, retain_items};
 use crate::arch::hint::read_once;
 use crate::bitmask::word_of;
-use crate::kernel::{Ahead, Batch, Selection};
+use crate::kernel::{Ahead, Selection};
+use crate::table::keys::packed::KeySlice;
 use crate::{Array, ArrayMut, Error, Result, View};
 
 /// The first shapes of the pairs in one array, and the second shapes in another.
@@ -55,24 +55,20 @@ impl<A: Array<Item: Index> + Sync> Source for Split<A> {
         Ok(first.len())
     }
 
-    #[inline]
-    fn load<'a>(
-        &'a self,
-        reader: &Reader,
+    #[inline(always)]
+    fn load(
+        &self,
+        _: Option<KeySlice>,
         cursor: &mut Cursor,
         len: usize,
-        staging: &'a mut Staging,
-    ) -> (Batch<'a>, Ahead) {
-        let [first, second] = self.columns();
+        staging: &mut Staging,
+    ) -> Option<Ahead> {
+        let ([first, second], base) = (self.columns(), self.base);
         let (first, later_first) = first[cursor.position..].split_at(len);
         let (second, later_second) = second[cursor.position..].split_at(len);
-        let (base, buffer) = (self.base, &mut staging.pairs);
         let shape = move |index: &A::Item| index.shape(base, NO_FLAGS);
-        let pairs = reader.arch.vectorize(
-            #[inline(always)]
-            move || zip(first.iter().map(shape), second.iter().map(shape), buffer),
-        );
-        (Batch::Pairs(pairs), Ahead::of(later_first, later_second))
+        staging.fill((first.iter().zip(second)).map(move |(a, b)| [shape(a), shape(b)]));
+        Some(Ahead::of(later_first, later_second))
     }
 
     #[inline]

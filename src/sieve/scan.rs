@@ -3,14 +3,18 @@
 use crate::arch::Arch;
 use crate::bitmask::WORD;
 use crate::kernel::{BATCH, Batch, Kernel, Selection};
-use crate::layout::{Cursor, Reader, Source, Staging};
+use crate::layout::{Cursor, Source, Staging};
 use crate::{Error, FilterTable, Result, View};
+
+const CHANGED: Error = Error::Conflict {
+    reason: "another thread changed the list during the call",
+};
 
 /// What a call works on. All of its threads share it.
 pub(super) struct Scan<'a, P: ?Sized> {
     pub kernel: &'a dyn Kernel,
     pub view: View<'a>,
-    reader: Reader<'a>,
+    arch: Arch,
     pub pairs: &'a P,
     pub len: usize,
 }
@@ -22,10 +26,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
         Ok(Self {
             kernel: arch.kernel(),
             view,
-            reader: Reader {
-                arch: *arch,
-                row_keys: view.keys_suffice().then_some(view.keys),
-            },
+            arch: *arch,
             pairs,
             len: pairs.checked_len()?,
         })
@@ -39,7 +40,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
 
     /// Decides as one batch the pairs from `cursor` on, as many as `words` has bits for. `None` means
     /// a bad index.
-    #[inline]
+    #[inline(always)]
     pub fn batch<'w>(
         &'w self,
         staging: &mut Staging,
@@ -48,13 +49,36 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
     ) -> Option<Selection<'w>> {
         let len = (words.len() * WORD).min(self.len - cursor.position);
         let words = &mut words[..len.div_ceil(WORD)];
-        let (batch, ahead) = self.pairs.load(&self.reader, cursor, len, staging);
-        cursor.position += len;
+        let batch = self.load(P::HAS_ROWS && self.view.keys_suffice(), cursor, len, staging)?;
         Some(Selection {
             kernel: self.kernel,
-            kept: self.kernel.decide(&self.view, batch, ahead, words)?,
+            kept: self.kernel.decide(&self.view, &batch, words)?,
             words,
             len,
+        })
+    }
+
+    /// Stages the next `len` pairs, and moves `cursor` past them.
+    #[inline(always)]
+    fn load<'s>(
+        &self,
+        firsts_are_keys: bool,
+        cursor: &mut Cursor,
+        len: usize,
+        staging: &'s mut Staging,
+    ) -> Option<Batch<'s>> {
+        let ahead = self.arch.vectorize(
+            #[inline(always)]
+            || (self.pairs).load(firsts_are_keys.then_some(self.view.keys), cursor, len, staging),
+        )?;
+        let [firsts, seconds] = staging.columns(len);
+        cursor.position += len;
+        Some(Batch {
+            firsts,
+            seconds,
+            len,
+            firsts_are_keys,
+            ahead,
         })
     }
 
@@ -86,24 +110,20 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
     /// Shows `visit` each pair with its verdict, one at a time, up to the first bad index.
     pub fn each_pair(&self, mut visit: impl FnMut([usize; 2], bool)) -> Result<()> {
         let (mut cursor, mut staging) = (Cursor::default(), Staging::default());
-        let reader = Reader {
-            row_keys: None,
-            ..self.reader
-        };
         while cursor.position < self.len {
-            let len = BATCH.min(self.len - cursor.position);
-            let (batch, _) = self.pairs.load(&reader, &mut cursor, len, &mut staging);
-            let Batch::Pairs(pairs) = batch else {
-                unreachable!("the reader has no keys")
-            };
-            for (position, pair) in (cursor.position..).zip(pairs) {
-                let [a, b] = pair.map(|index| index as usize);
+            let (start, len) = (cursor.position, BATCH.min(self.len - cursor.position));
+            let batch = self.load(false, &mut cursor, len, &mut staging);
+            let Batch {
+                firsts, seconds, ..
+            } = batch.ok_or(CHANGED)?;
+            let pairs = firsts.as_flattened().iter().zip(seconds.as_flattened());
+            for (position, (&a, &b)) in (start..start + len).zip(pairs) {
+                let (a, b) = (a as usize, b as usize);
                 match self.view.test(a, b) {
                     Some(is_kept) => visit([a, b], is_kept),
                     None => return Err(self.bad_index(position, a < self.view.keys.len())),
                 }
             }
-            cursor.position += len;
         }
         Ok(())
     }
@@ -111,9 +131,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
     /// The error for a list in which the kernel has met a bad index.
     #[cold]
     pub fn first_error(&self) -> Error {
-        let reason = "another thread changed the list during the call";
-        let found = self.each_pair(|_, _| {});
-        found.err().unwrap_or(Error::Conflict { reason })
+        self.each_pair(|_, _| {}).err().unwrap_or(CHANGED)
     }
 
     fn bad_index(&self, position: usize, is_second: bool) -> Error {

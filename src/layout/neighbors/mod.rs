@@ -9,7 +9,6 @@ mod pointers;
 mod row;
 mod rows;
 
-pub(super) use load::load_rows;
 pub use offsets::Offsets;
 pub(crate) use output::RowWriter;
 pub use padded::Padded;
@@ -19,8 +18,9 @@ pub use rows::Rows;
 use sealed::{Form, FormMut};
 
 use super::index::{Index, Integer, NO_FLAGS};
-use super::{Cursor, Reader, Retain, Source, Staging};
-use crate::kernel::{Ahead, Batch, Selection};
+use super::{Cursor, Retain, Source, Staging};
+use crate::kernel::{Ahead, Selection};
+use crate::table::keys::packed::KeySlice;
 use crate::{Error, Result};
 
 /// A neighbour list: each row pairs one shape with each of its entries.
@@ -132,6 +132,8 @@ impl<F: RowForm> Neighbors<F> {
 }
 
 impl<F: RowForm> Source for Neighbors<F> {
+    const HAS_ROWS: bool = true;
+
     fn checked_len(&self) -> Result<usize> {
         if self.index_mask == 0 {
             let reason = "an index mask of 0 leaves no bit to name a shape";
@@ -140,32 +142,15 @@ impl<F: RowForm> Source for Neighbors<F> {
         self.form.check(self.base)
     }
 
-    #[inline]
-    fn load<'a>(
-        &'a self,
-        reader: &Reader,
+    #[inline(always)]
+    fn load(
+        &self,
+        keys: Option<KeySlice>,
         cursor: &mut Cursor,
         len: usize,
-        staging: &'a mut Staging,
-    ) -> (Batch<'a>, Ahead) {
-        let (form, base) = (&self.form, self.base);
-        reader.arch.vectorize(
-            #[inline(always)]
-            move || {
-                let later = form.end_to_end(base).map(|all| from(all, cursor.position));
-                let (own, later) = match later.map(|later| later.split_at_checked(len)) {
-                    Some(Some((own, later))) => (Some(own), later),
-                    Some(None) => return (Batch::INVALID, Ahead::default()),
-                    None => (None, &[][..]),
-                };
-                let rows = (form.rows(cursor.in_rows.row, base), &mut cursor.in_rows);
-                let batch = load_rows(reader, rows, (len, own), (base, self.index_mask), staging);
-                (
-                    batch,
-                    own.map_or_else(Ahead::default, |_| Ahead::of(later, later)),
-                )
-            },
-        )
+        staging: &mut Staging,
+    ) -> Option<Ahead> {
+        self.stage(keys, cursor, len, staging)
     }
 
     fn skip(&self, cursor: &mut Cursor, len: usize) {

@@ -47,7 +47,7 @@ impl Packed {
 
 /// Borrowed [`Packed`] keys.
 #[derive(Clone, Copy)]
-pub(crate) struct KeySlice<'a> {
+pub struct KeySlice<'a> {
     bytes: &'a [u8],
     format: Format,
 }
@@ -59,7 +59,7 @@ impl<'a> KeySlice<'a> {
     }
 
     #[inline(always)]
-    pub fn format(self) -> Format {
+    pub(crate) fn format(self) -> Format {
         self.format
     }
 
