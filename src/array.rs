@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
-use crate::kernel::Selection;
+use crate::kernel::{Move, Selection};
 use crate::{Error, Result};
 
 /// A slice, an array or a `Vec`, or a reference to one. This trait is sealed.
@@ -170,13 +170,47 @@ impl<T: Pod> Appender<'_, T> {
     /// Adds the kept items of `values`, which has `width` for each.
     #[inline]
     pub fn extend(&mut self, selection: Selection, values: &[T], width: usize) {
-        // SAFETY: `copy` writes only initialised items, and has filled as many as it returns.
-        unsafe {
-            let room = self.room(selection.kept * width);
-            let (copied, fits) = (selection.copy(values, width, room), room.len() / width);
-            assert!(copied == selection.kept.min(fits));
-            self.advance(selection.kept * width);
+        let (values, len) = (&values[..selection.len * width], selection.kept * width);
+        Self::extend_by(
+            std::array::from_mut(self),
+            [values],
+            width,
+            len,
+            |[items]| {
+                selection.apply(items);
+                Some(selection.kept)
+            },
+        );
+    }
+
+    /// Adds to each output the items that `run` keeps of its column, and returns their number as `run`
+    /// does. They are at most `len` values.
+    #[inline(always)]
+    pub fn extend_by<const N: usize>(
+        outs: &mut [Self; N],
+        columns: [&[T]; N],
+        width: usize,
+        len: usize,
+        run: impl FnOnce(&mut [Move; N]) -> Option<usize>,
+    ) -> Option<usize> {
+        // SAFETY: a `Move` stores only initialised items.
+        let rooms = outs.each_mut().map(|out| unsafe { out.room(len) });
+        let spans = rooms
+            .each_ref()
+            .map(|room| (room.as_ptr().addr(), room.len() / width));
+        let mut columns = columns.into_iter();
+        let mut moves =
+            rooms.map(|room| Move::copy(columns.next().unwrap_or_default(), width, room));
+        let kept = run(&mut moves)?;
+        let filled = moves.map(|items| items.filled());
+        for ((out, filled), (start, room)) in outs.iter_mut().zip(filled).zip(spans) {
+            let is_vec = matches!(out.target, Target::Vec(_));
+            let items = if is_vec { kept } else { kept.min(room) };
+            assert!(filled.addr() == start && filled.len() == items * width * size_of::<T>());
+            // SAFETY: that much of its room has been filled.
+            unsafe { out.advance(kept * width) };
         }
+        Some(kept)
     }
 
     /// All the room after the items so far. A `Vec` has at least `len`.

@@ -29,6 +29,7 @@ mod arch;
 mod array;
 mod bitmask;
 mod error;
+mod index;
 mod kernel;
 pub mod layout;
 mod named;

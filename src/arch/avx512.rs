@@ -36,7 +36,11 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn compress_lanes(size: usize) -> usize {
-        if matches!(size, 4 | 8) { 64 / size } else { 1 }
+        if matches!(size, 4 | 8 | 16) {
+            64 / size
+        } else {
+            1
+        }
     }
 
     #[inline(always)]
@@ -50,7 +54,8 @@ impl Simd for Avx512 {
             let items = _mm512_loadu_si512(from.cast());
             let packed = match SIZE {
                 4 => _mm512_mask_compress_epi32(items, keep as u16, items),
-                _ => _mm512_mask_compress_epi64(items, keep as u8, items),
+                8 => _mm512_mask_compress_epi64(items, keep as u8, items),
+                _ => _mm512_mask_compress_epi64(items, _pdep_u64(keep, 0x55) as u8 * 3, items),
             };
             _mm512_storeu_si512(to.cast(), packed);
         }
@@ -66,6 +71,7 @@ impl Bytes for Avx512 {
         xor => _mm512_xor_si512,
         min_u8 => _mm512_min_epu8,
         max_u8 => _mm512_max_epu8,
+        max_u32 => _mm512_max_epu32,
         sub_u32 => _mm512_sub_epi32,
     }
 

@@ -2,13 +2,16 @@
 
 use wide::u8x16;
 
-pub(crate) const CACHE_LINE: usize = 64;
+const CACHE_LINE: usize = 64;
+/// How many bytes ahead a stream is asked for.
+const AHEAD: usize = 2048;
 
-/// Asks for the cache lines of `bytes` bytes from `address` on. Any address will do.
+/// Asks for the part of a stream that lies some way past `len` items at `start`. Hardware prefetchers
+/// do not run far enough ahead to overlap a stream with the look-ups. Any address will do.
 #[inline(always)]
-pub(crate) fn prefetch(address: usize, bytes: usize) {
-    for line in 0..bytes / CACHE_LINE {
-        let _line = std::ptr::without_provenance::<i8>(address.wrapping_add(line * CACHE_LINE));
+pub(crate) fn prefetch_ahead<T>(start: *const T, len: usize) {
+    for line in 0..len * size_of::<T>() / CACHE_LINE {
+        let _line = start.cast::<i8>().wrapping_add(AHEAD + line * CACHE_LINE);
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 CPU has the instruction, and it never faults.
         unsafe {

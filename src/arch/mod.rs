@@ -75,6 +75,7 @@ pub(crate) trait Bytes: Simd {
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn min_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn max_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn max_u32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub_u32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// In each block, the even bytes of both vectors, and the odd ones.
     fn unzip_u8(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];

@@ -1,124 +1,151 @@
 //! Moving the items that a bitmask keeps, over raw pointers so that one loop both copies and works in
 //! place.
 
-use crate::arch::hint::prefetch;
-use crate::arch::{Scalar, Simd};
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+use bytemuck::Pod;
+
+use crate::arch::Simd;
+use crate::arch::hint::prefetch_ahead;
 use crate::bitmask::{WORD, low_bits, set_bits};
 
 /// With fewer than one item in this many kept, it is faster to visit only those.
-const SPARSE: usize = 10;
-/// How many bytes ahead the loop asks for memory.
-const AHEAD: usize = 2048;
+const SPARSE: usize = 16;
 
-/// Items on their way. In place, `to` never passes `from`, so no store reaches an unread item.
+/// Items on their way. It takes their verdicts a word at a time, and moves the kept ones that there is
+/// room for. In place, `to` never passes `from`, so no store reaches an unread item.
 pub struct Move<'a> {
-    words: &'a [u64],
-    is_sparse: bool,
     size: usize,
+    is_sparse: bool,
+    /// Readable for `left` items.
     from: *const u8,
-    len: usize,
+    left: usize,
+    /// Writable up to `end`, and filled from `start` on.
     to: *mut u8,
-    room: usize,
+    start: *mut u8,
+    end: *mut u8,
+    borrow: PhantomData<&'a mut ()>,
 }
 
 impl<'a> Move<'a> {
-    /// `kept`, the number of bits set in `words`, only chooses the method.
-    ///
-    /// # Safety
-    /// For `'a`, `from` must be readable for `len` items of `size` bytes, and `to` writable for `room`.
-    /// They must be equal or not overlap.
+    /// Copies items of `width` values each to the front of `room`, and may scribble items on the rest.
     #[inline(always)]
-    pub(super) unsafe fn new(
-        (words, kept): (&'a [u64], usize),
-        size: usize,
-        (from, len): (*const u8, usize),
-        (to, room): (*mut u8, usize),
-    ) -> Self {
+    pub fn copy<T: Pod>(values: &'a [T], width: usize, room: &'a mut [MaybeUninit<T>]) -> Self {
+        let room = room.as_mut_ptr_range();
         Self {
-            words: &words[..len.div_ceil(WORD)],
-            is_sparse: kept < len / SPARSE,
-            size,
-            from,
-            len,
-            to,
-            room,
+            size: width * size_of::<T>(),
+            is_sparse: false,
+            from: values.as_ptr().cast(),
+            left: values.len() / width,
+            to: room.start.cast(),
+            start: room.start.cast(),
+            end: room.end.cast(),
+            borrow: PhantomData,
         }
     }
 
-    pub(super) fn run<S: Simd>(&self, simd: S) -> usize {
+    /// Moves items of `width` values each to the front of their own slice.
+    #[inline(always)]
+    pub fn in_place<T: Pod>(values: &'a mut [T], width: usize) -> Self {
+        let left = values.len() / width;
+        // SAFETY: the layouts are the same, and only what was read from `values` is written.
+        let items = Self::copy(&[], width, unsafe {
+            &mut *(&raw mut *values as *mut [MaybeUninit<T>])
+        });
+        Self {
+            from: items.to,
+            left,
+            ..items
+        }
+    }
+
+    /// Says that about `kept` of every `len` items will be kept, which only chooses the method.
+    #[inline(always)]
+    pub fn expect(&mut self, kept: usize, len: usize) {
+        self.is_sparse = kept < len / SPARSE;
+    }
+
+    /// The memory that it has filled.
+    #[inline(always)]
+    pub fn filled(&self) -> *const [u8] {
+        std::ptr::slice_from_raw_parts(self.start, self.to.addr() - self.start.addr())
+    }
+
+    /// Takes one word, for items of the sizes that pairs and indices have.
+    #[inline(always)]
+    pub(super) fn step<S: Simd>(&mut self, simd: S, word: u64) {
+        match self.size {
+            4 => self.take::<S, 4>(simd, word),
+            8 => self.take::<S, 8>(simd, word),
+            16 => self.take::<S, 16>(simd, word),
+            _ => self.apply(simd, &[word]),
+        }
+    }
+
+    /// Takes many words, for items of any size.
+    #[inline(never)]
+    pub(super) fn apply<S: Simd>(&mut self, simd: S, words: &[u64]) {
         simd.vectorize(
             #[inline(always)]
             move || match self.size {
-                4 => self.of_size::<S, 4>(simd),
-                8 => self.of_size::<S, 8>(simd),
-                12 => self.of_size::<S, 12>(simd),
-                16 => self.of_size::<S, 16>(simd),
-                24 => self.of_size::<S, 24>(simd),
-                _ => self.of_size::<S, 0>(simd),
+                0 => {}
+                4 => self.take_all::<S, 4>(simd, words),
+                8 => self.take_all::<S, 8>(simd, words),
+                12 => self.take_all::<S, 12>(simd, words),
+                16 => self.take_all::<S, 16>(simd, words),
+                24 => self.take_all::<S, 24>(simd, words),
+                size => words.iter().for_each(|&word| self.take_each(size, word)),
             },
-        )
+        );
     }
 
-    /// `SIZE` is `self.size` as a constant, or 0 for one that has no loop of its own.
     #[inline(always)]
-    fn of_size<S: Simd, const SIZE: usize>(&self, simd: S) -> usize {
-        let size = if SIZE == 0 { self.size } else { SIZE };
-        assert_eq!(size, self.size);
-        let (mut from, mut to, mut left) = (self.from, self.to, self.len);
-        let (end, lanes) = (to.wrapping_add(self.room * size), S::compress_lanes(SIZE));
-        let is_dense = SIZE != 0 && !self.is_sparse;
-        for &word in self.words {
-            let room = end.addr() - to.addr();
-            // SAFETY: `left` items are left to read, and each branch stays within `room` bytes.
-            unsafe {
-                if is_dense && left >= WORD && room >= WORD * SIZE {
-                    prefetch(to.addr().wrapping_add(AHEAD), WORD * SIZE);
-                    to = compress::<S, SIZE>(simd, word, WORD, from, to);
-                    (from, left) = (from.add(WORD * SIZE), left - WORD);
-                    continue;
-                }
-                let len = left.min(WORD);
-                let word = word & low_bits(len);
-                // A store ends within a vector of the kept items, and never passes as many as were read.
-                if is_dense && room >= len.min(word.count_ones() as usize + lanes) * SIZE {
-                    let whole = len - len % lanes;
-                    to = compress::<S, SIZE>(simd, word, whole, from, to);
-                    let (word, from) = (word.unbounded_shr(whole as u32), from.add(whole * SIZE));
-                    to = compress::<_, SIZE>(Scalar, word, len - whole, from, to);
-                } else {
-                    for bit in set_bits(word).take(room / size) {
-                        std::ptr::copy(from.add(bit * size), to, size);
-                        to = to.add(size);
-                    }
-                }
-                (from, left) = (from.add(len * size), left - len);
+    fn take_all<S: Simd, const SIZE: usize>(&mut self, simd: S, words: &[u64]) {
+        for &word in words {
+            if !self.is_sparse {
+                prefetch_ahead(self.from, WORD * SIZE);
             }
+            self.take::<S, SIZE>(simd, word);
         }
-        (to.addr() - self.to.addr()) / size
     }
-}
 
-/// Moves those of `len` items that `word` keeps, and returns where they end.
-///
-/// # Safety
-/// `len` must be a multiple of the backend's lanes, `from` readable for `len` items, and `to` writable
-/// for `len` items or for a vector after the kept ones.
-#[inline(always)]
-unsafe fn compress<S: Simd, const SIZE: usize>(
-    simd: S,
-    word: u64,
-    len: usize,
-    from: *const u8,
-    mut to: *mut u8,
-) -> *mut u8 {
-    let lanes = S::compress_lanes(SIZE);
-    for first in (0..len / lanes).map(|vector| vector * lanes) {
-        let keep = word >> first & low_bits(lanes);
-        // SAFETY: the caller vouches for both sides.
+    /// Takes one word, for items of `SIZE` bytes.
+    #[inline(always)]
+    pub(super) fn take<S: Simd, const SIZE: usize>(&mut self, simd: S, word: u64) {
+        let (from, mut to, lanes) = (self.from, self.to, S::compress_lanes(SIZE));
+        let is_whole = self.left >= WORD && self.end.addr() - to.addr() >= WORD * SIZE;
+        if self.is_sparse || !is_whole || self.size != SIZE {
+            return self.take_each(SIZE, word);
+        }
+        prefetch_ahead(to, WORD * SIZE);
+        // SAFETY: there is a word of items to read and room for as many, and no store passes as many as
+        // have been read.
         unsafe {
-            simd.compress::<SIZE>(keep, from.add(first * SIZE), to);
-            to = to.add(keep.count_ones() as usize * SIZE);
+            for first in (0..WORD / lanes).map(|vector| vector * lanes) {
+                let keep = word >> first & low_bits(lanes);
+                simd.compress::<SIZE>(keep, from.add(first * SIZE), to);
+                to = to.add(keep.count_ones() as usize * SIZE);
+            }
+            (self.from, self.left, self.to) = (from.add(WORD * SIZE), self.left - WORD, to);
         }
     }
-    to
+
+    /// Visits only the kept items, and stores nothing else. `size` is `self.size`, perhaps as a constant.
+    #[inline(always)]
+    fn take_each(&mut self, size: usize, word: u64) {
+        assert!(size == self.size);
+        let (len, mut to) = (self.left.min(WORD), self.to);
+        // SAFETY: each item is one of those that are left, and has room.
+        unsafe {
+            for bit in set_bits(word) {
+                if bit >= len || self.end.addr() - to.addr() < size {
+                    break;
+                }
+                std::ptr::copy(self.from.add(bit * size), to, size);
+                to = to.add(size);
+            }
+            (self.from, self.left, self.to) = (self.from.add(len * size), self.left - len, to);
+        }
+    }
 }

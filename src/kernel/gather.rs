@@ -109,14 +109,15 @@ pub(super) fn window<S: Bytes, const W: usize>(
 /// Whether each of `indices`, which fill whole vectors, is below `len`.
 #[inline(always)]
 pub(super) fn are_below<S: Bytes>(simd: S, indices: &[u32], len: usize) -> bool {
-    const SIGN: u32 = 1 << 31;
-    let last = simd.splat_u32((len.min(SIGN as usize) as u32).wrapping_sub(1));
-    let mut signs = simd.splat_u8(0);
+    let Some(last) = len.checked_sub(1) else {
+        return false;
+    };
+    let last = simd.splat_u32(last.try_into().unwrap_or(u32::MAX));
+    let mut highest = last;
     for indices in indices.chunks(S::WIDTH / 4) {
-        let indices = pod_read_unaligned(cast_slice(indices));
-        signs = simd.or(signs, simd.or(indices, simd.sub_u32(last, indices)));
+        highest = simd.max_u32(highest, pod_read_unaligned(cast_slice(indices)));
     }
-    is_zero(simd, simd.and(signs, simd.splat_u32(SIGN)))
+    is_zero(simd, simd.xor(highest, last))
 }
 
 /// Fills `N` vectors with the values at the first `indices`, unless one is out of range.

@@ -1,11 +1,11 @@
 //! Pairs side by side in one array.
 
-use super::index::{Index, NO_FLAGS};
 use super::{Cursor, FlatPairs, Retain, Source, Staging, retain_items};
 use crate::arch::hint::read_once;
 use crate::array::Target;
 use crate::bitmask::word_of;
-use crate::kernel::{Ahead, Selection};
+use crate::index::{Index, NO_FLAGS};
+use crate::kernel::{Batch, Column, Selection};
 use crate::table::keys::packed::KeySlice;
 use crate::{Array, ArrayMut, Result, View};
 
@@ -49,15 +49,15 @@ macro_rules! interleaved {
             }
 
             #[inline(always)]
-            fn load(
-                &self,
+            fn batch<'a>(
+                &'a self,
                 _: Option<KeySlice>,
                 cursor: &mut Cursor,
                 len: usize,
-                staging: &mut Staging,
-            ) -> Option<Ahead> {
-                let $this = self;
-                Some(load(&self.flat_items()[cursor.position..], len, $base, staging))
+                _: &'a mut Staging,
+            ) -> Option<Batch<'a>> {
+                let ($this, pairs) = (self, &self.flat_items()[cursor.position..][..len]);
+                Some(Batch::Interleaved(Column::new(pairs.as_flattened(), $base)))
             }
 
             #[inline]
@@ -103,14 +103,4 @@ interleaved!(A where A: ?Sized, |_array| *_array, 0);
 fn test<I: Index>(view: View, pair: &[I; 2], base: u32) -> Option<bool> {
     let shape = |index| read_once::<I>(index).shape(base, NO_FLAGS) as usize;
     view.test(shape(&pair[0]), shape(&pair[1]))
-}
-
-/// Stages the first `len` of `pairs`.
-#[inline(always)]
-fn load<I: Index>(pairs: &[[I; 2]], len: usize, base: u32, staging: &mut Staging) -> Ahead {
-    let (pairs, later) = pairs.split_at(len);
-    let shape = move |index: I| index.shape(base, NO_FLAGS);
-    staging.fill(pairs.iter().map(move |&[a, b]| [shape(a), shape(b)]));
-    let later = later.as_flattened();
-    Ahead::of(later, later.get(len..).unwrap_or(later))
 }

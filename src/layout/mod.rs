@@ -10,24 +10,23 @@
 //! A layout wraps any [`Array`](crate::Array) of [`Index`] values, by value or by reference. Making
 //! one checks nothing and costs nothing: the call that uses it checks it.
 
-mod index;
 mod interleaved;
 mod neighbors;
 mod one_to_many;
 mod split;
 mod staging;
 
-pub use index::Index;
 pub use interleaved::Interleaved;
 pub(crate) use neighbors::RowWriter;
 pub use neighbors::{Neighbors, Offsets, Padded, Pointers, RowForm, Rows};
 pub use one_to_many::OneToMany;
 pub(crate) use sealed::{Cursor, Retain, Source};
+pub use split::Split;
 pub(crate) use staging::Staging;
 
 use crate::View;
 use crate::array::Target;
-pub use split::Split;
+pub use crate::index::Index;
 
 /// A list of pairs in any layout. This trait is sealed.
 pub trait Pairs: Source {}
@@ -56,7 +55,7 @@ pub trait FlatPairs: Pairs {
 mod sealed {
     use super::Staging;
     use super::neighbors::RowCursor;
-    use crate::kernel::{Ahead, Selection};
+    use crate::kernel::{Batch, Selection};
     use crate::table::keys::packed::KeySlice;
     use crate::{Result, View};
 
@@ -75,15 +74,15 @@ mod sealed {
         /// Checks the list's structure and returns how many pairs it has.
         fn checked_len(&self) -> Result<usize>;
 
-        /// Stages the next `len` pairs, and moves `cursor.in_rows` past them. With `keys`, a row is
-        /// staged as its key. Returns where later pairs lie, or `None` for a bad row.
-        fn load(
-            &self,
+        /// The next `len` pairs, or `None` for a bad row. It moves `cursor.in_rows` past them. With
+        /// `keys`, rows are given as their keys.
+        fn batch<'a>(
+            &'a self,
             keys: Option<KeySlice>,
             cursor: &mut Cursor,
             len: usize,
-            staging: &mut Staging,
-        ) -> Option<Ahead>;
+            staging: &'a mut Staging,
+        ) -> Option<Batch<'a>>;
 
         /// Moves `cursor.in_rows` past the next `len` pairs.
         fn skip(&self, _cursor: &mut Cursor, _len: usize) {}

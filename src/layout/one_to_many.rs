@@ -1,11 +1,11 @@
 //! One shape against many.
 
-use super::index::{Index, Integer, NO_FLAGS};
 use super::{Cursor, FlatPairs, Retain, Source, Staging, retain_items};
 use crate::arch::hint::read_once;
 use crate::array::Target;
 use crate::bitmask::word_of;
-use crate::kernel::{Ahead, Selection};
+use crate::index::{Index, Integer, NO_FLAGS};
+use crate::kernel::{Batch, Column, Selection};
 use crate::table::keys::packed::KeySlice;
 use crate::{Array, ArrayMut, Result, View};
 
@@ -64,18 +64,23 @@ impl<A: Array<Item: Index> + Sync> Source for OneToMany<A> {
     }
 
     #[inline(always)]
-    fn load(
-        &self,
+    fn batch<'a>(
+        &'a self,
         keys: Option<KeySlice>,
         cursor: &mut Cursor,
         len: usize,
-        staging: &mut Staging,
-    ) -> Option<Ahead> {
-        let (candidates, later) = self.candidates.items()[cursor.position..].split_at(len);
-        let (base, shape) = (self.base, self.shape.shape(self.base, NO_FLAGS));
-        let first = keys.map_or(Some(shape), |keys| keys.get(shape as usize))?;
-        staging.fill((candidates.iter()).map(move |index| [first, index.shape(base, NO_FLAGS)]));
-        Some(Ahead::of(later, later))
+        staging: &'a mut Staging,
+    ) -> Option<Batch<'a>> {
+        let (shape, (firsts, _)) = (
+            self.shape.shape(self.base, NO_FLAGS),
+            staging.rooms::<u32>(len),
+        );
+        firsts[..len].fill(keys.map_or(Some(shape), |keys| keys.get(shape as usize))?);
+        let seconds = Column::new(
+            &self.candidates.items()[cursor.position..][..len],
+            self.base,
+        );
+        Some(Batch::of_rows(keys.is_some(), &firsts[..len], seconds))
     }
 
     #[inline]

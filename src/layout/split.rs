@@ -1,10 +1,10 @@
 //! Pairs in two arrays.
 
-use super::index::{Index, Integer, NO_FLAGS};
 use super::{Cursor, Retain, Source, Staging, retain_items};
 use crate::arch::hint::read_once;
 use crate::bitmask::word_of;
-use crate::kernel::{Ahead, Selection};
+use crate::index::{Index, Integer, NO_FLAGS};
+use crate::kernel::{Batch, Column, Selection};
 use crate::table::keys::packed::KeySlice;
 use crate::{Array, ArrayMut, Error, Result, View};
 
@@ -56,19 +56,18 @@ impl<A: Array<Item: Index> + Sync> Source for Split<A> {
     }
 
     #[inline(always)]
-    fn load(
-        &self,
+    fn batch<'a>(
+        &'a self,
         _: Option<KeySlice>,
         cursor: &mut Cursor,
         len: usize,
-        staging: &mut Staging,
-    ) -> Option<Ahead> {
-        let ([first, second], base) = (self.columns(), self.base);
-        let (first, later_first) = first[cursor.position..].split_at(len);
-        let (second, later_second) = second[cursor.position..].split_at(len);
-        let shape = move |index: &A::Item| index.shape(base, NO_FLAGS);
-        staging.fill((first.iter().zip(second)).map(move |(a, b)| [shape(a), shape(b)]));
-        Some(Ahead::of(later_first, later_second))
+        _: &'a mut Staging,
+    ) -> Option<Batch<'a>> {
+        let column = |indices: &'a [_]| Column::new(&indices[cursor.position..][..len], self.base);
+        Some(Batch::Split(
+            column(self.first.items()),
+            column(self.second.items()),
+        ))
     }
 
     #[inline]

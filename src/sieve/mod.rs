@@ -175,11 +175,11 @@ impl Sieve {
         let arch = self.arch;
         let scan = Scan::new(&arch, table, list)?;
         let mut out = RowWriter::new(list, bounds.target(), entries.target())?;
-        let mut push = |selection: Selection, staging: &mut _| out.push(arch, staging, selection);
+        let push = |selection: Selection, staging: &mut _| out.push(arch, staging, selection);
         let kept = match self.uses_threads(scan.len) {
             #[cfg(feature = "rayon")]
             true => threads::each_batch(&scan, push),
-            _ => scan.each_batch(&mut self.staging, |_, kept, staging| push(kept, staging)),
+            _ => scan.each_batch(&mut self.staging, push),
         };
         let kept = kept.ok_or_else(|| scan.first_error())?;
         out.finish().map(|()| kept)
@@ -266,7 +266,7 @@ impl Sieve {
         let kept = match self.uses_threads(scan.len) {
             #[cfg(feature = "rayon")]
             true => threads::count(&scan),
-            _ => scan.each_batch(&mut self.staging, |_, _, _| {}),
+            _ => scan.each_batch(&mut self.staging, |_, _| {}),
         };
         kept.ok_or_else(|| scan.first_error())
     }
@@ -320,11 +320,7 @@ impl Sieve {
                     scan.mask(staging, cursor, words)
                 },
             ),
-            _ => scan.each_batch(&mut self.staging, |start, selection, _| {
-                for (out, column) in outs.iter_mut().zip(columns) {
-                    out.extend(selection, &column[start..], 1);
-                }
-            }),
+            _ => scan.copy(&mut self.staging, columns, &mut outs),
         };
         let kept = kept.ok_or_else(|| scan.first_error())?;
         outs.into_iter().try_fold(kept, |_, out| out.finish())

@@ -1,10 +1,18 @@
 //! Deciding a stretch of a list, a batch at a time.
 
+use bytemuck::Pod;
+
 use crate::arch::Arch;
+use crate::array::Appender;
 use crate::bitmask::WORD;
-use crate::kernel::{BATCH, Batch, Kernel, Selection};
+use crate::kernel::{Batch, Columns, Kernel, Move, Selection};
 use crate::layout::{Cursor, Source, Staging};
 use crate::{Error, FilterTable, Result, View};
+
+/// The pairs of one call of the kernel.
+const BATCH: usize = 4096;
+/// The same for rows, whose buffers must stay in the first-level cache.
+const ROW_BATCH: usize = 1024;
 
 const CHANGED: Error = Error::Conflict {
     reason: "another thread changed the list during the call",
@@ -20,6 +28,9 @@ pub(super) struct Scan<'a, P: ?Sized> {
 }
 
 impl<'a, P: Source + ?Sized> Scan<'a, P> {
+    /// The words of a batch's bitmask.
+    const WORDS: usize = if P::HAS_ROWS { ROW_BATCH } else { BATCH } / WORD;
+
     #[inline]
     pub fn new(arch: &'a Arch, table: &'a FilterTable, pairs: &'a P) -> Result<Self> {
         let view = table.view();
@@ -38,56 +49,78 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
         (self.len < super::SHORT).then(|| self.pairs.decide_short(self.view))?
     }
 
-    /// Decides as one batch the pairs from `cursor` on, as many as `words` has bits for. `None` means
-    /// a bad index.
+    /// Decides as one batch the pairs from `cursor` on, as many as `words` has bits for, and applies
+    /// the verdicts to `moves`. `None` means a bad index.
     #[inline(always)]
     pub fn batch<'w>(
         &'w self,
         staging: &mut Staging,
         cursor: &mut Cursor,
         words: &'w mut [u64],
+        moves: &mut [Move],
     ) -> Option<Selection<'w>> {
         let len = (words.len() * WORD).min(self.len - cursor.position);
         let words = &mut words[..len.div_ceil(WORD)];
-        let batch = self.load(P::HAS_ROWS && self.view.keys_suffice(), cursor, len, staging)?;
+        let batch = self.next(self.view.keys_suffice(), cursor, len, staging)?;
         Some(Selection {
             kernel: self.kernel,
-            kept: self.kernel.decide(&self.view, &batch, words)?,
+            kept: self.kernel.filter(&self.view, &batch, words, moves)?,
             words,
             len,
         })
     }
 
-    /// Stages the next `len` pairs, and moves `cursor` past them.
+    /// The next `len` pairs. It moves `cursor` past them.
     #[inline(always)]
-    fn load<'s>(
-        &self,
-        firsts_are_keys: bool,
+    fn next<'s>(
+        &'s self,
+        rows_as_keys: bool,
         cursor: &mut Cursor,
         len: usize,
         staging: &'s mut Staging,
     ) -> Option<Batch<'s>> {
-        let ahead = self.arch.vectorize(
-            #[inline(always)]
-            || (self.pairs).load(firsts_are_keys.then_some(self.view.keys), cursor, len, staging),
-        )?;
-        let [firsts, seconds] = staging.columns(len);
+        let (pairs, keys) = (self.pairs, rows_as_keys.then_some(self.view.keys));
+        let batch = match P::HAS_ROWS {
+            true => self.arch.vectorize(
+                #[inline(always)]
+                || pairs.batch(keys, cursor, len, staging),
+            ),
+            false => pairs.batch(keys, cursor, len, staging),
+        };
         cursor.position += len;
-        Some(Batch {
-            firsts,
-            seconds,
-            len,
-            firsts_are_keys,
-            ahead,
-        })
+        batch
     }
 
     /// Fills `words` with the verdicts from `cursor` on, and returns how many pairs are kept.
     pub fn mask(&self, staging: &mut Staging, mut at: Cursor, words: &mut [u64]) -> Option<usize> {
-        let mut batches = words.chunks_mut(BATCH / WORD);
-        batches.try_fold(0, |kept, words| {
-            Some(kept + self.batch(staging, &mut at, words)?.kept)
+        words.chunks_mut(Self::WORDS).try_fold(0, |kept, words| {
+            Some(kept + self.batch(staging, &mut at, words, &mut [])?.kept)
         })
+    }
+
+    /// Appends the kept items of `columns`, each of which has one for each pair.
+    #[inline]
+    pub fn copy<T: Pod, const N: usize>(
+        &self,
+        staging: &mut Staging,
+        columns: [&[T]; N],
+        outs: &mut [Appender<T>; N],
+    ) -> Option<usize> {
+        let (mut cursor, mut words, mut kept) = (Cursor::default(), [0; BATCH / WORD], 0);
+        while cursor.position < self.len {
+            let len = (Self::WORDS * WORD).min(self.len - cursor.position);
+            let columns = columns.map(|column| &column[cursor.position..][..len]);
+            kept += Appender::extend_by(outs, columns, 1, len, |moves| {
+                moves
+                    .iter_mut()
+                    .for_each(|items| items.expect(kept, cursor.position));
+                Some(
+                    self.batch(staging, &mut cursor, &mut words[..Self::WORDS], moves)?
+                        .kept,
+                )
+            })?;
+        }
+        Some(kept)
     }
 
     /// Shows `visit` each batch in turn, and returns how many pairs are kept.
@@ -95,29 +128,27 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
     pub fn each_batch(
         &self,
         staging: &mut Staging,
-        mut visit: impl FnMut(usize, Selection, &mut Staging),
+        mut visit: impl FnMut(Selection, &mut Staging),
     ) -> Option<usize> {
         let (mut cursor, mut words, mut kept) = (Cursor::default(), [0; BATCH / WORD], 0);
         while cursor.position < self.len {
-            let start = cursor.position;
-            let selection = self.batch(staging, &mut cursor, &mut words)?;
+            let selection = self.batch(staging, &mut cursor, &mut words[..Self::WORDS], &mut [])?;
             kept += selection.kept;
-            visit(start, selection, staging);
+            visit(selection, staging);
         }
         Some(kept)
     }
 
     /// Shows `visit` each pair with its verdict, one at a time, up to the first bad index.
     pub fn each_pair(&self, mut visit: impl FnMut([usize; 2], bool)) -> Result<()> {
-        let (mut cursor, mut staging) = (Cursor::default(), Staging::default());
+        let (mut cursor, mut staging, mut columns) =
+            (Cursor::default(), Staging::default(), Columns::ZERO);
         while cursor.position < self.len {
-            let (start, len) = (cursor.position, BATCH.min(self.len - cursor.position));
-            let batch = self.load(false, &mut cursor, len, &mut staging);
-            let Batch {
-                firsts, seconds, ..
-            } = batch.ok_or(CHANGED)?;
-            let pairs = firsts.as_flattened().iter().zip(seconds.as_flattened());
-            for (position, (&a, &b)) in (start..start + len).zip(pairs) {
+            let (start, len) = (cursor.position, WORD.min(self.len - cursor.position));
+            let batch = self.next(false, &mut cursor, len, &mut staging);
+            batch.ok_or(CHANGED)?.load(0, &mut columns);
+            let Columns([firsts, seconds]) = &columns;
+            for (position, (&a, &b)) in (start..start + len).zip(firsts.iter().zip(seconds)) {
                 let (a, b) = (a as usize, b as usize);
                 match self.view.test(a, b) {
                     Some(is_kept) => visit([a, b], is_kept),

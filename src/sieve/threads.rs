@@ -12,7 +12,7 @@ use bytemuck::Pod;
 use super::scan::Scan;
 use crate::array::Appender;
 use crate::bitmask::WORD;
-use crate::kernel::{Kernel, Selection};
+use crate::kernel::{Kernel, Move, Selection};
 use crate::layout::{Cursor, Source, Staging};
 
 /// The pairs of one task: 64 KiB of 32-bit pairs, which stay in the second-level cache.
@@ -49,7 +49,7 @@ pub(super) fn each_batch<P: Source + ?Sized>(
     let visit = Mutex::new(visit);
     share(cursors(scan), |turn, staging, mut cursor| {
         let words = &mut [0; CHUNK / WORD];
-        let selection = scan.batch(staging, &mut cursor, words)?;
+        let selection = scan.batch(staging, &mut cursor, words, &mut [])?;
         turn.take(|| lock(&visit)(selection, staging))?;
         Some(selection.kept)
     })
@@ -67,7 +67,7 @@ pub(super) fn copy<T: Pod + Send + Sync, const N: usize>(
     let (items, mut total) = (columns[0].len() / width, 0);
     for round in (0..items).step_by(ROUND) {
         let end = items.min(round + ROUND);
-        // SAFETY: `Selection::copy` writes only initialised items.
+        // SAFETY: a `Move` writes only initialised items.
         let rooms = (outs.each_mut()).map(|out| unsafe { out.room((end - round) * width) });
         let rooms = Mutex::new(rooms);
         let kept = share((round..end).step_by(CHUNK), |turn, staging, start| {
@@ -87,8 +87,10 @@ pub(super) fn copy<T: Pod + Send + Sync, const N: usize>(
                 kept,
             };
             for (column, room) in columns.iter().zip(own) {
-                let copied = selection.copy(&column[start * width..], width, room);
-                assert_eq!(copied, room.len() / width);
+                let (values, bytes) = (&column[start * width..][..len * width], size_of_val(room));
+                let mut items = Move::copy(values, width, room);
+                selection.apply(&mut items);
+                assert_eq!(items.filled().len(), bytes);
             }
             Some(kept)
         })?;

@@ -2,24 +2,24 @@
 
 use super::row::{STRIDE, copy_stride, each_stride};
 use super::{Neighbors, RowForm, from};
-use crate::kernel::Ahead;
-use crate::layout::index::Integer;
+use crate::kernel::{Batch, Column};
 use crate::layout::{Cursor, Staging};
 use crate::table::keys::packed::KeySlice;
 
 impl<F: RowForm> Neighbors<F> {
-    /// [`Source::load`](crate::layout::Source::load). Entries that have gaps between them are left
+    /// [`Source::batch`](crate::layout::Source::batch). Entries that have gaps between them are left
     /// in `staging` end to end, for the output.
     #[inline(always)]
-    pub(super) fn stage(
-        &self,
+    pub(super) fn stage<'a>(
+        &'a self,
         keys: Option<KeySlice>,
         cursor: &mut Cursor,
         len: usize,
-        staging: &mut Staging,
-    ) -> Option<Ahead> {
-        let ([firsts, seconds], staged) = staging.rooms::<F::Entry>(len);
-        let (base, mask, end_to_end) = (self.base, self.index_mask, self.form.end_to_end(self.base));
+        staging: &'a mut Staging,
+    ) -> Option<Batch<'a>> {
+        let (firsts, staged) = staging.rooms::<F::Entry>(len);
+        let (base, mask, end_to_end) =
+            (self.base, self.index_mask, self.form.end_to_end(self.base));
         let (mut found, mut is_bad) = (0, false);
         cursor.in_rows.advance(
             self.form.rows(cursor.in_rows.row, base),
@@ -51,10 +51,7 @@ impl<F: RowForm> Neighbors<F> {
             return None;
         }
         let entries = end_to_end.map_or(&*staged, |all| from(all, cursor.position));
-        let (entries, later) = entries.split_at_checked(len)?;
-        for (second, entry) in seconds.iter_mut().zip(entries) {
-            *second = entry.shape(base, mask);
-        }
-        Some(end_to_end.map_or_else(Ahead::default, |_| Ahead::of(later, later)))
+        let entries = Column::masked(entries.get(..len)?, base, mask);
+        Some(Batch::of_rows(keys.is_some(), &firsts[..len], entries))
     }
 }

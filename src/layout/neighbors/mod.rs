@@ -17,9 +17,9 @@ pub(super) use row::{Row, RowCursor};
 pub use rows::Rows;
 use sealed::{Form, FormMut};
 
-use super::index::{Index, Integer, NO_FLAGS};
 use super::{Cursor, Retain, Source, Staging};
-use crate::kernel::{Ahead, Selection};
+use crate::index::{Index, Integer, NO_FLAGS};
+use crate::kernel::{Batch, Selection};
 use crate::table::keys::packed::KeySlice;
 use crate::{Error, Result};
 
@@ -143,13 +143,13 @@ impl<F: RowForm> Source for Neighbors<F> {
     }
 
     #[inline(always)]
-    fn load(
-        &self,
+    fn batch<'a>(
+        &'a self,
         keys: Option<KeySlice>,
         cursor: &mut Cursor,
         len: usize,
-        staging: &mut Staging,
-    ) -> Option<Ahead> {
+        staging: &'a mut Staging,
+    ) -> Option<Batch<'a>> {
         self.stage(keys, cursor, len, staging)
     }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::sealed::{Form, FormMut};
 use super::{Neighbors, Row, RowForm, bad, from, shape_of_row};
 use crate::bitmask::Ranks;
+use crate::index::{Index, Integer};
 use crate::kernel::Selection;
-use crate::layout::index::{Index, Integer};
 use crate::{Array, ArrayMut, Result};
 
 /// The form of [`Neighbors::from_offsets`].

@@ -5,9 +5,9 @@ use super::{Neighbors, RowForm, from};
 use crate::arch::Arch;
 use crate::array::{Appender, Target};
 use crate::bitmask::{Ranks, WORD};
+use crate::index::{Index, Integer};
 use crate::kernel::Selection;
 use crate::layout::Staging;
-use crate::layout::index::{Index, Integer};
 use crate::{Error, Result};
 
 /// The output of [`Sieve::filter_neighbors_into`](crate::Sieve::filter_neighbors_into). It takes the

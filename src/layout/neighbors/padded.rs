@@ -3,8 +3,8 @@
 use super::output::RowFilter;
 use super::sealed::{Form, FormMut};
 use super::{Neighbors, Row, RowForm, bad, from, shape_of_row};
+use crate::index::{Index, Integer};
 use crate::kernel::Selection;
-use crate::layout::index::{Index, Integer};
 use crate::{Array, ArrayMut, Error, Result};
 
 /// The form of [`Neighbors::from_padded`].

@@ -6,8 +6,8 @@ use std::slice;
 use super::output::RowFilter;
 use super::sealed::{Form, FormMut};
 use super::{Neighbors, Row, RowForm, bad, from};
+use crate::index::{Index, NO_FLAGS};
 use crate::kernel::Selection;
-use crate::layout::index::{Index, NO_FLAGS};
 use crate::{Array, ArrayMut, Error, Result};
 
 /// The form of [`Neighbors::from_pointers`].

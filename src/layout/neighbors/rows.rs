@@ -3,8 +3,8 @@
 use super::output::RowFilter;
 use super::sealed::{Form, FormMut};
 use super::{Neighbors, Row, RowForm, from};
+use crate::index::{Index, Integer, NO_FLAGS};
 use crate::kernel::Selection;
-use crate::layout::index::{Index, Integer, NO_FLAGS};
 use crate::{Array, ArrayMut, Error, Result};
 
 /// The form of [`Neighbors::from_rows`].

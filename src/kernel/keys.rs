@@ -1,0 +1,120 @@
+//! Deciding pairs by their keys, a vector at a time.
+
+use super::Columns;
+use super::classes::classes_meet;
+use super::gather::{self, Planes};
+use crate::View;
+use crate::arch::{BLOCK, Bytes};
+use crate::bitmask::{WORD, low_bits};
+use crate::table::keys::format::Format;
+use crate::table::keys::matrix::Matrix;
+
+/// Windows are tried on a batch if they hold this many of its first word's shapes.
+const MOST: u32 = 52;
+
+/// The vector form of [`Format::decide`], for keys of `W` bytes.
+#[derive(Clone, Copy)]
+pub(super) struct KeyRule<'a, const W: usize> {
+    keys: &'a [[u8; W]],
+    /// How the keys of one column are found, and which that is. The first pairs of a batch settle it.
+    lead: Option<(Lookup, usize)>,
+    format: Format,
+    has_groups: bool,
+    matrix: &'a Matrix,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Lookup {
+    Loaded,
+    Window,
+    Gather,
+}
+
+impl<'a, const W: usize> KeyRule<'a, W> {
+    #[inline(always)]
+    pub fn of(view: &View<'a>, firsts_are_keys: bool) -> Self {
+        Self {
+            keys: view.keys.of_width(),
+            lead: firsts_are_keys.then_some((Lookup::Loaded, 0)),
+            format: view.keys.format(),
+            has_groups: view.table.keys.has_groups(),
+            matrix: &view.table.keys.matrix,
+        }
+    }
+
+    /// The verdicts on a word of pairs. A table without a class matrix has those of its
+    /// classes in `by_records`.
+    #[inline(always)]
+    pub fn decide<S: Bytes>(&mut self, simd: S, pairs: &Columns, by_records: u64) -> Option<u64> {
+        let (lookup, side) = *self.lead.get_or_insert_with(
+            #[inline(always)]
+            || {
+                // The rule is symmetric, so either column may lead.
+                let held = [in_windows(&pairs.0[0]), in_windows(&pairs.0[1])];
+                let side = usize::from(held[1] > held[0]);
+                match held[side] >= MOST {
+                    true => (Lookup::Window, side),
+                    false => (Lookup::Gather, 0),
+                }
+            },
+        );
+        let (firsts, seconds, mut verdicts) = (&pairs.0[side % 2], &pairs.0[1 - side % 2], 0);
+        for at in (0..WORD / S::WIDTH).map(|step| step * S::WIDTH) {
+            let a = if lookup == Lookup::Loaded {
+                gather::loaded_keys(simd, &firsts[at..])
+            } else if lookup == Lookup::Window
+                && let Some(a) = gather::window(simd, self.keys, &firsts[at..])
+            {
+                a
+            } else {
+                gather::keys(simd, self.keys, &firsts[at..])?
+            };
+            let b = gather::keys(simd, self.keys, &seconds[at..])?;
+            verdicts |= (self.of_keys(simd, a, b, by_records >> at)? & low_bits(S::WIDTH)) << at;
+        }
+        Some(verdicts)
+    }
+
+    #[inline(always)]
+    fn of_keys<S: Bytes>(
+        self,
+        simd: S,
+        a: Planes<S, W>,
+        b: Planes<S, W>,
+        by_records: u64,
+    ) -> Option<u64> {
+        let class_mask = simd.splat_u8(self.format.class_mask as u8);
+        let classes = [simd.and(a[0], class_mask), simd.and(b[0], class_mask)];
+        let meet = match self.matrix.rows.is_empty() {
+            true => by_records,
+            false => classes_meet(simd, self.matrix, classes)?,
+        };
+        if !self.has_groups {
+            return Some(meet);
+        }
+        let (mut differ, mut grouped) = (simd.splat_u8(0), simd.splat_u8(0));
+        for byte in 0..W {
+            let group_mask = simd.splat_u8(self.format.group_mask.to_le_bytes()[byte]);
+            differ = simd.or(differ, simd.and(simd.xor(a[byte], b[byte]), group_mask));
+            grouped = simd.or(grouped, simd.and(a[byte], group_mask));
+        }
+        let same_group = simd.zero_bits(differ) & !simd.zero_bits(grouped);
+        let joins = match self.format.join_mask {
+            0 => 0,
+            _ => simd.sign_bits(simd.or(a[W - 1], b[W - 1])),
+        };
+        Some(same_group & joins | !same_group & meet)
+    }
+}
+
+/// How many of `shapes` a [window](gather::window) would hold.
+#[inline(always)]
+fn in_windows(shapes: &[u32; WORD]) -> u32 {
+    let mut count = 0;
+    for block in shapes.as_chunks::<BLOCK>().0 {
+        for shape in block {
+            count += u32::from(shape.wrapping_sub(block[0]) < BLOCK as u32);
+        }
+    }
+    count
+}
