@@ -127,25 +127,6 @@ impl<'a, T: Pod> Target<'a, T> {
         })
     }
 
-    /// Replaces its contents with those of `items` that `keeps`, without a branch on any. It gives up
-    /// with `None` if that does, or if a slice could not hold them all.
-    #[inline(always)]
-    pub fn fill_filtered(self, items: &[T], keeps: impl Fn(&T) -> Option<bool>) -> Option<usize> {
-        let (mut out, mut kept) = (self.appender(), 0);
-        // SAFETY: only items are stored. `kept` is at most the position of the item at hand, and each
-        // place below it has been written.
-        unsafe {
-            let room = out.room(items.len()).get_mut(..items.len())?;
-            for item in items {
-                let is_kept = keeps(item)?;
-                room.get_unchecked_mut(kept).write(*item);
-                kept += usize::from(is_kept);
-            }
-            out.advance(kept);
-        }
-        Some(kept)
-    }
-
     /// Starts to replace its contents, piece by piece.
     #[inline(always)]
     pub fn appender(mut self) -> Appender<'a, T> {
@@ -211,6 +192,28 @@ impl<T: Pod> Appender<'_, T> {
             unsafe { out.advance(kept * width) };
         }
         Some(kept)
+    }
+
+    /// Adds those of `items` that `keeps`, and returns their number. It gives up with `None` if that does,
+    /// or if a slice could not hold them all.
+    #[inline(always)]
+    pub fn extend_filtered(
+        &mut self,
+        items: &[T],
+        keeps: impl Fn(&T) -> Option<bool>,
+    ) -> Option<usize> {
+        // SAFETY: only items are stored. `kept` is at most the position of the item at hand, and each
+        // place below it has been written.
+        unsafe {
+            let (room, mut kept) = (self.room(items.len()).get_mut(..items.len())?, 0);
+            for item in items {
+                let is_kept = keeps(item)?;
+                room.get_unchecked_mut(kept).write(*item);
+                kept += usize::from(is_kept);
+            }
+            self.advance(kept);
+            Some(kept)
+        }
     }
 
     /// All the room after the items so far. A `Vec` has at least `len`.

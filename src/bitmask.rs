@@ -76,57 +76,36 @@ pub(crate) fn count_ones(words: &[u64]) -> usize {
     words.iter().map(|word| word.count_ones() as usize).sum()
 }
 
-/// So many words are counted at once that moving on to the next is a rare branch.
-const SPAN: usize = 8;
-
-/// Counts the set bits before each of a rising sequence of positions.
+/// Counts the set bits before any place in a short bitmask, without a branch.
 pub(crate) struct Ranks<'a> {
-    /// The words after those of `counts`.
-    later: &'a [u64],
-    /// Some words from position `start` on, each after the number of bits set before it.
-    counts: [(usize, u64); SPAN],
-    start: usize,
+    words: &'a [u64],
+    /// The set bits up to the end of each word.
+    totals: [u16; Ranks::WORDS],
 }
 
 impl<'a> Ranks<'a> {
+    /// The most words that it takes.
+    pub const WORDS: usize = 128;
+
     #[inline(always)]
     pub fn new(words: &'a [u64]) -> Self {
-        let mut ranks = Self {
-            later: words,
-            counts: [(0, 0); SPAN],
-            start: 0,
-        };
-        ranks.count_next();
-        ranks
-    }
-
-    /// Past the last word, every bit is 0.
-    #[inline(always)]
-    pub fn before(&mut self, position: usize) -> usize {
-        while position.wrapping_sub(self.start) >= SPAN * WORD {
-            if self.later.is_empty() {
-                return self.total();
-            }
-            self.start += SPAN * WORD;
-            self.count_next();
+        let (mut totals, mut total) = ([0; Self::WORDS], 0);
+        for (slot, word) in totals[..words.len()].iter_mut().zip(words) {
+            total += word.count_ones() as u16;
+            *slot = total;
         }
-        let (before, word) = self.counts[position / WORD % SPAN];
-        before + (word & ((1 << (position % WORD)) - 1)).count_ones() as usize
+        Self { words, totals }
     }
 
+    /// The set bits before `position`.
     #[inline(always)]
-    fn total(&self) -> usize {
-        let (before, word) = self.counts[SPAN - 1];
-        before + word.count_ones() as usize
-    }
-
-    #[inline(always)]
-    fn count_next(&mut self) {
-        let mut total = self.total();
-        for count in &mut self.counts {
-            let word = self.later.split_off_first().copied().unwrap_or(0);
-            *count = (total, word);
-            total += word.count_ones() as usize;
+    pub fn before(&self, position: usize) -> usize {
+        match self.words.get(position / WORD) {
+            Some(word) => {
+                usize::from(self.totals[position / WORD])
+                    - (word >> (position % WORD)).count_ones() as usize
+            }
+            None => count_ones(self.words),
         }
     }
 }

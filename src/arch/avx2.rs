@@ -77,6 +77,7 @@ impl Bytes for Avx2 {
         xor => _mm256_xor_si256,
         min_u8 => _mm256_min_epu8,
         max_u8 => _mm256_max_epu8,
+        min_u32 => _mm256_min_epu32,
         max_u32 => _mm256_max_epu32,
         sub_u32 => _mm256_sub_epi32,
     }

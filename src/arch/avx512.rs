@@ -71,6 +71,7 @@ impl Bytes for Avx512 {
         xor => _mm512_xor_si512,
         min_u8 => _mm512_min_epu8,
         max_u8 => _mm512_max_epu8,
+        min_u32 => _mm512_min_epu32,
         max_u32 => _mm512_max_epu32,
         sub_u32 => _mm512_sub_epi32,
     }

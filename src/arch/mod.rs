@@ -77,6 +77,7 @@ pub(crate) trait Bytes: Simd {
     fn max_u8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn max_u32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub_u32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn min_u32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// In each block, the even bytes of both vectors, and the odd ones.
     fn unzip_u8(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
     /// In each block, the even `u32`s of both vectors, and the odd ones.

@@ -47,6 +47,7 @@ impl Bytes for Neon {
         xor => veorq_u8,
         min_u8 => vminq_u8,
         max_u8 => vmaxq_u8,
+        min_u32 => vminq_u32,
         max_u32 => vmaxq_u32,
         sub_u32 => vsubq_u32,
         shuffle => vqtbl1q_u8,

@@ -81,6 +81,11 @@ impl Bytes for Portable {
     }
 
     #[inline(always)]
+    fn min_u32(self, a: u8x16, b: u8x16) -> u8x16 {
+        cast(cast::<_, u32x4>(a).min(cast(b)))
+    }
+
+    #[inline(always)]
     fn max_u32(self, a: u8x16, b: u8x16) -> u8x16 {
         cast(cast::<_, u32x4>(a).max(cast(b)))
     }

@@ -9,8 +9,8 @@ use crate::bitmask::{WORD, low_bits};
 use crate::table::keys::format::Format;
 use crate::table::keys::matrix::Matrix;
 
-/// Windows are tried on a batch if they hold this many of its first word's shapes.
-const MOST: u32 = 52;
+/// Windows are tried on a batch if they hold this many of the four blocks of its first word.
+const MOST: usize = 3;
 
 /// The vector form of [`Format::decide`], for keys of `W` bytes.
 #[derive(Clone, Copy)]
@@ -46,18 +46,10 @@ impl<'a, const W: usize> KeyRule<'a, W> {
     /// classes in `by_records`.
     #[inline(always)]
     pub fn decide<S: Bytes>(&mut self, simd: S, pairs: &Columns, by_records: u64) -> Option<u64> {
-        let (lookup, side) = *self.lead.get_or_insert_with(
-            #[inline(always)]
-            || {
-                // The rule is symmetric, so either column may lead.
-                let held = [in_windows(&pairs.0[0]), in_windows(&pairs.0[1])];
-                let side = usize::from(held[1] > held[0]);
-                match held[side] >= MOST {
-                    true => (Lookup::Window, side),
-                    false => (Lookup::Gather, 0),
-                }
-            },
-        );
+        let (lookup, side) = match self.lead {
+            Some(lead) => lead,
+            None => *self.lead.insert(lead(pairs)),
+        };
         let (firsts, seconds, mut verdicts) = (&pairs.0[side % 2], &pairs.0[1 - side % 2], 0);
         for at in (0..WORD / S::WIDTH).map(|step| step * S::WIDTH) {
             let a = if lookup == Lookup::Loaded {
@@ -107,14 +99,25 @@ impl<'a, const W: usize> KeyRule<'a, W> {
     }
 }
 
-/// How many of `shapes` a [window](gather::window) would hold.
+/// The rule is symmetric, so whichever column suits a window may lead.
 #[inline(always)]
-fn in_windows(shapes: &[u32; WORD]) -> u32 {
-    let mut count = 0;
-    for block in shapes.as_chunks::<BLOCK>().0 {
-        for shape in block {
-            count += u32::from(shape.wrapping_sub(block[0]) < BLOCK as u32);
+fn lead(Columns([firsts, seconds]): &Columns) -> (Lookup, usize) {
+    match [in_windows(firsts), in_windows(seconds)] {
+        [first, second] if first.max(second) >= MOST => {
+            (Lookup::Window, usize::from(second > first))
         }
+        _ => (Lookup::Gather, 0),
     }
-    count
+}
+
+/// How many blocks of `shapes` a [window](gather::window) seems to hold, judged by three shapes of each.
+#[inline(always)]
+fn in_windows(shapes: &[u32; WORD]) -> usize {
+    let rise = |block: &[u32; BLOCK], to: usize| block[to].wrapping_sub(block[0]);
+    let holds = |block| (rise(block, BLOCK / 2) | rise(block, BLOCK - 1)) < BLOCK as u32;
+    let [a, b, c, d] = bytemuck::cast_ref::<_, [_; 4]>(shapes);
+    [holds(a), holds(b), holds(c), holds(d)]
+        .into_iter()
+        .filter(|&holds| holds)
+        .count()
 }

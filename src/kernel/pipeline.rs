@@ -115,12 +115,15 @@ impl Job<'_, '_> {
         let are_keys = self.batch.firsts_are_keys();
         self.run_any(Scalar, move |Columns([firsts, seconds])| {
             let pairs = firsts.iter().zip(seconds);
-            match are_keys {
-                true => word_of(pairs, |(&a, &b)| {
-                    view.by_keys(a, view.keys.get(b as usize)?)
-                }),
-                false => word_of(pairs, |(&a, &b)| view.test(a as usize, b as usize)),
-            }
+            view.table.with_view(
+                #[inline(always)]
+                |view| match are_keys {
+                    true => word_of(pairs, |(&a, &b)| {
+                        view.by_keys(a, view.keys.get(b as usize)?)
+                    }),
+                    false => word_of(pairs, |(&a, &b)| view.test(a as usize, b as usize)),
+                },
+            )
         })
     }
 

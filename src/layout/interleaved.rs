@@ -83,7 +83,7 @@ macro_rules! interleaved {
             #[inline(always)]
             fn filter_short(&self, view: View, out: Target<[I; 2]>) -> Option<usize> {
                 let $this = self;
-                out.fill_filtered(self.flat_items(), #[inline(always)] |pair| test(view, pair, $base))
+                out.appender().extend_filtered(self.flat_items(), #[inline(always)] |pair| test(view, pair, $base))
             }
         }
 

@@ -22,6 +22,8 @@ pub use neighbors::{Neighbors, Offsets, Padded, Pointers, RowForm, Rows};
 pub use one_to_many::OneToMany;
 pub(crate) use sealed::{Cursor, Retain, Source};
 pub use split::Split;
+#[cfg(feature = "rayon")]
+pub(crate) use staging::MAX_STAGED;
 pub(crate) use staging::Staging;
 
 use crate::View;

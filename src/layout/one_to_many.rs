@@ -71,9 +71,9 @@ impl<A: Array<Item: Index> + Sync> Source for OneToMany<A> {
         len: usize,
         staging: &'a mut Staging,
     ) -> Option<Batch<'a>> {
-        let (shape, (firsts, _)) = (
+        let (shape, firsts) = (
             self.shape.shape(self.base, NO_FLAGS),
-            staging.rooms::<u32>(len),
+            staging.rooms::<u32>().firsts,
         );
         firsts[..len].fill(keys.map_or(Some(shape), |keys| keys.get(shape as usize))?);
         let seconds = Column::new(
@@ -105,7 +105,8 @@ impl<A: Array<Item: Index> + Sync> FlatPairs for OneToMany<A> {
 
     #[inline(always)]
     fn filter_short(&self, view: View, out: Target<A::Item>) -> Option<usize> {
-        out.fill_filtered(self.candidates.items(), self.test(view)?)
+        out.appender()
+            .extend_filtered(self.candidates.items(), self.test(view)?)
     }
 }
 

@@ -2,30 +2,41 @@
 
 use bytemuck::{Pod, cast_slice_mut};
 
-/// The items past a batch's end that may be scribbled on, or read.
-const SLACK: usize = 16;
+/// The most entries in a batch of rows.
+pub(crate) const MAX_STAGED: usize = 8192;
+/// The entries of a row that are moved at once. Rows are short and of uneven length, so a loop over
+/// single entries would end in a mispredicted branch. The next row overwrites the excess.
+pub(super) const STRIDE: usize = 16;
+const ROOM: usize = MAX_STAGED + STRIDE;
 
+/// It takes no memory until a call has rows.
 #[derive(Clone, Default)]
-pub struct Staging {
+pub struct Staging(Vec<u64>);
+
+/// The buffers. They lie at fixed distances, so a loop over all three needs one register for them.
+pub(super) struct Rooms<'a, E> {
     /// For each entry, the shape or the key of its row.
-    firsts: Vec<u64>,
+    pub firsts: &'a mut [u32],
     /// Entries as the caller wrote them, end to end.
-    pub(super) entries: Vec<u64>,
+    pub entries: &'a mut [E],
+    /// For each row that has entries in the batch: where they end, and where they are counted.
+    pub stretches: &'a mut [[usize; 2]],
 }
 
 impl Staging {
-    /// Both buffers, each with room for `len` items and some slack.
+    /// The buffers, as they were left.
     #[inline(always)]
-    pub(super) fn rooms<E: Pod>(&mut self, len: usize) -> (&mut [u32], &mut [E]) {
-        (room(&mut self.firsts, len), room(&mut self.entries, len))
+    pub(super) fn rooms<E: Pod>(&mut self) -> Rooms<'_, E> {
+        const WORDS: usize = ROOM / 2 + ROOM + 2 * ROOM;
+        if self.0.is_empty() {
+            self.0 = vec![0; WORDS];
+        }
+        let (firsts, rest) = self.0[..WORDS].split_at_mut(ROOM / 2);
+        let (entries, stretches) = rest.split_at_mut(ROOM);
+        Rooms {
+            firsts: cast_slice_mut(firsts),
+            entries: &mut cast_slice_mut(entries)[..ROOM],
+            stretches: &mut cast_slice_mut(stretches)[..ROOM],
+        }
     }
-}
-
-#[inline(always)]
-fn room<T: Pod>(buffer: &mut Vec<u64>, len: usize) -> &mut [T] {
-    let words = ((len + SLACK) * size_of::<T>()).div_ceil(size_of::<u64>());
-    if buffer.len() < words {
-        buffer.resize(words, 0);
-    }
-    cast_slice_mut(buffer)
 }

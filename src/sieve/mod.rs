@@ -20,7 +20,7 @@ use crate::layout::{
 use crate::{Array, ArrayMut, Backend, Breakdown, FilterTable, Result};
 
 /// A list of fewer pairs goes through a [`View`](crate::View), which needs no set-up.
-const SHORT: usize = 32;
+const SHORT: usize = 48;
 
 /// Filters lists of pairs. It holds one caller's backend and scratch space, so keep it between
 /// calls: with its buffers reused, a serial call allocates nothing.
@@ -113,9 +113,13 @@ impl Sieve {
         P: FlatPairs + ?Sized,
         O: ArrayMut<Item = P::Item> + ?Sized,
     {
-        let items = pairs.flat_items();
-        if items.len() < SHORT
-            && let Some(kept) = pairs.filter_short(table.view(), out.target())
+        let (items, target) = (pairs.flat_items(), out.target());
+        // Rows need a buffer for the kernel, and half as many look-ups without it.
+        if items.len() < SHORT * if P::HAS_ROWS { 2 } else { 1 }
+            && let Some(kept) = table.with_view(
+                #[inline(always)]
+                move |view| pairs.filter_short(view, target),
+            )
         {
             return Ok(kept);
         }

@@ -13,10 +13,10 @@ use super::scan::Scan;
 use crate::array::Appender;
 use crate::bitmask::WORD;
 use crate::kernel::{Kernel, Move, Selection};
-use crate::layout::{Cursor, Source, Staging};
+use crate::layout::{Cursor, MAX_STAGED, Source, Staging};
 
 /// The pairs of one task: 64 KiB of 32-bit pairs, which stay in the second-level cache.
-const CHUNK: usize = 8192;
+const CHUNK: usize = MAX_STAGED;
 /// Below this many pairs, waking the pool costs more than it saves.
 const MIN_PAIRS: usize = 8 * CHUNK;
 /// An output grows by at most this many items before it is known how many are kept.

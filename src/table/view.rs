@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::ids;
-use super::keys::matrix::MAX_CLASSES;
-use super::keys::packed::KeySlice;
+use super::keys::matrix::PLANE_CLASSES;
+use super::keys::packed::{KeySlice, load};
 use crate::rule::class::ClassTest;
 use crate::{Error, FilterTable, Result};
 
@@ -27,21 +27,20 @@ use crate::{Error, FilterTable, Result};
 pub struct View<'a> {
     pub(crate) table: &'a FilterTable,
     pub(crate) keys: KeySlice<'a>,
-    rows: &'a [[bool; MAX_CLASSES]],
-    path: Path,
+    usual: Usual<'a>,
+    /// Whether no `usual` test serves the table.
+    is_unusual: bool,
 }
 
-/// What a table's test reads. It is the first thing that a test branches on, so the compiler moves
-/// that branch out of a caller's loop.
-#[derive(Clone, Copy, PartialEq)]
-enum Path {
-    /// Keys of one byte that hold nothing but a class.
-    Classes,
-    Keys8,
-    Keys16,
-    Keys32,
-    /// Records, worlds, bodies or exclusions as well.
-    All,
+/// The keys of a table that needs nothing else and has at most 64 classes. All slices but one are empty,
+/// so the check of an index also picks the test, and a caller's loop pays nothing for the choice.
+#[derive(Clone, Copy, Default)]
+struct Usual<'a> {
+    /// Keys that hold nothing but a class.
+    classes: &'a [[u8; 1]],
+    keys8: &'a [[u8; 1]],
+    keys16: &'a [[u8; 2]],
+    keys32: &'a [[u8; 4]],
 }
 
 impl FilterTable {
@@ -50,24 +49,79 @@ impl FilterTable {
     #[must_use]
     pub fn view(&self) -> View<'_> {
         let keys = self.keys.packed.slice();
-        let has_more =
-            self.keys.records.is_some() | self.ids.codes().is_some() | self.exclusions.are_in_use();
+        let is_usual = self.has_few_classes() & !self.has_ids_or_exclusions();
+        let (is, has_groups) = (
+            |shift| is_usual & (keys.format().shift == shift),
+            self.keys.has_groups(),
+        );
         View {
             table: self,
             keys,
-            rows: &self.keys.matrix.rows,
-            path: match keys.format().shift {
-                _ if has_more => Path::All,
-                0 if !self.keys.has_groups() => Path::Classes,
-                0 => Path::Keys8,
-                1 => Path::Keys16,
-                _ => Path::Keys32,
+            usual: Usual {
+                classes: only_if(is(0) & !has_groups, keys),
+                keys8: only_if(is(0) & has_groups, keys),
+                keys16: only_if(is(1), keys),
+                keys32: only_if(is(2), keys),
             },
+            is_unusual: !is_usual,
         }
+    }
+
+    /// Runs a loop of tests. It is compiled for each usual kind of table, with no choice left in it.
+    #[inline(always)]
+    pub(crate) fn with_view<'a, R>(&'a self, code: impl FnOnce(View<'a>) -> R) -> R {
+        #[inline(never)]
+        fn unusual<'a, R>(table: &'a FilterTable, code: impl FnOnce(View<'a>) -> R) -> R {
+            code(table.view())
+        }
+        if !self.has_few_classes() | self.has_ids_or_exclusions() {
+            return unusual(self, code);
+        }
+        let (keys, none) = (self.keys.packed.slice(), Usual::default());
+        let view = |usual| View {
+            table: self,
+            keys,
+            usual,
+            is_unusual: false,
+        };
+        match keys.format().shift {
+            0 if !self.keys.has_groups() => code(view(Usual {
+                classes: keys.of_width(),
+                ..none
+            })),
+            0 => code(view(Usual {
+                keys8: keys.of_width(),
+                ..none
+            })),
+            1 => code(view(Usual {
+                keys16: keys.of_width(),
+                ..none
+            })),
+            _ => code(view(Usual {
+                keys32: keys.of_width(),
+                ..none
+            })),
+        }
+    }
+
+    #[inline(always)]
+    fn has_few_classes(&self) -> bool {
+        (1..=PLANE_CLASSES).contains(&self.keys.matrix.rows.len())
+    }
+
+    #[inline(always)]
+    fn has_ids_or_exclusions(&self) -> bool {
+        self.ids.codes().is_some() | self.exclusions.are_in_use()
     }
 }
 
-impl View<'_> {
+#[inline(always)]
+fn only_if<const W: usize>(is_used: bool, keys: KeySlice<'_>) -> &[[u8; W]] {
+    let keys = keys.of_width();
+    &keys[..if is_used { keys.len() } else { 0 }]
+}
+
+impl<'a> View<'a> {
     /// Whether shapes `a` and `b` may collide, by the whole rule.
     ///
     /// # Errors
@@ -87,27 +141,46 @@ impl View<'_> {
     /// [`collides`](Self::collides), with `None` for a bad index.
     #[inline(always)]
     pub(crate) fn test(self, a: usize, b: usize) -> Option<bool> {
-        let keys = self.keys;
-        match self.path {
-            Path::Classes => self.by_classes(keys.load::<1>(a)?, keys.load::<1>(b)?),
-            Path::Keys8 => self.by_keys(keys.load::<1>(a)?, keys.load::<1>(b)?),
-            Path::Keys16 => self.by_keys(keys.load::<2>(a)?, keys.load::<2>(b)?),
-            Path::Keys32 => self.by_keys(keys.load::<4>(a)?, keys.load::<4>(b)?),
-            Path::All => Some(self.by_filters(a, b)? & !self.are_kept_apart(a, b)),
+        let Usual {
+            classes,
+            keys8,
+            keys16,
+            keys32,
+        } = self.usual;
+        if let Some([a, b]) = both(keys16, a, b) {
+            Some(self.by_words(a, b))
+        } else if let Some([a, b]) = both(classes, a, b) {
+            Some(self.classes_meet(a, b))
+        } else if let Some([a, b]) = both(keys32, a, b) {
+            Some(self.by_words(a, b))
+        } else if let Some([a, b]) = both(keys8, a, b) {
+            Some(self.by_words(a, b))
+        } else {
+            self.by_everything(a, b)
         }
     }
 
     /// The test of shape `a` against any other, with its key looked up once.
     #[inline(always)]
-    pub(crate) fn against(self, a: usize) -> Option<impl Fn(usize) -> Option<bool>> {
-        let (keys, key) = (self.keys, self.keys.get(a)?);
+    pub(crate) fn against(self, a: usize) -> Option<impl Fn(usize) -> Option<bool> + use<'a>> {
+        let (
+            key,
+            Usual {
+                classes,
+                keys8,
+                keys16,
+                keys32,
+            },
+        ) = (self.keys.get(a)?, self.usual);
         Some(
             #[inline(always)]
-            move |b| match self.path {
-                Path::Classes => self.by_classes(key, keys.load::<1>(b)?),
-                Path::Keys8 => self.by_keys(key, keys.load::<1>(b)?),
-                Path::Keys16 => self.by_keys(key, keys.load::<2>(b)?),
-                Path::Keys32 | Path::All => self.test(a, b),
+            move |b| match (
+                load(classes, b),
+                load(keys8, b).or(load(keys16, b)).or(load(keys32, b)),
+            ) {
+                (Some(other), _) => Some(self.classes_meet(key, other)),
+                (_, Some(other)) => Some(self.by_words(key, other)),
+                _ => self.by_everything(a, b),
             },
         )
     }
@@ -115,41 +188,72 @@ impl View<'_> {
     /// Whether two keys decide a pair.
     #[inline(always)]
     pub(crate) fn keys_suffice(self) -> bool {
-        self.path != Path::All
+        self.table.keys.records.is_none() && !self.table.has_ids_or_exclusions()
     }
 
     /// The verdict on two keys, of a table that has a class matrix.
     #[inline(always)]
     pub(crate) fn by_keys(self, a: u32, b: u32) -> Option<bool> {
         let format = self.keys.format();
-        Some(format.decide(a, b, self.by_classes(format.class(a), format.class(b))?))
+        let row = self.table.keys.matrix.rows.get(format.class(a) as usize)?;
+        Some(format.decide(a, b, *row.get(format.class(b) as usize)?))
     }
 
     #[inline(always)]
-    fn by_classes(self, a: u32, b: u32) -> Option<bool> {
-        Some(self.rows.get(a as usize)?[b as usize % MAX_CLASSES])
+    fn by_words(self, a: u32, b: u32) -> bool {
+        self.keys
+            .format()
+            .overrule(a, b, self.word(a))
+            .wrapping_shr(b)
+            & 1
+            == 1
     }
 
-    /// The verdict of groups, masks or layers, and static and removed shapes.
     #[inline(always)]
-    fn by_filters(self, a: usize, b: usize) -> Option<bool> {
-        let (key, other) = (self.keys.get(a)?, self.keys.get(b)?);
-        let Some(records) = &self.table.keys.records else {
-            return self.by_keys(key, other);
+    fn classes_meet(self, a: u32, b: u32) -> bool {
+        self.word(a).wrapping_shr(b) & 1 == 1
+    }
+
+    #[inline(always)]
+    fn word(self, key: u32) -> u64 {
+        self.table.keys.matrix.words[key as usize % PLANE_CLASSES]
+    }
+
+    /// The test of an unusual table.
+    #[inline(always)]
+    fn by_everything(self, a: usize, b: usize) -> Option<bool> {
+        let table = Some(self.table).filter(|_| self.is_unusual)?;
+        let keys = [self.keys.get(a)?, self.keys.get(b)?];
+        let by_filters = match table.has_few_classes() {
+            true => self.by_words(keys[0], keys[1]),
+            false => by_many_classes(table, [a, b], keys)?,
         };
-        let meet = (records.get(a)?).meets(records.get(b)?, ClassTest::of(&self.table.rule));
-        Some(self.keys.format().decide(key, other, meet))
+        let codes = table.ids.codes().unwrap_or_default();
+        let are_apart =
+            (codes.get(a).zip(codes.get(b))).is_some_and(|(&a, &b)| ids::keep_apart(a, b));
+        let is_excluded =
+            table.exclusions.are_in_use() && table.exclusions.contains(a as u32, b as u32);
+        Some(by_filters & !are_apart & !is_excluded)
     }
+}
 
-    /// Whether worlds, bodies or an exclusion drop the pair.
-    #[inline(always)]
-    fn are_kept_apart(self, a: usize, b: usize) -> bool {
-        let codes = self.table.ids.codes().unwrap_or_default();
-        let by_ids = codes.get(a).zip(codes.get(b));
-        let exclusions = &self.table.exclusions;
-        by_ids.is_some_and(|(&a, &b)| ids::keep_apart(a, b))
-            | (exclusions.are_in_use() && exclusions.contains(a as u32, b as u32))
-    }
+#[inline(always)]
+fn both<const W: usize>(keys: &[[u8; W]], a: usize, b: usize) -> Option<[u32; 2]> {
+    Some([load(keys, a)?, load(keys, b)?])
+}
+
+/// The verdict of groups, masks or layers, and static and removed shapes, for more than 64 classes.
+#[inline(never)]
+fn by_many_classes(
+    table: &FilterTable,
+    [a, b]: [usize; 2],
+    [key, other]: [u32; 2],
+) -> Option<bool> {
+    let Some(records) = &table.keys.records else {
+        return table.view().by_keys(key, other);
+    };
+    let meet = (records.get(a)?).meets(records.get(b)?, ClassTest::of(&table.rule));
+    Some(table.keys.packed.slice().format().decide(key, other, meet))
 }
 
 impl fmt::Debug for View<'_> {

@@ -1,14 +1,20 @@
 //! Rows on their way to the kernel.
 
-use super::row::{STRIDE, copy_stride, each_stride};
+use std::ops::Range;
+
+use super::row::{RowCursor, copy_stride};
 use super::{Neighbors, RowForm, from};
+use crate::arch::hint::prefetch_ahead;
 use crate::kernel::{Batch, Column};
+use crate::layout::staging::{MAX_STAGED, Rooms, STRIDE};
 use crate::layout::{Cursor, Staging};
 use crate::table::keys::packed::KeySlice;
 
+/// From this mean length on, a row's key is looked up here, once. The kernel is faster for shorter rows.
+const LONG_ROW: usize = 12;
+
 impl<F: RowForm> Neighbors<F> {
-    /// [`Source::batch`](crate::layout::Source::batch). Entries that have gaps between them are left
-    /// in `staging` end to end, for the output.
+    /// [`Source::batch`](crate::layout::Source::batch). It leaves in `staging` what the output needs.
     #[inline(always)]
     pub(super) fn stage<'a>(
         &'a self,
@@ -17,41 +23,69 @@ impl<F: RowForm> Neighbors<F> {
         len: usize,
         staging: &'a mut Staging,
     ) -> Option<Batch<'a>> {
-        let (firsts, staged) = staging.rooms::<F::Entry>(len);
-        let (base, mask, end_to_end) =
-            (self.base, self.index_mask, self.form.end_to_end(self.base));
-        let (mut found, mut is_bad) = (0, false);
-        cursor.in_rows.advance(
-            self.form.rows(cursor.in_rows.row, base),
+        let keys = keys.filter(|_| cursor.position / LONG_ROW >= cursor.in_rows.row);
+        match keys {
+            Some(keys) => self.spread(
+                &mut cursor.in_rows,
+                len,
+                staging,
+                #[inline(always)]
+                move |shape| keys.get(shape as usize),
+            ),
+            None => self.spread(&mut cursor.in_rows, len, staging, Some),
+        }?;
+        let Rooms {
+            firsts, entries, ..
+        } = staging.rooms();
+        let entries =
+            (self.form.end_to_end(self.base)).map_or(&*entries, |all| from(all, cursor.position));
+        let entries = Column::masked(entries.get(..len)?, self.base, self.index_mask);
+        Some(Batch::of_rows(keys.is_some(), &firsts[..len], entries))
+    }
+
+    /// Repeats what `first` makes of each row's shape for each of its entries. Rows that have gaps between
+    /// them are also put end to end.
+    #[inline(always)]
+    fn spread(
+        &self,
+        cursor: &mut RowCursor,
+        len: usize,
+        staging: &mut Staging,
+        first: impl Fn(u32) -> Option<u32>,
+    ) -> Option<()> {
+        assert!(len <= MAX_STAGED);
+        let Rooms {
+            firsts,
+            entries,
+            stretches,
+        } = staging.rooms::<F::Entry>();
+        let (has_gaps, mut count) = (self.form.offsets().is_none(), 0);
+        cursor.advance(
+            self.form.rows(cursor.row, self.base),
             len,
             #[inline(always)]
-            |_, row| {
-                let first = keys.map_or(Some(row.shape), |keys| keys.get(row.shape as usize));
-                let first = first.unwrap_or_else(|| {
-                    is_bad |= row.len > 0;
-                    0
-                });
-                each_stride(
-                    row.len,
-                    #[inline(always)]
-                    |at| {
-                        firsts[found + at..][..STRIDE].fill(first);
-                        if end_to_end.is_none()
-                            && let Some(to) = staged[found + at..].first_chunk_mut()
-                        {
-                            copy_stride(from(row.readable, at), to);
-                        }
-                    },
-                );
-                found += row.len;
+            move |number, row, Range { start, end }| {
+                // An empty row may name any shape.
+                let first = first(row.shape).or_else(|| (start == end).then_some(0))?;
+                let (mut at, mut readable) = (start, row.readable);
+                loop {
+                    let place = at % MAX_STAGED;
+                    firsts[place..][..STRIDE].fill(first);
+                    if has_gaps {
+                        prefetch_ahead(readable.as_ptr(), STRIDE);
+                        copy_stride(readable, entries[place..].first_chunk_mut()?);
+                    }
+                    if end - at <= STRIDE {
+                        break;
+                    }
+                    (at, readable) = (at + STRIDE, from(readable, STRIDE));
+                }
+                if has_gaps {
+                    stretches[count % MAX_STAGED] = [end, F::count_place(number, row.shape)];
+                    count += usize::from(start < end);
+                }
+                Some(())
             },
-        );
-        // Pairs go missing if another thread changes the list.
-        if is_bad || found < len {
-            return None;
-        }
-        let entries = end_to_end.map_or(&*staged, |all| from(all, cursor.position));
-        let entries = Column::masked(entries.get(..len)?, base, mask);
-        Some(Batch::of_rows(keys.is_some(), &firsts[..len], entries))
+        )
     }
 }

@@ -55,6 +55,7 @@ pub trait RowForm: Form<Self::Bound, Self::Entry> {
 mod sealed {
     use super::Row;
     use crate::Result;
+    use crate::index::Index;
     use crate::kernel::Selection;
 
     /// After `check`, the other methods may assume a sound list, but must stay in bounds on any.
@@ -85,18 +86,21 @@ mod sealed {
             row
         }
 
-        /// Turns those counts into the form's own offsets or counts.
-        fn counts_to_bounds(_counts: &mut [B], _base: u32) {}
+        /// The offsets between rows that lie end to end.
+        #[inline(always)]
+        fn offsets(&self) -> Option<&[B]> {
+            None
+        }
 
         /// How many entries a filtered copy has, if each of its rows starts where it did.
         fn padded_len(&self) -> Option<usize> {
             None
         }
 
-        /// Where a row of such a form starts.
+        /// Where each row of such a form starts.
         #[inline(always)]
-        fn start(&self, _row: usize, _base: u32) -> Option<usize> {
-            None
+        fn starts(&self) -> &[impl Index] {
+            &[0_u32; 0]
         }
     }
 
@@ -155,7 +159,7 @@ impl<F: RowForm> Source for Neighbors<F> {
 
     fn skip(&self, cursor: &mut Cursor, len: usize) {
         let rows = self.form.rows(cursor.in_rows.row, self.base);
-        cursor.in_rows.advance(rows, len, |_, _| {});
+        cursor.in_rows.advance(rows, len, |_, _, _| Some(()));
     }
 
     fn written(&self, position: usize) -> [i128; 2] {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::sealed::{Form, FormMut};
 use super::{Neighbors, Row, RowForm, bad, from, shape_of_row};
-use crate::bitmask::Ranks;
+use crate::bitmask::WORD;
 use crate::index::{Index, Integer};
 use crate::kernel::Selection;
 use crate::{Array, ArrayMut, Result};
@@ -112,25 +112,23 @@ impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Form<O::Item, E
     }
 
     #[inline(always)]
-    fn count_place(row: usize, _: u32) -> usize {
-        row + 1
-    }
-
-    fn counts_to_bounds(counts: &mut [O::Item], base: u32) {
-        let mut offset = base as usize;
-        for count in counts {
-            offset = offset.wrapping_add(count.place(0));
-            *count = Integer::from_smaller(offset);
-        }
+    fn offsets(&self) -> Option<&[O::Item]> {
+        Some(self.offsets.items())
     }
 }
 
 impl<O: ArrayMut<Item: Index>, E: ArrayMut<Item: Index>> FormMut for Offsets<O, E> {
     fn retain(&mut self, base: u32, selection: Selection) {
         let span = self.span(base);
-        let (first, mut ranks) = (span.start + base as usize, Ranks::new(selection.words));
+        let (first, mut words) = (span.start + base as usize, selection.words.iter());
+        let (mut word, mut word_end, mut before) = (0, 0, 0);
         for offset in self.offsets.target().into_items() {
-            let kept = ranks.before(offset.place(0).wrapping_sub(first));
+            let position = offset.place(0).wrapping_sub(first).min(selection.len);
+            while position >= word_end {
+                before += u64::count_ones(word) as usize;
+                (word, word_end) = (words.next().copied().unwrap_or(0), word_end + WORD);
+            }
+            let kept = before + (word & !(!0 << (position % WORD))).count_ones() as usize;
             *offset = Integer::from_smaller(first + kept);
         }
         let kept = selection.retain(&mut self.entries.target().into_items()[span.clone()], 1);

@@ -1,13 +1,16 @@
 //! Writing the kept entries as a new list, or over the old one.
 
-use super::row::{RowCursor, STRIDE, each_stride};
+use std::ops::Range;
+
 use super::{Neighbors, RowForm, from};
 use crate::arch::Arch;
+use crate::arch::hint::prefetch_ahead;
 use crate::array::{Appender, Target};
 use crate::bitmask::{Ranks, WORD};
 use crate::index::{Index, Integer};
 use crate::kernel::Selection;
 use crate::layout::Staging;
+use crate::layout::staging::{Rooms, STRIDE};
 use crate::{Error, Result};
 
 /// The output of [`Sieve::filter_neighbors_into`](crate::Sieve::filter_neighbors_into). It takes the
@@ -15,7 +18,9 @@ use crate::{Error, Result};
 pub(crate) struct RowWriter<'a, F: RowForm> {
     list: &'a Neighbors<F>,
     position: usize,
-    cursor: RowCursor,
+    /// How many entries have been kept, and how many offsets written.
+    kept: usize,
+    offsets: usize,
     /// An output that is too short is reported once the entries have been counted.
     bounds: Result<&'a mut [F::Bound]>,
     entries: Entries<'a, F::Entry>,
@@ -35,13 +40,14 @@ impl<'a, F: RowForm> RowWriter<'a, F> {
     ) -> Result<Self> {
         let name = |error: Error| error.in_output("the output of offsets or counts");
         let mut bounds = bounds.sized(list.form.bounds_len()).map_err(name);
-        if let Ok(counts) = &mut bounds {
+        if let (Ok(counts), None) = (&mut bounds, list.form.offsets()) {
             counts.fill(Integer::from_smaller(0));
         }
         Ok(Self {
             list,
             position: 0,
-            cursor: RowCursor::default(),
+            kept: 0,
+            offsets: 0,
             bounds,
             entries: match list.form.padded_len() {
                 Some(len) => Entries::Padded(entries.sized(len)?),
@@ -52,69 +58,146 @@ impl<'a, F: RowForm> RowWriter<'a, F> {
 
     /// Takes the next batch, which was loaded through `staging`.
     pub fn push(&mut self, arch: Arch, staging: &mut Staging, selection: Selection) {
-        let Neighbors { form, base, .. } = self.list;
-        let staged: &mut [F::Entry] = bytemuck::cast_slice_mut(&mut staging.entries);
-        let mut padded = match &mut self.entries {
+        let (form, base, len) = (&self.list.form, self.list.base, selection.len);
+        let Rooms {
+            entries: staged,
+            stretches,
+            ..
+        } = staging.rooms();
+        let counts = self.bounds.as_deref_mut().unwrap_or_default();
+        match &mut self.entries {
             Entries::EndToEnd(out) => {
-                let whole = form.end_to_end(*base);
-                let entries = whole.map_or(&*staged, |whole| from(whole, self.position));
-                out.extend(selection, entries, 1);
-                None
+                let whole = form.end_to_end(base);
+                out.extend(
+                    selection,
+                    whole.map_or(&*staged, |whole| from(whole, self.position)),
+                    1,
+                );
+                match form.offsets() {
+                    Some(offsets @ [first, ..]) => {
+                        let rest = (
+                            &offsets[self.offsets..],
+                            counts.get_mut(self.offsets..).unwrap_or_default(),
+                        );
+                        let before = [
+                            first.place(0).wrapping_add(self.position),
+                            base as usize + self.kept,
+                        ];
+                        self.offsets += shift(arch, selection, rest, before);
+                    }
+                    _ => count(arch, selection, stretches, counts, |_, _, _| {}),
+                }
             }
             Entries::Padded(out) => {
                 selection.retain(staged, 1);
-                Some(&mut **out)
-            }
-        };
-        self.position += selection.len;
-        let Ok(counts) = &mut self.bounds else { return };
-        let (cursor, counts, staged) = (&mut self.cursor, &mut **counts, &*staged);
-        arch.vectorize(
-            #[inline(always)]
-            move || {
-                let (mut ranks, mut end, mut after) = (Ranks::new(selection.words), 0, 0);
-                cursor.advance(
-                    form.rows(cursor.row, *base),
-                    selection.len,
+                let (out, staged, starts) = (&mut **out, &*staged, form.starts());
+                count(
+                    arch,
+                    selection,
+                    stretches,
+                    counts,
                     #[inline(always)]
-                    |number, row| {
-                        end += row.len;
-                        let before = std::mem::replace(&mut after, ranks.before(end));
-                        let Some(count) = counts.get_mut(F::count_place(number, row.shape)) else {
-                            return;
-                        };
-                        let (earlier, kept) = (count.place(0), after - before);
-                        *count = Integer::from_smaller(earlier.wrapping_add(kept));
-                        if let (Some(start), Some(out)) = (form.start(number, *base), &mut padded) {
-                            let room = out.get_mut(start.wrapping_add(earlier)..);
-                            copy_row(&staged[before..], kept, room.unwrap_or_default());
+                    move |row, earlier, kept| {
+                        if let Some(start) = starts.get(row) {
+                            copy_row(staged, kept, out, start.place(base).wrapping_add(earlier));
                         }
                     },
                 );
-            },
-        );
+            }
+        }
+        (self.position, self.kept) = (self.position + len, self.kept + selection.kept);
     }
 
     pub fn finish(self) -> Result<()> {
         if let Entries::EndToEnd(out) = self.entries {
             out.finish()?;
         }
-        F::counts_to_bounds(self.bounds?, self.list.base);
+        if let (bounds, Some(_)) = (self.bounds?, self.list.form.offsets()) {
+            bounds[self.offsets..].fill(Integer::from_smaller(self.list.base as usize + self.kept));
+        }
         Ok(())
     }
 }
 
-/// Copies `len` entries. It may spill into later rows, which are written after it.
+/// Writes the new offsets for those that lie within a batch, and returns their number. The batch begins
+/// at offset `old`, which becomes `new`.
 #[inline(always)]
-fn copy_row<E: Index>(from: &[E], len: usize, room: &mut [E]) {
-    if room.len() < len + STRIDE {
-        return (room.iter_mut().zip(from)).for_each(|(slot, entry)| *slot = *entry);
-    }
-    each_stride(
-        len,
+fn shift<B: Index>(
+    arch: Arch,
+    selection: Selection,
+    (offsets, out): (&[B], &mut [B]),
+    [old, new]: [usize; 2],
+) -> usize {
+    arch.vectorize(
         #[inline(always)]
-        |at| room[at..][..STRIDE].copy_from_slice(&from[at..][..STRIDE]),
+        move || {
+            let ranks = Ranks::new(selection.words);
+            for (written, (offset, slot)) in offsets.iter().zip(&mut *out).enumerate() {
+                let position = offset.place(0).wrapping_sub(old);
+                if position > selection.len {
+                    return written;
+                }
+                *slot = Integer::from_smaller(new + ranks.before(position));
+            }
+            out.len()
+        },
+    )
+}
+
+/// Adds the kept entries of each stretch to its row's count. `visit` is shown the count's place, what it
+/// was before, and which of the batch's kept entries these are.
+#[inline(always)]
+fn count<B: Index>(
+    arch: Arch,
+    selection: Selection,
+    stretches: &[[usize; 2]],
+    counts: &mut [B],
+    mut visit: impl FnMut(usize, usize, Range<usize>),
+) {
+    arch.vectorize(
+        #[inline(always)]
+        move || {
+            let (ranks, mut before) = (Ranks::new(selection.words), 0);
+            for &[end, place] in stretches {
+                let Some(count) = counts.get_mut(place) else {
+                    return;
+                };
+                let (earlier, after) = (count.place(0), ranks.before(end));
+                *count = Integer::from_smaller(earlier.wrapping_add(after - before));
+                visit(place, earlier, before..after);
+                before = after;
+                if end >= selection.len {
+                    return;
+                }
+            }
+        },
     );
+}
+
+/// Copies the `kept` entries to `start`. It may spill into later rows, which are written after it.
+#[inline(always)]
+fn copy_row<E: Index>(entries: &[E], kept: Range<usize>, out: &mut [E], start: usize) {
+    let (mut entries, mut room) = (
+        from(entries, kept.start),
+        out.get_mut(start..).unwrap_or_default(),
+    );
+    let mut left = kept.len();
+    while let Some((stride, later)) = entries.split_first_chunk::<STRIDE>()
+        && room.len() >= STRIDE
+    {
+        prefetch_ahead(room.as_ptr(), STRIDE);
+        room[..STRIDE].copy_from_slice(stride);
+        if left <= STRIDE {
+            return;
+        }
+        (entries, room, left) = (later, &mut room[STRIDE..], left - STRIDE);
+    }
+    copy_what_fits(&entries[..left], room);
+}
+
+#[cold]
+fn copy_what_fits<E: Index>(entries: &[E], room: &mut [E]) {
+    (room.iter_mut().zip(entries)).for_each(|(slot, entry)| *slot = *entry);
 }
 
 /// Filters one row after another in place.

@@ -130,8 +130,8 @@ where
     }
 
     #[inline(always)]
-    fn start(&self, row: usize, base: u32) -> Option<usize> {
-        Some(self.starts.items().get(row)?.place(base))
+    fn starts(&self) -> &[impl Index] {
+        self.starts.items()
     }
 }
 

@@ -1,14 +1,11 @@
 //! One row, and a place among rows.
-//!
-//! Rows are short and of uneven length, so a loop over a row's entries ends in a mispredicted
-//! branch. They are instead moved in fixed strides, which the next row partly overwrites.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use bytemuck::Pod;
 
-/// The entries that are moved at once.
-pub(super) const STRIDE: usize = 16;
+use crate::layout::staging::STRIDE;
 
 /// One shape and its candidates.
 #[derive(Clone, Copy)]
@@ -34,19 +31,6 @@ impl<'a, E> Row<'a, E> {
             shape,
             len,
             readable: &entries[start.min(entries.len())..],
-        }
-    }
-}
-
-/// Shows `visit` where each stride of a row of `len` entries begins. There is at least one.
-#[inline(always)]
-pub(super) fn each_stride(len: usize, mut visit: impl FnMut(usize)) {
-    let mut first = 0;
-    loop {
-        visit(first);
-        first += STRIDE;
-        if first >= len {
-            break;
         }
     }
 }
@@ -81,26 +65,27 @@ pub struct RowCursor {
 
 impl RowCursor {
     /// Moves past `len` entries of `rows`, which begin with its own row, and shows `visit` each
-    /// stretch of a row with the row's number. It stays in the row of the last entry.
+    /// stretch of a row: the row's number, the row from there on, and which of the `len` entries these are.
+    /// It stays in the row of the last entry.
+    ///
+    /// It gives up if `visit` does, or if rows are missing because another thread has changed the list.
     #[inline(always)]
-    pub fn advance<'a, E: 'a>(
+    pub fn advance<'a, E: Pod>(
         &mut self,
         mut rows: impl Iterator<Item = Row<'a, E>>,
         len: usize,
-        mut visit: impl FnMut(usize, Row<E>),
-    ) {
-        let Some(first) = rows.next() else { return };
+        mut visit: impl FnMut(usize, Row<E>, Range<usize>) -> Option<()>,
+    ) -> Option<()> {
+        let first = rows.next()?;
         let rest_of_first = first.len.saturating_sub(self.skipped);
         let mut row = Row::within(first.readable, first.shape, self.skipped, rest_of_first);
-        let (mut number, mut left) = (self.row, len);
-        while row.len < left {
-            left -= row.len;
-            visit(number, row);
-            let Some(next) = rows.next() else { return };
-            (number, row) = (number + 1, next);
+        let (mut number, mut start) = (self.row, 0);
+        while row.len < len - start {
+            visit(number, row, start..start + row.len)?;
+            (number, start, row) = (number + 1, start + row.len, rows.next()?);
         }
-        visit(number, Row { len: left, ..row });
         let before = if number == self.row { self.skipped } else { 0 };
-        (self.row, self.skipped) = (number, before + left);
+        (self.row, self.skipped) = (number, before + len - start);
+        visit(number, row, start..len)
     }
 }

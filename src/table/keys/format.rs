@@ -2,7 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use super::matrix::{self, MAX_CLASSES};
+/// A class number is one byte.
+pub(crate) const MAX_CLASSES: usize = 256;
+/// One byte shuffle indexes this many classes.
+pub(crate) const SHUFFLE_CLASSES: usize = 16;
 
 /// From its lowest bit, a key holds the class number, the group number, and perhaps a bit for whether
 /// the shape [`joins`](crate::rule::class::joins) its group. Group number 0 is no group.
@@ -90,15 +93,20 @@ impl Format {
     /// The verdict on two keys, given that of their classes.
     #[inline(always)]
     pub fn decide(self, a: u32, b: u32, classes_meet: bool) -> bool {
-        // No group has every bit set, so a shape without one matches none.
-        let group = select_unpredictable(a & self.group_mask == 0, u32::MAX, a & self.group_mask);
-        let joins = (a | b) & self.join_mask;
-        select_unpredictable(b & self.group_mask == group, joins, classes_meet.into()) != 0
+        self.overrule(a, b, classes_meet.into()) != 0
+    }
+
+    /// `verdicts`, unless two keys share a group. Then every bit says whether either joins it.
+    #[inline(always)]
+    pub fn overrule(self, a: u32, b: u32, verdicts: u64) -> u64 {
+        let joins = u64::from((a | b) & self.join_mask != 0).wrapping_neg();
+        let in_group = select_unpredictable(a & self.group_mask == 0, verdicts, joins);
+        select_unpredictable((a ^ b) & self.group_mask == 0, in_group, verdicts)
     }
 
     /// Orders tables by speed: the lower, the faster.
     pub(super) fn cost(self, classes: usize) -> (usize, u32) {
-        let classes = classes.max(matrix::SHUFFLE_CLASSES);
+        let classes = classes.max(SHUFFLE_CLASSES);
         (classes.next_power_of_two().min(128), self.shift)
     }
 

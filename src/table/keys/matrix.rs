@@ -1,31 +1,35 @@
 //! The class matrix: the rule, evaluated once for every two classes.
 
+use super::format::{Format, MAX_CLASSES, SHUFFLE_CLASSES};
+use crate::bitmask::low_bits;
 use crate::rule::class::{Class, ClassTest};
 
-/// A class number is one byte.
-pub(crate) const MAX_CLASSES: usize = 256;
-/// One byte shuffle indexes this many classes.
-pub(crate) const SHUFFLE_CLASSES: usize = 16;
 /// The classes that the [`planes`](Matrix::planes) cover.
 pub(crate) const PLANE_CLASSES: usize = 64;
 
 /// The verdicts of each class on eight others, a bit for each, in tables for a byte shuffle.
 pub(crate) type Plane = [[u8; SHUFFLE_CLASSES]; PLANE_CLASSES / SHUFFLE_CLASSES];
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Matrix {
     /// `rows[a][b]` is whether classes `a` and `b` meet. There is a row for every class number.
     pub rows: Vec<[bool; MAX_CLASSES]>,
     /// The same as bits: bit `b % 8` of byte `a` of plane `b / 8`.
     pub planes: [Plane; PLANE_CLASSES / 8],
+    /// The same for two keys: bit `b % 64` of word `a % 64`. Verdicts repeat with this `period`, so that
+    /// the keys' other fields need not be masked off.
+    pub words: [u64; PLANE_CLASSES],
+    period: usize,
 }
 
 impl Matrix {
-    /// A matrix of `classes`, with at least `min_rows` rows.
-    pub(super) fn new(test: ClassTest, classes: &[Class], min_rows: usize) -> Self {
+    /// A matrix of `classes`, with at least `min_rows` rows. `format` has room for them.
+    pub(super) fn new(test: ClassTest, format: Format, classes: &[Class], min_rows: usize) -> Self {
         let mut matrix = Self {
             rows: vec![[false; MAX_CLASSES]; classes.len().max(min_rows)],
-            ..Self::default()
+            planes: Default::default(),
+            words: [0; PLANE_CLASSES],
+            period: PLANE_CLASSES.min(format.class_mask as usize + 1),
         };
         for number in 0..classes.len() {
             matrix.define(test, &classes[..=number], number);
@@ -45,6 +49,10 @@ impl Matrix {
                 if a.max(b) < PLANE_CLASSES {
                     let byte = &mut self.planes[b / 8].as_flattened_mut()[a];
                     *byte = *byte & !(1 << (b % 8)) | u8::from(meets) << (b % 8);
+                    let copies = (u64::MAX / low_bits(self.period)) << b;
+                    for word in self.words[a..].iter_mut().step_by(self.period) {
+                        *word = *word & !copies | (u64::from(meets) * copies);
+                    }
                 }
             }
         }

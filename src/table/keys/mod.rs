@@ -12,8 +12,8 @@ pub(crate) mod records;
 
 use std::fmt;
 
-use format::{Fields, Format, Needs};
-use matrix::{MAX_CLASSES, Matrix};
+use format::{Fields, Format, MAX_CLASSES, Needs};
+use matrix::Matrix;
 use packed::Packed;
 use records::Records;
 
@@ -85,14 +85,20 @@ impl Keys {
             .and_then(|classes| Some((fitting(classes.live().max(least.classes))?, classes)));
         let (format, classes, matrix, records) = match numbered {
             Some((format, classes)) => {
-                let matrix = Matrix::new(ClassTest::of(rule), classes.values(), forced.classes);
+                let matrix = Matrix::new(
+                    ClassTest::of(rule),
+                    format,
+                    classes.values(),
+                    forced.classes,
+                );
                 (format, classes, matrix, None)
             }
             None => {
                 class_numbers.fill(0);
                 let format = fitting(1).expect("31 bits number the groups of any table");
                 let records = Some(Records::new(rule, columns));
-                (format, Numbering::default(), Matrix::default(), records)
+                let matrix = Matrix::new(ClassTest::of(rule), format, &[], 0);
+                (format, Numbering::default(), matrix, records)
             }
         };
 

@@ -69,21 +69,21 @@ impl<'a> KeySlice<'a> {
         self.bytes.as_chunks().0
     }
 
-    /// The key of a shape, if `W` is their width.
-    #[inline(always)]
-    pub fn load<const W: usize>(self, index: usize) -> Option<u32> {
-        let mut key = [0; 4];
-        key[..W].copy_from_slice(self.of_width::<W>().get(index)?);
-        Some(u32::from_le_bytes(key))
-    }
-
     /// The key of a shape.
     #[inline(always)]
     pub fn get(self, index: usize) -> Option<u32> {
         match self.format.shift {
-            0 => self.load::<1>(index),
-            1 => self.load::<2>(index),
-            _ => self.load::<4>(index),
+            0 => load::<1>(self.of_width(), index),
+            1 => load::<2>(self.of_width(), index),
+            _ => load::<4>(self.of_width(), index),
         }
     }
+}
+
+/// The key of a shape among keys of `W` bytes.
+#[inline(always)]
+pub(crate) fn load<const W: usize>(keys: &[[u8; W]], index: usize) -> Option<u32> {
+    let mut key = [0; 4];
+    key[..W].copy_from_slice(keys.get(index)?);
+    Some(u32::from_le_bytes(key))
 }
