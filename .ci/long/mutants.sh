@@ -17,9 +17,11 @@ trap 'rm -rf "$work"' EXIT
 git ls-files | xargs cp --parents --target-directory "$work"
 find "$work/src" -name '*.rs' -exec sed -i 's/#\[inline(always)\]//' {} +
 
-options=(--dir "$work" --package pairsieve --file 'src/rule/**' --file 'src/keys/**' --file 'src/kernel/**')
+options=(--dir "$work" --package pairsieve --file 'src/rule/**' --file 'src/table/keys/**' --file 'src/table/view.rs'
+  --file 'src/kernel/**' --file 'src/arch/**' --exclude src/arch/hint.rs)
 # A fault in code that this CPU cannot run would always survive.
 grep -qw avx512bw /proc/cpuinfo || options+=(--exclude '*avx512*')
+[[ $(uname -m) == aarch64 ]] || options+=(--exclude '*neon*')
 
 # mutants EFFORT PROFILE TIMEOUT [OPTION...]
 mutants() {

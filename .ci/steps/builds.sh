@@ -25,9 +25,9 @@ portable_kernel_has() {
   local target=$1 objdump=$2 code instruction count
   shift 2
   cargo build --quiet --locked --release --package pairsieve --no-default-features --target "$target"
-  # The functions of the portable backend, into which the whole kernel is inlined.
+  # The portable backend's loops are inlined into these. Those of AVX2 and AVX-512 are not.
   code=$("$objdump" --disassemble --demangle --no-show-raw-insn "$CARGO_TARGET_DIR/$target/release/libpairsieve.rlib" 2>/dev/null |
-    awk '/^[0-9a-f]+ <.*>:$/ { inside = /::portable::/ } inside')
+    awk '/^[0-9a-f]+ <.*>:$/ { inside = /::kernel::pipeline::/ } inside')
   for instruction; do
     count=$(grep -cE "\s$instruction" <<<"$code") || {
       echo "the portable kernel for $target has no $instruction" >&2

@@ -39,7 +39,7 @@ avx512() {
 neon() {
   apt_install qemu-user
   use_oldest_rust
-  export PAIRSIEVE_EXPECT_BACKENDS=scalar,portable
+  export PAIRSIEVE_EXPECT_BACKENDS=scalar,portable,neon
   CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" exact 5 --package pairsieve --target $ARM -- "${NOT_KERNEL[@]}"
 }
 

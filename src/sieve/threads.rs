@@ -87,10 +87,10 @@ pub(super) fn copy<T: Pod + Send + Sync, const N: usize>(
                 kept,
             };
             for (column, room) in columns.iter().zip(own) {
-                let (values, bytes) = (&column[start * width..][..len * width], size_of_val(room));
+                let (values, fits) = (&column[start * width..][..len * width], room.len() / width);
                 let mut items = Move::copy(values, width, room);
                 selection.apply(&mut items);
-                assert_eq!(items.filled().len(), bytes);
+                assert_eq!(items.filled().len(), fits * width * size_of::<T>());
             }
             Some(kept)
         })?;

@@ -22,6 +22,5 @@ pub use measurement::{Measurement, Role, Series};
 pub use scene::Scene;
 pub use trace::Trace;
 
-/// Rises whenever a scene, a job or a baseline changes, so that results from before and after are
-/// never compared.
+/// Rises whenever a scene or a job changes, so that results from before and after are never compared.
 pub const VERSION: u32 = 1;

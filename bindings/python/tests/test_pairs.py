@@ -227,6 +227,6 @@ def test_every_call_takes_its_backend_by_name(scene, call):
 def test_a_backend_is_available_or_refused(scene):
     available = pairsieve.available_backends()
     assert {"scalar", "portable", pairsieve.selected_backend()} <= set(available)
-    for backend in {"avx2", "avx512"} - set(available):
+    for backend in {"avx2", "avx512", "neon"} - set(available):
         with pytest.raises(ValueError, match=f"cannot run the {backend} backend"):
             scene.table.count([], backend=backend)
