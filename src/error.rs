@@ -142,6 +142,36 @@ pub enum Error {
         /// The width of the engine's fields.
         available: usize,
     },
+    /// A shape's box or point cannot be searched.
+    #[non_exhaustive]
+    BadCoordinate {
+        /// The first shape that has such a coordinate.
+        shape: usize,
+        /// Its axis: 0, 1 or 2.
+        axis: usize,
+        /// What is wrong with it, in words.
+        problem: &'static str,
+    },
+    /// A search's cutoff, cell or other setting cannot be used.
+    #[non_exhaustive]
+    BadArgument {
+        /// Such as `"cutoff"`, `"cell"` or `"owned"`.
+        name: &'static str,
+        /// What is wrong with it, in words.
+        problem: &'static str,
+    },
+    /// A search found more pairs than its caller allows.
+    #[non_exhaustive]
+    TooManyPairs {
+        /// How many are allowed.
+        limit: usize,
+    },
+    /// The system refused the memory that a call needs.
+    #[non_exhaustive]
+    OutOfMemory {
+        /// What it is needed for, in words.
+        what: &'static str,
+    },
     /// An option makes no sense, alone or with another.
     #[non_exhaustive]
     Conflict {
@@ -203,6 +233,12 @@ impl Error {
             Err(Self::TooMany { what, count, limit })
         }
     }
+}
+
+/// Makes room for `len` items in all, where the system may refuse.
+#[inline]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, len: usize, what: &'static str) -> Result<()> {
+    (items.try_reserve(len.saturating_sub(items.len()))).map_err(|_| Error::OutOfMemory { what })
 }
 
 impl fmt::Display for Error {
@@ -303,6 +339,18 @@ impl fmt::Display for Error {
                 "these layers would take {needed} bits, the fewest found for their {kinds} kinds, \
                  but there are only {available}; make more layers behave alike, or filter by the layer matrix"
             ),
+            Self::BadCoordinate {
+                shape,
+                axis,
+                problem,
+            } => {
+                write!(f, "shape {shape}, axis {axis}: {problem}")
+            }
+            Self::BadArgument { name, problem } => write!(f, "`{name}` {problem}"),
+            Self::TooManyPairs { limit } => {
+                write!(f, "more than the limit of {limit} pairs were found")
+            }
+            Self::OutOfMemory { what } => write!(f, "there is not enough memory for {what}"),
             Self::Conflict { reason } => f.write_str(reason),
         }
     }

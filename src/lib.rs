@@ -1,7 +1,13 @@
-//! Filters broad-phase collision pairs in bulk: exactly, in input order, with SIMD and threads.
+//! Finds and filters collision pairs: exactly, in a fixed order, with SIMD and threads.
 //!
-//! A [`FilterTable`] holds each shape's [`Filter`] and the [`Rule`] between them. A [`Sieve`] takes a
-//! list of candidate pairs, in any [`layout`], and keeps those that may collide.
+//! A [`FilterTable`] holds each shape's [`Filter`] and the [`Rule`] between them. Which pairs may collide
+//! can then be asked in three ways:
+//!
+//! | The caller has | It uses |
+//! | --- | --- |
+//! | Boxes or points | A [`Finder`] |
+//! | A list of candidate pairs, in any [`layout`] | A [`Sieve`] |
+//! | Its own tree walk, and one pair at a time | A [`View`] |
 //!
 //! ```
 //! use pairsieve::{Filter, FilterTable, Sieve};
@@ -29,6 +35,7 @@ mod arch;
 mod array;
 mod bitmask;
 mod error;
+mod find;
 mod index;
 mod kernel;
 pub mod layout;
@@ -45,6 +52,7 @@ pub use arch::Backend;
 pub use array::{Array, ArrayMut};
 pub use bitmask::{Change, changes};
 pub use error::{Error, Result};
+pub use find::{Finder, Float, Listing, Query};
 pub use rule::{Engine, Filter, GroupTest, LayerMatrix, MaskTest, Mode, Rule, Shape, oracle};
 pub use sieve::Sieve;
 pub use table::{FilterTable, TableBuilder, View};

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 use wide::u8x16;
 
-use super::{Bytes, Simd, binary, compress_shuffles};
+use super::{Bytes, Floats, Simd, binary, compress_shuffles};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
@@ -71,7 +71,7 @@ impl Simd for Avx2 {
 impl Bytes for Avx2 {
     type Vector = __m256i;
 
-    binary! {
+    binary! { Self::Vector:
         and => _mm256_and_si256,
         or => _mm256_or_si256,
         xor => _mm256_xor_si256,
@@ -135,5 +135,57 @@ impl Bytes for Avx2 {
         unsafe { _mm256_movemask_epi8(vector) }
             .cast_unsigned()
             .into()
+    }
+}
+
+impl Floats<f32> for Avx2 {
+    type Reals = __m256;
+
+    binary! { __m256:
+        add => _mm256_add_ps,
+        sub => _mm256_sub_ps,
+        mul => _mm256_mul_ps,
+        min => _mm256_min_ps,
+        max => _mm256_max_ps,
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> __m256 {
+        unsafe { _mm256_set1_ps(value) }
+    }
+
+    #[inline(always)]
+    fn all_le<const N: usize>(self, pairs: [[__m256; 2]; N]) -> u64 {
+        let mut all = cast([u64::MAX; 4]);
+        for [a, b] in pairs {
+            all = unsafe { _mm256_and_ps(all, _mm256_cmp_ps::<_CMP_LE_OQ>(a, b)) };
+        }
+        unsafe { _mm256_movemask_ps(all) }.cast_unsigned().into()
+    }
+}
+
+impl Floats<f64> for Avx2 {
+    type Reals = __m256d;
+
+    binary! { __m256d:
+        add => _mm256_add_pd,
+        sub => _mm256_sub_pd,
+        mul => _mm256_mul_pd,
+        min => _mm256_min_pd,
+        max => _mm256_max_pd,
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f64) -> __m256d {
+        unsafe { _mm256_set1_pd(value) }
+    }
+
+    #[inline(always)]
+    fn all_le<const N: usize>(self, pairs: [[__m256d; 2]; N]) -> u64 {
+        let mut all = cast([u64::MAX; 4]);
+        for [a, b] in pairs {
+            all = unsafe { _mm256_and_pd(all, _mm256_cmp_pd::<_CMP_LE_OQ>(a, b)) };
+        }
+        unsafe { _mm256_movemask_pd(all) }.cast_unsigned().into()
     }
 }

@@ -6,7 +6,7 @@ use bytemuck::cast;
 use wide::u8x16;
 
 use super::avx2::{Avx2, EVEN_THEN_ODD, PAST_BLOCK};
-use super::{Bytes, Simd, binary};
+use super::{Bytes, Floats, Simd, binary};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512(());
@@ -65,7 +65,7 @@ impl Simd for Avx512 {
 impl Bytes for Avx512 {
     type Vector = __m512i;
 
-    binary! {
+    binary! { Self::Vector:
         and => _mm512_and_si512,
         or => _mm512_or_si512,
         xor => _mm512_xor_si512,
@@ -132,5 +132,57 @@ impl Bytes for Avx512 {
     #[inline(always)]
     fn sign_bits(self, vector: __m512i) -> u64 {
         unsafe { _mm512_movepi8_mask(vector) }
+    }
+}
+
+impl Floats<f32> for Avx512 {
+    type Reals = __m512;
+
+    binary! { __m512:
+        add => _mm512_add_ps,
+        sub => _mm512_sub_ps,
+        mul => _mm512_mul_ps,
+        min => _mm512_min_ps,
+        max => _mm512_max_ps,
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> __m512 {
+        unsafe { _mm512_set1_ps(value) }
+    }
+
+    #[inline(always)]
+    fn all_le<const N: usize>(self, pairs: [[__m512; 2]; N]) -> u64 {
+        let mut all = !0;
+        for [a, b] in pairs {
+            all = unsafe { _mm512_mask_cmp_ps_mask::<_CMP_LE_OQ>(all, a, b) };
+        }
+        all.into()
+    }
+}
+
+impl Floats<f64> for Avx512 {
+    type Reals = __m512d;
+
+    binary! { __m512d:
+        add => _mm512_add_pd,
+        sub => _mm512_sub_pd,
+        mul => _mm512_mul_pd,
+        min => _mm512_min_pd,
+        max => _mm512_max_pd,
+    }
+
+    #[inline(always)]
+    fn splat(self, value: f64) -> __m512d {
+        unsafe { _mm512_set1_pd(value) }
+    }
+
+    #[inline(always)]
+    fn all_le<const N: usize>(self, pairs: [[__m512d; 2]; N]) -> u64 {
+        let mut all = !0;
+        for [a, b] in pairs {
+            all = unsafe { _mm512_mask_cmp_pd_mask::<_CMP_LE_OQ>(all, a, b) };
+        }
+        all.into()
     }
 }

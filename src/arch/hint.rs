@@ -10,8 +10,14 @@ const AHEAD: usize = 2048;
 /// do not run far enough ahead to overlap a stream with the look-ups. Any address will do.
 #[inline(always)]
 pub(crate) fn prefetch_ahead<T>(start: *const T, len: usize) {
+    prefetch(start.wrapping_byte_add(AHEAD), len);
+}
+
+/// Asks for `len` items at `start`. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch<T>(start: *const T, len: usize) {
     for line in 0..len * size_of::<T>() / CACHE_LINE {
-        let _line = start.cast::<i8>().wrapping_add(AHEAD + line * CACHE_LINE);
+        let _line = start.cast::<i8>().wrapping_add(line * CACHE_LINE);
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 CPU has the instruction, and it never faults.
         unsafe {

@@ -118,12 +118,31 @@ pub(crate) trait Bytes: Simd {
     }
 }
 
+/// The operations on `f32` or `f64` that the finder needs. Each is rounded as IEEE 754 says, and none is
+/// fused with another, so every backend gets the same bits.
+pub(crate) trait Floats<T>: Simd {
+    type Reals: Pod;
+    /// The numbers in a vector: at most 16.
+    const LANES: usize = size_of::<Self::Reals>() / size_of::<T>();
+
+    fn splat(self, value: T) -> Self::Reals;
+    fn add(self, a: Self::Reals, b: Self::Reals) -> Self::Reals;
+    fn sub(self, a: Self::Reals, b: Self::Reals) -> Self::Reals;
+    fn mul(self, a: Self::Reals, b: Self::Reals) -> Self::Reals;
+    /// The lower of each two, or `b` where either is NaN.
+    fn min(self, a: Self::Reals, b: Self::Reals) -> Self::Reals;
+    /// The higher of each two, or `b` where either is NaN.
+    fn max(self, a: Self::Reals, b: Self::Reals) -> Self::Reals;
+    /// One bit for each lane: whether every `a` is at most its `b`. A NaN is not.
+    fn all_le<const N: usize>(self, pairs: [[Self::Reals; 2]; N]) -> u64;
+}
+
 /// Writes methods that are one intrinsic on two vectors.
 #[allow(unused_macros, reason = "some targets have only `wide`")]
 macro_rules! binary {
-    ($($name:ident => $intrinsic:ident,)+) => {$(
+    ($vector:ty: $($name:ident => $intrinsic:ident,)+) => {$(
         #[inline(always)]
-        fn $name(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        fn $name(self, a: $vector, b: $vector) -> $vector {
             bytemuck::cast(unsafe { $intrinsic(bytemuck::cast(a), bytemuck::cast(b)) })
         }
     )+};

@@ -5,8 +5,8 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 use wide::u8x16;
 
-use super::portable::Portable;
-use super::{BLOCK, Bytes, Simd, binary};
+use super::portable::{Portable, floats};
+use super::{BLOCK, Bytes, Floats, Simd, binary};
 
 /// The build's target has NEON, so there is nothing to detect.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl Neon {
 impl Bytes for Neon {
     type Vector = uint8x16_t;
 
-    binary! {
+    binary! { Self::Vector:
         and => vandq_u8,
         or => vorrq_u8,
         xor => veorq_u8,
@@ -105,3 +105,6 @@ impl Bytes for Neon {
         }
     }
 }
+
+floats!(Neon, f32, wide::f32x4);
+floats!(Neon, f64, wide::f64x2);

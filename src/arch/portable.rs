@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use wide::{i8x16, i16x8, u8x16, u16x8, u32x4};
 
-use super::{Bytes, Simd, compress_shuffles};
+use super::{Bytes, Floats, Simd, compress_shuffles};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
@@ -136,3 +136,56 @@ impl Bytes for Portable {
         cast::<_, i8x16>(vector).to_bitmask().into()
     }
 }
+
+/// Implements [`Floats`] for a token with one of `wide`'s vectors.
+macro_rules! floats {
+    ($token:ty, $real:ty, $vector:ty) => {
+        impl Floats<$real> for $token {
+            type Reals = $vector;
+
+            #[inline(always)]
+            fn splat(self, value: $real) -> $vector {
+                <$vector>::splat(value)
+            }
+
+            #[inline(always)]
+            fn add(self, a: $vector, b: $vector) -> $vector {
+                a + b
+            }
+
+            #[inline(always)]
+            fn sub(self, a: $vector, b: $vector) -> $vector {
+                a - b
+            }
+
+            #[inline(always)]
+            fn mul(self, a: $vector, b: $vector) -> $vector {
+                a * b
+            }
+
+            #[inline(always)]
+            fn min(self, a: $vector, b: $vector) -> $vector {
+                a.simd_lt(b).select(a, b)
+            }
+
+            #[inline(always)]
+            fn max(self, a: $vector, b: $vector) -> $vector {
+                b.simd_lt(a).select(a, b)
+            }
+
+            #[inline(always)]
+            fn all_le<const N: usize>(self, pairs: [[$vector; 2]; N]) -> u64 {
+                let mut all: $vector = cast([u64::MAX; 2]);
+                for [a, b] in pairs {
+                    all &= a.simd_le(b);
+                }
+                all.to_bitmask().into()
+            }
+        }
+    };
+}
+#[allow(unused_imports, reason = "only NEON shares it")]
+pub(super) use floats;
+
+floats!(Portable, f32, wide::f32x4);
+floats!(Portable, f64, wide::f64x2);

@@ -219,15 +219,28 @@ impl<'a> View<'a> {
         self.table.keys.matrix.words[key as usize % PLANE_CLASSES]
     }
 
+    /// [`test`](Self::test) as if the table had no bodies and no exclusions.
+    pub(crate) fn test_unbonded(self, a: usize, b: usize) -> Option<bool> {
+        let codes = self.table.ids.codes().unwrap_or_default();
+        let world = |shape: usize| [codes.get(shape).map_or(0, |[world, _]| *world), 0];
+        Some(self.by_filters(a, b)? & !ids::keep_apart(world(a), world(b)))
+    }
+
+    /// The verdict of groups, masks or layers, and static and removed shapes.
+    #[inline(always)]
+    fn by_filters(self, a: usize, b: usize) -> Option<bool> {
+        let keys = [self.keys.get(a)?, self.keys.get(b)?];
+        match self.table.has_few_classes() {
+            true => Some(self.by_words(keys[0], keys[1])),
+            false => by_many_classes(self.table, [a, b], keys),
+        }
+    }
+
     /// The test of an unusual table.
     #[inline(always)]
     fn by_everything(self, a: usize, b: usize) -> Option<bool> {
         let table = Some(self.table).filter(|_| self.is_unusual)?;
-        let keys = [self.keys.get(a)?, self.keys.get(b)?];
-        let by_filters = match table.has_few_classes() {
-            true => self.by_words(keys[0], keys[1]),
-            false => by_many_classes(table, [a, b], keys)?,
-        };
+        let by_filters = self.by_filters(a, b)?;
         let codes = table.ids.codes().unwrap_or_default();
         let are_apart =
             (codes.get(a).zip(codes.get(b))).is_some_and(|(&a, &b)| ids::keep_apart(a, b));
@@ -242,7 +255,7 @@ fn both<const W: usize>(keys: &[[u8; W]], a: usize, b: usize) -> Option<[u32; 2]
     Some([load(keys, a)?, load(keys, b)?])
 }
 
-/// The verdict of groups, masks or layers, and static and removed shapes, for more than 64 classes.
+/// [`View::by_filters`] for more than 64 classes.
 #[inline(never)]
 fn by_many_classes(
     table: &FilterTable,
