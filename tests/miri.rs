@@ -2,7 +2,7 @@
 
 use pairsieve::layout::{Neighbors, Split};
 use pairsieve::oracle::judge_pair;
-use pairsieve::{Backend, Filter, FilterTable, Sieve};
+use pairsieve::{Backend, Filter, FilterTable, Finder, Query, Sieve};
 
 const SHAPES: u32 = 40;
 
@@ -55,5 +55,19 @@ fn the_scalar_and_portable_backends_stay_in_bounds() {
             let bad = [&all[..70], &[[0, SHAPES]]].concat();
             assert!(sieve.count(table, &bad).is_err());
         }
+    }
+}
+
+#[test]
+fn a_search_stays_in_bounds() {
+    let table = FilterTable::from_filters(&[Filter::DEFAULT; 140]).unwrap();
+    let lower = Vec::from_iter((0..140).map(|shape| [f64::from(shape * 37 % 140), 0.0]));
+    let upper = Vec::from_iter(lower.iter().map(|low| low.map(|value| value + 1.0)));
+    let ring = Query::points(&lower, 1.0).in_cell([[140.0, 0.0], [0.0; 2]], [true, false]);
+    for backend in [Backend::Scalar, Backend::Portable] {
+        let mut finder = Finder::serial().with_backend(backend).unwrap();
+        let pairs = &mut Vec::new();
+        assert_eq!(finder.overlaps_into(&table, &lower, &upper, pairs), Ok(139));
+        assert_eq!(finder.pairs_into(&table, &ring, pairs), Ok(140));
     }
 }

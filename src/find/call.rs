@@ -24,54 +24,25 @@ pub(super) struct Call<'a> {
 impl Call<'_> {
     /// Returns the number of pairs.
     pub fn run(self) -> Result<usize> {
+        match self.query.axes {
+            2 => self.in_axes::<2, 4>(),
+            _ => self.in_axes::<3, 6>(),
+        }
+    }
+
+    /// A box in `D` dimensions has `N` coordinates.
+    fn in_axes<const D: usize, const N: usize>(self) -> Result<usize> {
         use Reals::{F32, F64};
-        let is_open = self.query.periodic_cell().is_none();
-        match (self.query.shapes, self.query.axes) {
-            (
-                Shapes::Boxes {
-                    lower: F32(lower),
-                    upper: F32(upper),
-                },
-                2,
-            ) => self.boxes::<_, 2, 4>(lower, upper),
-            (
-                Shapes::Boxes {
-                    lower: F32(lower),
-                    upper: F32(upper),
-                },
-                _,
-            ) => self.boxes::<_, 3, 6>(lower, upper),
-            (
-                Shapes::Boxes {
-                    lower: F64(lower),
-                    upper: F64(upper),
-                },
-                2,
-            ) => self.boxes::<_, 2, 4>(lower, upper),
-            (
-                Shapes::Boxes {
-                    lower: F64(lower),
-                    upper: F64(upper),
-                },
-                _,
-            ) => self.boxes::<_, 3, 6>(lower, upper),
-            (Shapes::Boxes { .. }, _) => unreachable!("both bounds have one type"),
-            (
-                Shapes::Points {
-                    points: F32(points),
-                    cutoff,
-                },
-                2,
-            ) if is_open => self.narrow_points::<2>(points, cutoff),
-            (
-                Shapes::Points {
-                    points: F32(points),
-                    cutoff,
-                },
-                _,
-            ) if is_open => self.narrow_points::<3>(points, cutoff),
-            (Shapes::Points { points, cutoff }, 2) => self.wide_points::<2>(points, cutoff),
-            (Shapes::Points { points, cutoff }, _) => self.wide_points::<3>(points, cutoff),
+        match self.query.shapes {
+            Shapes::Boxes { lower, upper } => match (lower, upper) {
+                (F32(lower), F32(upper)) => self.boxes::<_, D, N>(lower, upper),
+                (F64(lower), F64(upper)) => self.boxes::<_, D, N>(lower, upper),
+                _ => unreachable!("both bounds have one type"),
+            },
+            Shapes::Points { points, cutoff } => match points {
+                F32(points) if self.query.is_narrow() => self.narrow_points::<D>(points, cutoff),
+                _ => self.wide_points::<D>(points, cutoff),
+            },
         }
     }
 

@@ -108,15 +108,14 @@ impl Query<'_> {
             }
         };
         let (from, to) = (self.of(points, a), self.of(points, b));
-        let cell = self.periodic_cell();
-        if let (Reals::F32(_), None) = (points, cell) {
+        if self.is_narrow() {
             let [x, y, z] = from_fn(|axis| to[axis] as f32 - from[axis] as f32);
             let is_near = x * x + y * y + z * z <= cutoff as f32 * cutoff as f32;
             return images.extend(is_near.then_some(([0; 3], 0.0)));
         }
         let (offset, [u, v, w]): (Vector, _) = (
             from_fn(|axis| to[axis] - from[axis]),
-            cell.unwrap_or_default().vectors,
+            self.periodic_cell().unwrap_or_default().vectors,
         );
         let [xs, ys, zs] = duals.map(|dual| {
             let (middle, reach) = (-dot(dual, offset), cutoff * dot(dual, dual).sqrt());

@@ -57,7 +57,7 @@ impl<'a> Query<'a> {
     /// Points in `D` = 2 or 3 dimensions that are at most `cutoff` apart.
     ///
     /// Two points are neighbours if `(dx * dx + dy * dy) + dz * dz <= cutoff * cutoff`, with each operation
-    /// rounded to `T`.
+    /// rounded to `T`. For a cutoff below 1e-18 or above 1e18, whose square `f32` may not hold, it is `f64`.
     pub fn points<T: Float, const D: usize>(points: &'a [[T; D]], cutoff: T) -> Self {
         let (points, cutoff) = (T::erase(points.as_flattened()), cutoff.into());
         Self::new::<D>(Shapes::Points { points, cutoff })
@@ -124,6 +124,17 @@ impl<'a> Query<'a> {
         self.cell.filter(|cell| cell.periodic.contains(&true))
     }
 
+    /// Whether distances are computed in `f32`.
+    pub(super) fn is_narrow(&self) -> bool {
+        matches!(
+            self.shapes,
+            Shapes::Points {
+                points: Reals::F32(_),
+                cutoff: 1e-18..=1e18
+            }
+        ) && self.periodic_cell().is_none()
+    }
+
     /// Checks all but the coordinates and the cell's shape. Returns how many shapes are owned.
     pub(super) fn check(&self, table: &FilterTable) -> Result<usize> {
         let bad = |name, problem| Err(Error::BadArgument { name, problem });
@@ -136,10 +147,13 @@ impl<'a> Query<'a> {
             Shapes::Boxes { lower, upper } => {
                 check_len("lower", lower).and(check_len("upper", upper))?
             }
-            Shapes::Points { points, cutoff } if cutoff > 0.0 && cutoff.is_finite() => {
-                check_len("points", points)?
+            Shapes::Points { cutoff, .. } if !(cutoff > 0.0 && cutoff.is_finite()) => {
+                return bad("cutoff", "must be positive and finite");
             }
-            Shapes::Points { .. } => return bad("cutoff", "must be positive and finite"),
+            Shapes::Points { points, cutoff } => {
+                check_len("points", points)?;
+                self.check_scale(table, points, cutoff)?;
+            }
         }
         match (self.cell, self.owned) {
             (Some(cell), _) if cell.axes != self.axes => {
@@ -149,6 +163,25 @@ impl<'a> Query<'a> {
                 bad("owned", "is more than the table's length")
             }
             (_, owned) => Ok(owned.unwrap_or(table.len())),
+        }
+    }
+
+    /// Where the cutoff's square overflows or underflows, no distance's may, or far points would be neighbours.
+    fn check_scale(&self, table: &FilterTable, points: Reals, cutoff: f64) -> Result<()> {
+        let extremes = match cutoff {
+            ..1e-150 => f64::from_bits(1)..1e-130,
+            1e150.. => 1e149..f64::INFINITY,
+            _ => return Ok(()),
+        };
+        let is_extreme = |at: usize| {
+            extremes.contains(&points.get(at).abs()) && table.get(at / self.axes).is_some()
+        };
+        match (0..points.len()).any(is_extreme) {
+            true => Err(Error::BadArgument {
+                name: "cutoff",
+                problem: "and the points are too large or too small to be squared; change their unit",
+            }),
+            false => Ok(()),
         }
     }
 }

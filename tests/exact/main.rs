@@ -11,6 +11,7 @@ mod churn;
 mod conformance;
 mod effort;
 mod errors;
+mod find;
 mod formats;
 #[cfg(unix)]
 mod guard_pages;

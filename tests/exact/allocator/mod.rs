@@ -16,6 +16,15 @@ pub struct Usage {
 
 thread_local! {
     static USAGE: Cell<Usage> = const { Cell::new(Usage { taken: 0, held: 0 }) };
+    static LIMIT: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+/// Runs `work` while this thread is refused any block of more than `bytes`.
+pub fn with_limit<R>(bytes: usize, work: impl FnOnce() -> R) -> R {
+    LIMIT.set(bytes);
+    let result = work();
+    LIMIT.set(usize::MAX);
+    result
 }
 
 /// What `work` allocates on this thread.
@@ -45,6 +54,9 @@ static ALLOCATOR: Watchful = Watchful;
 // SAFETY: each block comes from the fence or from the system, and goes back to where it came from.
 unsafe impl GlobalAlloc for Watchful {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if layout.size() > LIMIT.get() {
+            return std::ptr::null_mut();
+        }
         record(layout.size(), 0);
         #[cfg(unix)]
         if let Some(block) = fence::allocate(layout) {

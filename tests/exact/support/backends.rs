@@ -3,7 +3,7 @@
 use std::env;
 use std::sync::LazyLock;
 
-use pairsieve::{Backend, Sieve};
+use pairsieve::{Backend, Finder, Sieve};
 
 static BACKENDS: LazyLock<Vec<Backend>> = LazyLock::new(|| {
     let available: Vec<_> = Backend::available().collect();
@@ -18,6 +18,16 @@ pub fn sieves(model: &Sieve) -> Vec<Sieve> {
         let sieve = model.clone().with_backend(backend).unwrap();
         assert_eq!(sieve.backend(), backend);
         sieve
+    });
+    forced.collect()
+}
+
+/// A finder like `model` for each backend under test.
+pub fn finders(model: &Finder) -> Vec<Finder> {
+    let forced = BACKENDS.iter().map(|&backend| {
+        let finder = model.clone().with_backend(backend).unwrap();
+        assert_eq!(finder.backend(), backend);
+        finder
     });
     forced.collect()
 }

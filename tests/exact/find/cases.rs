@@ -1,0 +1,89 @@
+//! Small scenes whose answers are worked out by hand.
+
+use pairsieve::{FilterTable, Finder, Query};
+
+use super::open_table;
+use crate::support::finders;
+
+#[track_caller]
+fn finds(table: &FilterTable, query: Query, wanted: &[([u32; 2], [i32; 3])]) {
+    assert_eq!(query.brute_force(table).unwrap(), wanted);
+    for mut finder in finders(&Finder::serial()) {
+        let (mut pairs, mut shifts) = (Vec::new(), Vec::new());
+        (finder.pairs_with_shifts_into(table, &query, &mut pairs, &mut shifts)).unwrap();
+        let mut found = Vec::from_iter(pairs.into_iter().zip(shifts));
+        found.sort_unstable();
+        assert_eq!(found, wanted, "{finder:?}");
+    }
+}
+
+const HERE: [i32; 3] = [0; 3];
+
+#[test]
+fn touching_counts_and_a_ground_plane_has_no_end() {
+    let (far, next) = (f64::INFINITY, 1f64.next_up());
+    let lower = [[-far, -far], [0.0, -0.0], [1.0, 1.0], [-1.0, next]];
+    let upper = [[far, 0.0], [1.0, 1.0], [1.0, 1.0], [0.5, 2.0]];
+    let wanted = [([0, 1], HERE), ([1, 2], HERE)];
+    finds(&open_table(4), Query::boxes(&lower, &upper), &wanted);
+}
+
+#[test]
+fn a_distance_of_exactly_the_cutoff_counts_at_any_offset() {
+    for x in [0.0, 1e6, -4e15] {
+        let points = [[x, 0.0], [x + 3.0, 4.0], [x - 3.0, -4.000_000_000_001]];
+        finds(
+            &open_table(3),
+            Query::points(&points, 5.0),
+            &[([0, 1], HERE)],
+        );
+    }
+}
+
+#[test]
+fn a_square_that_overflows_or_underflows_does_not_decide() {
+    let (table, near) = (open_table(3), [([0, 1], HERE)]);
+    for unit in [1e30, 1e-30, f32::MAX / 4.0] {
+        let points = [[0.0, 0.0], [unit / 2.0, 0.0], [-3.0 * unit, 0.0]];
+        finds(&table, Query::points(&points, unit), &near);
+    }
+    let points = [[0.0, 0.0], [0.0, 0.0], [1e-9, 1.0]];
+    finds(&table, Query::points(&points, f64::MIN_POSITIVE), &near);
+    let all = [[0, 1], [0, 2], [1, 2]].map(|pair| (pair, HERE));
+    finds(&table, Query::points(&points, f64::MAX), &all);
+}
+
+#[test]
+fn a_shift_moves_the_second_point_from_where_it_was_given() {
+    let cell = [[10.0, 0.0, 0.0], [5.0, 10.0, 0.0], [0.0; 3]];
+    let points = [[0.0, 0.0, 0.0], [34.5, 10.0, 0.0], [0.0, 0.0, 10.0]];
+    let query = Query::points(&points, 1.0).in_cell(cell, [true, true, false]);
+    finds(&open_table(3), query, &[([0, 1], [-3, -1, 0])]);
+}
+
+#[test]
+fn a_point_meets_each_of_its_own_images_once() {
+    let query = Query::points(&[[0.3, 0.3]], 2.0).in_cell([[1.0, 0.0], [0.0, 2.0]], [true; 2]);
+    let wanted = [[0, 1, 0], [1, 0, 0], [2, 0, 0]].map(|shift| ([0, 0], shift));
+    finds(&open_table(1), query, &wanted);
+}
+
+#[test]
+fn a_bond_may_exclude_only_the_nearest_image() {
+    let mut table = open_table(2);
+    table.exclude(0, 1).unwrap();
+    let cell = [[3.0, 0.0], [0.0, 0.0]];
+    let query = Query::points(&[[0.0, 0.0], [1.0, 0.0]], 2.5).in_cell(cell, [true, false]);
+    finds(&table, query, &[]);
+    let farther = [([0, 1], [-1, 0, 0])];
+    finds(&table, query.excluding_nearest_image_only(), &farther);
+}
+
+#[test]
+fn ghosts_do_not_meet_each_other_and_removed_slots_meet_nothing() {
+    let mut table = open_table(4);
+    table.remove(1).unwrap();
+    let points = [[0.0; 2], [f32::NAN; 2], [0.0; 2], [0.0; 2]];
+    let query = Query::points(&points, 1.0).owned(2);
+    finds(&table, query, &[([0, 2], HERE), ([0, 3], HERE)]);
+}
