@@ -6,8 +6,9 @@ use serde_json::Value;
 use crate::{Lines, run};
 
 /// Runs that between them fill in every field.
-const RUNS: [&str; 4] = [
+const RUNS: [&str; 5] = [
     "info --json",
+    "find api/lister/trace/filters.csv --points api/lister/points.txt --cutoff 1 --json /dev/stdout",
     "layers cli/tests/samples/layers-v1.toml --format json",
     "layers cli/tests/samples/layers-v1.toml --format json --engine matter",
     "bench --quick --trace api/lister/trace --only ^trace/trace/(pairs|engine/matter)$ --json /dev/stdout",

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use pairsieve::{Backend, Engine, Rule};
 
 use crate::input::scene::Scene;
-use crate::message::is_stdin;
+use crate::message::{self, is_stdin};
 
 /// The arguments that every command on a filters file takes.
 #[derive(clap::Args)]
@@ -27,6 +27,51 @@ pub struct ExcludeArg {
     /// Pairs that never collide, each in either order: .npy or two columns of text
     #[arg(long, value_name = "PAIRS")]
     pub exclude: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct OutputArg {
+    /// Write to this file, not to standard output: an array if it ends in .npy, otherwise text
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+impl OutputArg {
+    /// `None` is standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+    }
+}
+
+#[derive(clap::Args)]
+pub struct WorkArgs {
+    /// Force a backend [default: the one that `pairsieve info` shows as selected]
+    #[arg(long, value_name = "NAME", value_parser = backend_parser(), ignore_case = true)]
+    backend: Option<Backend>,
+    /// Work on up to this many threads [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl WorkArgs {
+    pub fn backend(&self) -> Backend {
+        self.backend.unwrap_or_else(Backend::selected)
+    }
+
+    /// Starts rayon's global pool, unless one thread is asked for. Returns the number of threads.
+    pub fn start_threads(&self) -> Result<usize> {
+        // Threads beyond the cores gain nothing, and each takes address space that the work may need.
+        let most = std::thread::available_parallelism().map_or(1, usize::from).max(8);
+        let wanted = self.threads.map_or(0, usize::from);
+        if wanted == 1 {
+            return Ok(1);
+        } else if wanted > most {
+            message::note(format_args!("note: using {most} threads, as {wanted} would be no faster here"));
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(wanted.min(most));
+        pool.build_global().context("cannot start threads; try --threads 1")?;
+        Ok(rayon::current_num_threads())
+    }
 }
 
 impl SceneArgs {

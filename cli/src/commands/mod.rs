@@ -8,6 +8,7 @@ mod completions;
 mod demo;
 mod explain;
 mod filter;
+mod find;
 mod info;
 mod layers;
 
@@ -26,6 +27,7 @@ pub struct Cli {
 enum Command {
     Demo(demo::Args),
     Filter(filter::Args),
+    Find(find::Args),
     Info(info::Args),
     Explain(explain::Args),
     Check(check::Args),
@@ -40,6 +42,7 @@ impl Cli {
         match self.command {
             Command::Demo(args) => demo::run(args),
             Command::Filter(args) => filter::run(args),
+            Command::Find(args) => find::run(args),
             Command::Info(args) => info::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Check(args) => check::run(args),

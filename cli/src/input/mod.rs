@@ -3,6 +3,7 @@
 //! An ordinary file gives the same result as a clean one, and an ambiguous one is an error that
 //! names the cause. Parsers take bytes and name the place; their callers add the file's name.
 
+pub mod coordinates;
 pub mod filters;
 pub mod layers;
 mod lines;

@@ -1,4 +1,4 @@
-//! Whole numbers as people and programs write them, read exactly and never through a float.
+//! Numbers as people and programs write them. Whole ones are read exactly, never through a float.
 
 use anyhow::{Result, anyhow, bail, ensure};
 
@@ -15,6 +15,7 @@ const SUFFIXES: [char; 5] = ['u', 'U', 'l', 'L', 'n'];
 
 const NOT_A_NUMBER: &str = "is not a number such as 6, -1, 0x6, 0b110, 1<<2 or 0x2|0x4";
 const TOO_WIDE: &str = "does not fit 64 bits";
+const AMBIGUOUS: &str = "may hold a decimal point or a thousands separator; write the number without it";
 const ROUNDED: &str =
     "may have been rounded by a spreadsheet or a float; write every digit, or use hex";
 
@@ -46,6 +47,20 @@ pub fn signed(text: &str) -> Result<i64> {
 /// Any whole number, for the caller to check against its own range.
 pub fn whole(text: &str) -> Result<i128> {
     evaluate(text, u64::BITS)
+}
+
+/// A coordinate. Unless commas are known to be decimal, one before three digits is ambiguous.
+pub fn real(text: &str, has_decimal_commas: bool) -> Result<f64> {
+    text.parse().or_else(|_| {
+        let decimals = text.split_once(',').map(|(_, decimals)| decimals.len());
+        let is_clear = has_decimal_commas || decimals != Some(3) || text.starts_with("0,");
+        ensure!(is_clear, "{} {AMBIGUOUS}", shown(text));
+        // Fortran writes its exponent with a D.
+        let usual = text.replace(',', ".").replace(['d', 'D'], "e");
+        let value = usual.replace('\u{2212}', "-").parse().ok();
+        let value = value.filter(|_| decimals != Some(0));
+        value.ok_or_else(|| anyhow!("{} is not a number", shown(text)))
+    })
 }
 
 /// Whether `text` is meant as a number, be it a valid one or not, rather than as a name.
@@ -237,7 +252,7 @@ fn whole_float(text: &str) -> Result<u64> {
     );
     ensure!(
         exponent.is_some() || fraction.len() != 3 || units.len() > 3 || units == "0",
-        "may hold a decimal point or a thousands separator; write the number without it"
+        AMBIGUOUS
     );
     let exponent: i16 = exponent
         .unwrap_or("0")

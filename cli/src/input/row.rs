@@ -51,6 +51,11 @@ pub fn comment(line: &str) -> Option<&str> {
     (!FORMULA_ERRORS.iter().any(|error| line.starts_with(error))).then_some(text)
 }
 
+/// Whether `line` holds more than a comment or empty cells.
+pub fn is_content(line: &str) -> bool {
+    comment(line).is_none() && !line.trim_matches([',', ';', ' ', '\t', '"']).is_empty()
+}
+
 enum BadQuote {
     Unclosed,
     TextAfter,

@@ -38,6 +38,13 @@ impl Read for Source<'_> {
     }
 }
 
+/// The first bytes, which show the format, and a reader that still starts with them.
+pub fn peek(mut bytes: impl Read) -> io::Result<(Vec<u8>, impl Read)> {
+    let mut start = Vec::new();
+    bytes.by_ref().take(8).read_to_end(&mut start)?;
+    Ok((start.clone(), io::Cursor::new(start).chain(bytes)))
+}
+
 /// Drops a byte-order mark, and converts the UTF-16 that one announces. Other bytes pass as they are.
 pub fn without_utf16(bytes: impl Read) -> impl Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new()

@@ -1,9 +1,9 @@
 //! The integer types of `.npy`, converted a block at a time.
 
 use std::fmt;
-use std::str::FromStr;
 
-use anyhow::bail;
+use anyhow::{Result, bail};
+use npyz::NpyHeader;
 
 /// An integer type of 1, 2, 4 or 8 bytes, in either byte order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,21 @@ impl Integer {
         signed: true,
         big_endian: false,
     };
+
+    /// The type of an array's elements.
+    pub fn of(header: &NpyHeader) -> Result<Self> {
+        let descr = super::descr(header);
+        match *descr.as_bytes() {
+            [order, kind @ (b'i' | b'u'), size @ (b'1' | b'2' | b'4' | b'8')] => Ok(Self {
+                size: (size - b'0').into(),
+                signed: kind == b'i',
+                big_endian: order == b'>',
+            }),
+            // The type that NumPy gives an empty list.
+            _ if descr == "<f8" && header.len() == 0 => Ok(Self::I64),
+            _ => bail!("the array's type is `{descr}`, but pairs need integers; convert them with `astype(\"int64\")`"),
+        }
+    }
 
     pub fn size(self) -> usize {
         self.size
@@ -115,30 +130,6 @@ fn encode<const N: usize>(
     }
     if big_endian {
         elements.iter_mut().for_each(|element| element.reverse());
-    }
-}
-
-impl FromStr for Integer {
-    type Err = anyhow::Error;
-
-    fn from_str(descr: &str) -> anyhow::Result<Self> {
-        let (order, kind, size) = match *descr.as_bytes() {
-            [
-                order @ (b'<' | b'>'),
-                kind @ (b'i' | b'u'),
-                size @ (b'1' | b'2' | b'4' | b'8'),
-            ]
-            | [order @ b'|', kind @ (b'i' | b'u'), size @ b'1'] => (order, kind, size),
-            _ => bail!(
-                "the array's type is {}, but pairs need integers; convert them with `astype(\"int64\")`",
-                crate::message::shown(descr)
-            ),
-        };
-        Ok(Self {
-            size: (size - b'0').into(),
-            signed: kind == b'i',
-            big_endian: order == b'>',
-        })
     }
 }
 

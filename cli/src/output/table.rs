@@ -14,6 +14,8 @@ use crate::npy::{self, Integer};
 pub enum Rows {
     /// Two indices.
     Pairs(Integer),
+    /// This many signed numbers, each given as its two's complement.
+    Signed(usize),
     /// 0 or 1.
     Flags,
     Numbers,
@@ -56,7 +58,7 @@ impl TableWriter {
             .is_some_and(|extension| extension.eq_ignore_ascii_case("npy"));
         let format = match file.as_mut().and_then(OutputFile::draft) {
             _ if !is_npy => Ok(Format::Text),
-            Some(draft) => draft.write_all(&header(rows, 0)).map(|()| Format::Npy),
+            Some(draft) => write_header(draft, rows, 0).map(|()| Format::Npy),
             None => tempfile::tempfile().map(Format::SpooledNpy),
         };
         let format = format.with_context(|| failure.clone())?;
@@ -76,16 +78,21 @@ impl TableWriter {
         self.is_closed
     }
 
+    pub fn has_target_of(&self, other: &OutputFile) -> bool {
+        self.file.as_ref().is_some_and(|file| file.has_target_of(other))
+    }
+
     /// Appends whole rows, given as one run of values.
     pub fn write(&mut self, values: impl ExactSizeIterator<Item = u64>) -> Result<()> {
         self.values += values.len() as u64;
         self.bytes.clear();
         match (&self.format, self.rows) {
             (Format::Text, Rows::Pairs(_)) => encode_text(values, *b",\n", &mut self.bytes),
+            (Format::Text, Rows::Signed(width)) => encode_signed(values, width, &mut self.bytes),
             (Format::Text, _) => encode_text(values, *b"\n\n", &mut self.bytes),
             (_, Rows::Pairs(integer)) => integer.encode(values, &mut self.bytes),
             (_, Rows::Flags) => self.bytes.extend(values.map(|flag| flag as u8)),
-            (_, Rows::Numbers | Rows::Single) => Integer::I64.encode(values, &mut self.bytes),
+            _ => Integer::I64.encode(values, &mut self.bytes),
         }
         let written = match (&mut self.format, &mut self.file) {
             (Format::SpooledNpy(spool), _) => spool.write_all(&self.bytes),
@@ -110,11 +117,11 @@ impl TableWriter {
             Format::Text => Ok(()),
             Format::Npy => {
                 file.draft().map_or(Ok(()), Seek::rewind)?;
-                file.write_all(&header(self.rows, self.values))
+                write_header(file, self.rows, self.values)
             }
             Format::SpooledNpy(spool) => {
                 spool.rewind()?;
-                file.write_all(&header(self.rows, self.values))?;
+                write_header(file, self.rows, self.values)?;
                 io::copy(spool, file).map(drop)
             }
         }
@@ -129,12 +136,21 @@ impl TableWriter {
     }
 }
 
-fn header(rows: Rows, values: u64) -> Vec<u8> {
-    match rows {
+fn write_header(file: &mut impl Write, rows: Rows, values: u64) -> io::Result<()> {
+    file.write_all(&match rows {
         Rows::Pairs(integer) => npy::header(&integer.to_string(), &[values / 2, 2]),
+        Rows::Signed(width) => npy::header("<i8", &[values / width as u64, width as u64]),
         Rows::Flags => npy::header("|b1", &[values]),
-        Rows::Numbers => npy::header(&Integer::I64.to_string(), &[values]),
-        Rows::Single => npy::header(&Integer::I64.to_string(), &[]),
+        Rows::Numbers => npy::header("<i8", &[values]),
+        Rows::Single => npy::header("<i8", &[]),
+    }?)
+}
+
+fn encode_signed(values: impl Iterator<Item = u64>, width: usize, bytes: &mut Vec<u8>) {
+    let mut digits = itoa::Buffer::new();
+    for (value, column) in values.zip((1..=width).cycle()) {
+        bytes.extend_from_slice(digits.format(value.cast_signed()).as_bytes());
+        bytes.push(if column == width { b'\n' } else { b',' });
     }
 }
 

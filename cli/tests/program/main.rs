@@ -5,6 +5,7 @@ mod cases;
 mod command;
 mod common;
 mod explain_and_check;
+mod find;
 mod json;
 mod layer_column;
 mod layers;

@@ -169,31 +169,29 @@ fn a_header_that_does_not_match_the_data_is_refused() {
         ),
         ("(2, 3)", 4, "but 4 bytes follow"),
         (
-            "(18446744073709551615, 2)",
-            8,
-            "promises 18446744073709551615 pairs",
+            "(18446744073709551615, 2)", 8, "promises more than a file can hold"),
+        ("(4611686018427387, 2)", 8, "promises 4611686018427387 pairs",
         ),
         (
-            "(2, 18446744073709551615)",
-            8,
-            "promises 18446744073709551615 pairs",
+"(2, 4611686018427387)", 8, "promises 4611686018427387 pairs",
         ),
         ("(1, 2)", 9, "more data follows"),
         ("(4,)", 16, "shape (4,)"),
         ("(3, 3)", 36, "shape (3, 3)"),
-        ("(-1, 2)", 0, "no valid `shape`"),
+        ("(-1, 2)", 0, "cannot be negative"),
         ("(1, 2", 8, "damaged"),
-        ("((((((((((((((((((((((((((((((((((((1", 8, "plain integers"),
+        ("((((((((((((((((((((((((((((((((((((1", 8, "plain numbers"),
     ] {
         for run in both_ways(&npy_file("<u4", false, shape, &vec![0; bytes]), "") {
             run.fails(&[cause]);
         }
     }
-    for descr in ["<f8", "|b1", "|O", "<i3"] {
+    for descr in ["<f8", "|b1", "|O"] {
         filter(FILTERS, npy_file(descr, false, "(1, 2)", &[0; 16]), "")
             .fails(&[descr, "need integers"]);
     }
     filter(FILTERS, b"\x93NUMPY\x01\x00\x50\x00{", "").fails(&["cut short"]);
     filter(FILTERS, b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "").fails(&["limit of 10000"]);
-    filter(FILTERS, b"\x93NUMPY\x04\x00", "").fails(&["version 4.0"]);
+    filter(FILTERS, b"\x93NUMPY\x04\x00\x02\x00{}", "").fails(&["version: (4, 0)"]);
+    filter(FILTERS, npy_file("<i3", false, "(1, 2)", &[0; 6]), "").fails(&["invalid type"]);
 }

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
-use pairsieve::{Backend, Sieve};
+use anyhow::Result;
+use pairsieve::Sieve;
 
-use super::args::{ExcludeArg, SceneArgs, backend_parser, expect_one_stdin};
+use super::args::{ExcludeArg, OutputArg, SceneArgs, WorkArgs, expect_one_stdin};
 use crate::input::pairs::PairReader;
 use crate::input::scene::Scene;
 use crate::message::{self, label};
@@ -29,20 +29,15 @@ pub struct Args {
     scene: SceneArgs,
     /// Candidate pairs of shape indices: .npy or two columns of text; - is standard input
     pairs: PathBuf,
-    /// Write to this file, not to standard output: an array if it ends in .npy, otherwise text
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArg,
     /// What to write
     #[arg(long, value_enum, value_name = "FORM", default_value_t = Emit::Pairs)]
     emit: Emit,
     #[command(flatten)]
     exclude: ExcludeArg,
-    /// Force a backend [default: the one that `pairsieve info` shows as selected]
-    #[arg(long, value_name = "NAME", value_parser = backend_parser(), ignore_case = true)]
-    backend: Option<Backend>,
-    /// Filter on this many threads [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    work: WorkArgs,
     /// Check every verdict against the plain reference implementation
     #[arg(long)]
     verify: bool,
@@ -56,11 +51,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let exclude = args.exclude.exclude.as_deref();
     let inputs = [args.scene.paths(exclude), vec![&args.pairs]].concat();
     expect_one_stdin(&inputs)?;
-    let (mut sieve, threads) = args.sieve()?;
+    let threads = args.work.start_threads()?;
+    let sieve = if threads == 1 { Sieve::serial() } else { Sieve::parallel() };
+    let mut sieve = sieve.with_backend(args.work.backend())?;
     let scene = args.scene.load(exclude)?;
     let mut reader = PairReader::open(&args.pairs, scene.table.len())?;
     let mut writer =
-        TableWriter::create(args.output(), args.emit.rows(reader.index_type()), &inputs)?;
+        TableWriter::create(args.output.path(), args.emit.rows(reader.index_type()), &inputs)?;
 
     let totals = args.stream(&scene, &mut sieve, &mut reader, &mut writer)?;
     if writer.is_closed() {
@@ -94,29 +91,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 impl Args {
-    fn output(&self) -> Option<&std::path::Path> {
-        self.output
-            .as_deref()
-            .filter(|path| path.as_os_str() != "-")
-    }
-
-    /// The sieve, and the number of its threads.
-    fn sieve(&self) -> Result<(Sieve, usize)> {
-        let (sieve, threads) = if self.threads == Some(1) {
-            (Sieve::serial(), 1)
-        } else {
-            let pool =
-                rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-            pool.build_global()
-                .context("cannot start threads; try --threads 1")?;
-            (Sieve::parallel(), rayon::current_num_threads())
-        };
-        Ok((
-            sieve.with_backend(self.backend.unwrap_or_else(Backend::selected))?,
-            threads,
-        ))
-    }
-
     /// Filters block after block, until the pairs end or nobody reads the result any more.
     fn stream(
         &self,
@@ -126,7 +100,7 @@ impl Args {
         writer: &mut TableWriter,
     ) -> Result<Totals> {
         let fills_terminal =
-            self.output().is_none() && self.emit != Emit::Count && io::stdout().is_terminal();
+            self.output.path().is_none() && self.emit != Emit::Count && io::stdout().is_terminal();
         let mut progress = Progress::new(reader.total(), !fills_terminal);
         let mut outcome = Outcome::new(self.emit);
         let mut totals = Totals::default();

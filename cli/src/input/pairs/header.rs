@@ -36,7 +36,7 @@ pub struct Layout {
 
 /// Finds the layout from the numbered first lines of a text.
 pub fn find(head: &[(u64, Cow<str>)]) -> Result<Layout> {
-    let lines: Vec<_> = head.iter().filter(|(_, line)| is_content(line)).collect();
+    let lines: Vec<_> = head.iter().filter(|(_, line)| row::is_content(line)).collect();
     for (position, &&(number, ref line)) in lines.iter().enumerate() {
         let (above, next) = (
             &lines[..position],
@@ -71,10 +71,6 @@ pub fn find(head: &[(u64, Cow<str>)]) -> Result<Layout> {
 /// Whether the first line is what pandas writes over two unnamed columns. It is also a sound pair.
 pub fn may_be_from_pandas(head: &[(u64, Cow<str>)]) -> bool {
     matches!(head, [(1, first), _, ..] if ["0,1", "0;1", "0\t1"].contains(&&**first))
-}
-
-fn is_content(line: &str) -> bool {
-    row::comment(line).is_none() && !line.trim_matches([',', ';', ' ', '\t', '"']).is_empty()
 }
 
 /// The cells of `line`, if some separator splits it into two or more numbers and nothing else.

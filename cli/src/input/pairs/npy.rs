@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{BLOCK, Bound};
 use crate::input::source::Source;
-use crate::npy::{Header, Integer};
+use crate::npy::Integer;
 
 pub struct Reader<'a> {
     /// At the next pair or, when the columns lie apart, at the next second index.
@@ -29,18 +29,16 @@ struct Column {
 impl<'a> Reader<'a> {
     /// Starts on a `source` whose magic bytes have been read.
     pub fn new(mut source: Source<'a>) -> Result<Self> {
-        let Header {
-            integer,
-            fortran_order,
-            shape,
-        } = Header::read_after_magic(&mut source)?;
+        let header = crate::npy::read_header(&mut crate::npy::MAGIC.chain(&mut source))?;
+        let (integer, shape) = (Integer::of(&header)?, header.shape());
+        let fortran_order = header.order() == npyz::Order::Fortran;
         let (total, columns_apart) = match shape[..] {
             [total, 2] => (total, fortran_order),
             [2, total] => (total, !fortran_order),
             [0] => (0, false),
             _ => bail!(
                 "the array has shape {}, but pairs need (N, 2) or (2, N)",
-                crate::npy::tuple(&shape)
+                crate::npy::tuple(shape)
             ),
         };
         let mut reader = Self {
