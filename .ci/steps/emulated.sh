@@ -13,7 +13,7 @@ exact() {
 }
 
 # Tests of bookkeeping, which is the same code on every CPU.
-NOT_KERNEL=(--skip churn:: --skip breakdown:: --skip resources:: --skip tables::)
+NOT_KERNEL=(--skip churn:: --skip breakdown:: --skip resources:: --skip tables:: --skip find::scale::)
 
 # SSE2 alone, and AVX without AVX2. An instruction that the CPU lacks stops the test.
 old-x86() {

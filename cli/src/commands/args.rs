@@ -39,7 +39,9 @@ pub struct OutputArg {
 impl OutputArg {
     /// `None` is standard output.
     pub fn path(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+        self.output
+            .as_deref()
+            .filter(|path| path.as_os_str() != "-")
     }
 }
 
@@ -61,15 +63,20 @@ impl WorkArgs {
     /// Starts rayon's global pool, unless one thread is asked for. Returns the number of threads.
     pub fn start_threads(&self) -> Result<usize> {
         // Threads beyond the cores gain nothing, and each takes address space that the work may need.
-        let most = std::thread::available_parallelism().map_or(1, usize::from).max(8);
+        let most = std::thread::available_parallelism()
+            .map_or(1, usize::from)
+            .max(8);
         let wanted = self.threads.map_or(0, usize::from);
         if wanted == 1 {
             return Ok(1);
         } else if wanted > most {
-            message::note(format_args!("note: using {most} threads, as {wanted} would be no faster here"));
+            message::note(format_args!(
+                "note: using {most} threads, as {wanted} would be no faster here"
+            ));
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(wanted.min(most));
-        pool.build_global().context("cannot start threads; try --threads 1")?;
+        pool.build_global()
+            .context("cannot start threads; try --threads 1")?;
         Ok(rayon::current_num_threads())
     }
 }

@@ -15,7 +15,8 @@ const SUFFIXES: [char; 5] = ['u', 'U', 'l', 'L', 'n'];
 
 const NOT_A_NUMBER: &str = "is not a number such as 6, -1, 0x6, 0b110, 1<<2 or 0x2|0x4";
 const TOO_WIDE: &str = "does not fit 64 bits";
-const AMBIGUOUS: &str = "may hold a decimal point or a thousands separator; write the number without it";
+const AMBIGUOUS: &str =
+    "may hold a decimal point or a thousands separator; write the number without it";
 const ROUNDED: &str =
     "may have been rounded by a spreadsheet or a float; write every digit, or use hex";
 

@@ -29,14 +29,20 @@ impl Integer {
     pub fn of(header: &NpyHeader) -> Result<Self> {
         let descr = super::descr(header);
         match *descr.as_bytes() {
-            [order, kind @ (b'i' | b'u'), size @ (b'1' | b'2' | b'4' | b'8')] => Ok(Self {
+            [
+                order,
+                kind @ (b'i' | b'u'),
+                size @ (b'1' | b'2' | b'4' | b'8'),
+            ] => Ok(Self {
                 size: (size - b'0').into(),
                 signed: kind == b'i',
                 big_endian: order == b'>',
             }),
             // The type that NumPy gives an empty list.
             _ if descr == "<f8" && header.len() == 0 => Ok(Self::I64),
-            _ => bail!("the array's type is `{descr}`, but pairs need integers; convert them with `astype(\"int64\")`"),
+            _ => bail!(
+                "the array's type is `{descr}`, but pairs need integers; convert them with `astype(\"int64\")`"
+            ),
         }
     }
 

@@ -39,13 +39,21 @@ pub fn read_header(reader: &mut impl Read) -> Result<NpyHeader> {
     let text = String::from_utf8_lossy(&bytes[start..]);
     let is_flat = nesting::first_too_deep(&text, b"'\"", 2).is_none();
     ensure!(is_flat, "the array holds records, not plain numbers");
-    let numbers = text.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u64>);
+    let numbers = text
+        .split(|c: char| !c.is_ascii_digit())
+        .flat_map(str::parse::<u64>);
     let size = numbers.fold(1_u64, |size, number| size.saturating_mul(number.max(1)));
-    ensure!(size < u64::MAX, "the .npy header promises more than a file can hold");
+    ensure!(
+        size < u64::MAX,
+        "the .npy header promises more than a file can hold"
+    );
     NpyHeader::from_reader(&bytes[..]).map_err(|error| {
         // A syntax error goes on to quote the whole header.
         let error = error.to_string();
-        anyhow::anyhow!("the .npy header is damaged: {}", error.lines().next().unwrap_or_default())
+        anyhow::anyhow!(
+            "the .npy header is damaged: {}",
+            error.lines().next().unwrap_or_default()
+        )
     })
 }
 

@@ -79,7 +79,9 @@ impl TableWriter {
     }
 
     pub fn has_target_of(&self, other: &OutputFile) -> bool {
-        self.file.as_ref().is_some_and(|file| file.has_target_of(other))
+        self.file
+            .as_ref()
+            .is_some_and(|file| file.has_target_of(other))
     }
 
     /// Appends whole rows, given as one run of values.

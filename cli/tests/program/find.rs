@@ -11,12 +11,21 @@ const OVERLAPS: &str = "0,1 0,4 2,3 2,4";
 const NEIGHBORS: &str = "0,1 0,2";
 
 fn find(filters: &str, shapes: impl AsRef<[u8]>, options: &str) -> Run {
-    let folder = Folder::new().with("filters", filters).with("shapes", shapes);
+    let folder = Folder::new()
+        .with("filters", filters)
+        .with("shapes", shapes);
     folder.run(&format!("find filters --verify {options}"))
 }
 
 fn boxes(shapes: impl AsRef<[u8]>) -> Run {
-    find(&FILTERS.replace("4,1,0", "4,3,0").replace("2,1,0", "8,1,0").replace("1,6,0", "1,14,0"), shapes, "--boxes shapes")
+    find(
+        &FILTERS
+            .replace("4,1,0", "4,3,0")
+            .replace("2,1,0", "8,1,0")
+            .replace("1,6,0", "1,14,0"),
+        shapes,
+        "--boxes shapes",
+    )
 }
 
 fn points(shapes: impl AsRef<[u8]>) -> Run {
@@ -26,14 +35,23 @@ fn points(shapes: impl AsRef<[u8]>) -> Run {
 /// Two points of one body, or of none, a unit apart across the edge of a cell of 10.
 fn across_the_edge(body: i32, options: &str) -> Run {
     let filters = format!("category,body\n1,{body}\n1,{body}\n");
-    find(&filters, "0.5 1\n9.5 1\n", &format!("--points shapes {options}"))
+    find(
+        &filters,
+        "0.5 1\n9.5 1\n",
+        &format!("--points shapes {options}"),
+    )
 }
 
 #[track_caller]
 fn assert_finds(run: Run, pairs: &str) {
     let mut found = Vec::from_iter(run.stdout.lines());
     found.sort();
-    assert_eq!((run.status, &*found.join(" ")), (Some(0), pairs), "{}", run.stderr);
+    assert_eq!(
+        (run.status, &*found.join(" ")),
+        (Some(0), pairs),
+        "{}",
+        run.stderr
+    );
 }
 
 /// `rows` under `header`, with cell `k` of each in the place of the `k`th capital letter.
@@ -43,7 +61,10 @@ fn rewritten(rows: &str, header: &str, form: &str) -> String {
         let form = form.replace('N', &n.to_string());
         cells.fold(form, |form, (cell, letter)| form.replace(letter, cell)) + "\n"
     };
-    format!("{header}{}", String::from_iter(rows.lines().enumerate().map(rewrite)))
+    format!(
+        "{header}{}",
+        String::from_iter(rows.lines().enumerate().map(rewrite))
+    )
 }
 
 fn values(rows: &str) -> Vec<f64> {
@@ -63,7 +84,12 @@ fn array(descr: &str, fortran_order: bool, shape: &str, values: &[f64]) -> Vec<u
         }
         bytes
     };
-    npy_file(descr, fortran_order, shape, &Vec::from_iter(values.iter().flat_map(element)))
+    npy_file(
+        descr,
+        fortran_order,
+        shape,
+        &Vec::from_iter(values.iter().flat_map(element)),
+    )
 }
 
 #[test]
@@ -75,10 +101,19 @@ fn boxes_as_people_save_them() {
         ("Frame 12 of 30\n\n", "A;B;C;D"),
         ("xmin,xmax,ymin,ymax\n", "A,C,B,D"),
         ("# xmin xmax ymin ymax\n", "A,C,B,D"),
-        ("# bounds in metres: xlo, xhi, ylo, yhi\n# saved today\n", "A C B D"),
-        ("name,Max X [m],Max Y [m],Min X [m],Min Y [m]\n", "box #N,C,D,A,B"),
+        (
+            "# bounds in metres: xlo, xhi, ylo, yhi\n# saved today\n",
+            "A C B D",
+        ),
+        (
+            "name,Max X [m],Max Y [m],Min X [m],Min Y [m]\n",
+            "box #N,C,D,A,B",
+        ),
         (",x1,y1,x2,y2\n", "N,A,B,C,D"),
-        ("lower.x\tlower.y\tupper.x\tupper.y\tmass\tage\n", "A\tB\tC\tD\t9\t-9"),
+        (
+            "lower.x\tlower.y\tupper.x\tupper.y\tmass\tage\n",
+            "A\tB\tC\tD\t9\t-9",
+        ),
     ] {
         assert_finds(boxes(rewritten(BOXES, header, form)), OVERLAPS);
     }
@@ -97,7 +132,10 @@ fn points_as_people_save_them() {
     ] {
         assert_finds(points(rewritten(POINTS, header, form)), NEIGHBORS);
     }
-    assert_finds(points(POINTS.replace(',', ";").replace('.', ",")), NEIGHBORS);
+    assert_finds(
+        points(POINTS.replace(',', ";").replace('.', ",")),
+        NEIGHBORS,
+    );
     for text in encodings(&format!("Größe\nx,y,z\n{POINTS}")) {
         assert_finds(points(text), NEIGHBORS);
     }
@@ -108,7 +146,13 @@ fn points_as_people_save_them() {
 
 #[test]
 fn names_that_are_not_understood_are_refused() {
-    for header in ["x,y,w,h", "# x y width height", "a,b,c,d", "left,top,right,bottom", "xmin,ymin,xmax,xmax"] {
+    for header in [
+        "x,y,w,h",
+        "# x y width height",
+        "a,b,c,d",
+        "left,top,right,bottom",
+        "xmin,ymin,xmax,xmax",
+    ] {
         boxes(format!("{header}\n{BOXES}")).fails(&["shapes: line 1", "xmin,ymin,xmax,ymax"]);
     }
     boxes(format!("# xmin xmax ymin ymax zmin zmax\n{BOXES}")).fails(&["line 1", "do not match"]);
@@ -128,9 +172,33 @@ fn arrays_of_every_type_and_order() {
         let rows = values(&BOXES.replace("inf", "3"));
         assert_finds(boxes(array(descr, false, "(5, 4)", &rows)), OVERLAPS);
         assert_finds(boxes(array(descr, false, "(5, 2, 2)", &rows)), OVERLAPS);
-        assert_finds(boxes(array(descr, true, "(5, 4)", &transposed(&rows, &[0, 1, 2, 3]))), OVERLAPS);
-        assert_finds(boxes(array(descr, true, "(5, 2, 2)", &transposed(&rows, &[0, 2, 1, 3]))), OVERLAPS);
-        assert_finds(points(array(descr, true, "(5, 3)", &transposed(&values(POINTS), &[0, 1, 2]))), NEIGHBORS);
+        assert_finds(
+            boxes(array(
+                descr,
+                true,
+                "(5, 4)",
+                &transposed(&rows, &[0, 1, 2, 3]),
+            )),
+            OVERLAPS,
+        );
+        assert_finds(
+            boxes(array(
+                descr,
+                true,
+                "(5, 2, 2)",
+                &transposed(&rows, &[0, 2, 1, 3]),
+            )),
+            OVERLAPS,
+        );
+        assert_finds(
+            points(array(
+                descr,
+                true,
+                "(5, 3)",
+                &transposed(&values(POINTS), &[0, 1, 2]),
+            )),
+            NEIGHBORS,
+        );
     }
 }
 
@@ -142,14 +210,21 @@ fn a_bad_array_is_refused() {
     boxes(&sound).fails(&["shape (5, 3), but boxes need"]);
     points(array("<f8", false, "(4000000000, 3)", &[])).fails(&["4000000000 rows", "5 shapes"]);
     points(npy_file("<f2", false, "(5, 3)", &[0; 30])).fails(&["`<f2`", "float64"]);
-    points(npy_file("<i8", false, "(5, 3)", &[1; 120])).fails(&["row 0", "does not fit a 64-bit float"]);
+    points(npy_file("<i8", false, "(5, 3)", &[1; 120]))
+        .fails(&["row 0", "does not fit a 64-bit float"]);
     let with_nan = values(&POINTS.replace('7', "NaN"));
     points(array("<f4", false, "(5, 3)", &with_nan)).fails(&["shapes: row 3: in y", "NaN"]);
 }
 
 #[test]
 fn a_bad_row_is_named() {
-    for (value, cause) in [("nan", "NaN"), ("inf", "infinite"), ("x", "`x` is not a number"), ("", "column 2"), ("7,7", "has 4")] {
+    for (value, cause) in [
+        ("nan", "NaN"),
+        ("inf", "infinite"),
+        ("x", "`x` is not a number"),
+        ("", "column 2"),
+        ("7,7", "has 4"),
+    ] {
         let text = format!("x,y,z\n\n{}", POINTS.replace('7', value));
         points(text).fails(&["shapes: line 6 (shape 3)", cause]);
     }
@@ -161,14 +236,26 @@ fn a_bad_row_is_named() {
 
 #[test]
 fn a_periodic_cell() {
-    for cell in ["10", "10,4", "10 4 --periodic x", "10,0,-3,4", "10 0 0 0 --periodic x"] {
-        assert_finds(across_the_edge(-1, &format!("--cutoff 1 --shifts --cell {cell}")), "0,1,-1,0");
+    for cell in [
+        "10",
+        "10,4",
+        "10 4 --periodic x",
+        "10,0,-3,4",
+        "10 0 0 0 --periodic x",
+    ] {
+        assert_finds(
+            across_the_edge(-1, &format!("--cutoff 1 --shifts --cell {cell}")),
+            "0,1,-1,0",
+        );
     }
     assert_finds(across_the_edge(-1, "--cutoff 1 --cell 10 --periodic y"), "");
     let far = "--cutoff 9 --cell 10 --periodic x --shifts";
     assert_finds(across_the_edge(-1, far), "0,1,-1,0 0,1,0,0");
     assert_finds(across_the_edge(7, far), "");
-    assert_finds(across_the_edge(7, &format!("{far} --exclude-nearest-only")), "0,1,0,0");
+    assert_finds(
+        across_the_edge(7, &format!("{far} --exclude-nearest-only")),
+        "0,1,0,0",
+    );
     across_the_edge(-1, "--cutoff 1 --cell 10 --shifts --rows full").prints("0,1,-1,0\n1,0,1,0\n");
 }
 
@@ -185,28 +272,50 @@ fn bad_settings_are_named() {
     ] {
         across_the_edge(-1, options).fails(&[cause]);
     }
-    for options in ["", "--points p", "--boxes b --points p --cutoff 1", "--boxes b --cutoff 1", "--boxes b --shifts", "--points p --cutoff 1 --shifts"] {
+    for options in [
+        "",
+        "--points p",
+        "--boxes b --points p --cutoff 1",
+        "--boxes b --cutoff 1",
+        "--boxes b --shifts",
+        "--points p --cutoff 1 --shifts",
+    ] {
         assert_eq!(find(FILTERS, "", options).status, Some(2), "{options}");
     }
 }
 
 #[test]
 fn ghosts_rows_and_exclusions() {
-    let folder = sample().with("points", "0 0\n".repeat(5)).with("excluded", "3,0\n");
-    let run = |options| folder.run(&format!("find filters.csv --points points --cutoff 1 --verify {options}"));
+    let folder = sample()
+        .with("points", "0 0\n".repeat(5))
+        .with("excluded", "3,0\n");
+    let run = |options| {
+        folder.run(&format!(
+            "find filters.csv --points points --cutoff 1 --verify {options}"
+        ))
+    };
     assert_finds(run("--exclude excluded"), "0,1 0,2 0,4");
     assert_finds(run("--rows full --owned 2"), "0,1 0,2 0,3 0,4 1,0");
     assert_finds(run("--rows half --owned 0"), "");
-    run("--emit count").prints("4\n").says(&["4 kept, among 5 points in 2D", "verified: every pair"]);
+    run("--emit count")
+        .prints("4\n")
+        .says(&["4 kept, among 5 points in 2D", "verified: every pair"]);
 }
 
 #[test]
 fn every_backend_and_thread_count_writes_the_same() {
     let point = |k: u32| format!("{} {} {}\n", k % 31, k / 31 % 37, k / 1147);
     let folder = Folder::new()
-        .with("filters", format!("category,mask\n{}", "1,3\n2,1\n".repeat(20_000)))
+        .with(
+            "filters",
+            format!("category,mask\n{}", "1,3\n2,1\n".repeat(20_000)),
+        )
         .with("points", String::from_iter((0..40_000).map(point)));
-    let run = |options: &str| folder.run(&format!("find filters --points points --cutoff 1 {options}"));
+    let run = |options: &str| {
+        folder.run(&format!(
+            "find filters --points points --cutoff 1 {options}"
+        ))
+    };
     let first = run("--threads 1 --backend scalar");
     assert!(first.stdout.lines().count() > 100_000, "{}", first.stderr);
     for backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
@@ -218,8 +327,11 @@ fn every_backend_and_thread_count_writes_the_same() {
 #[test]
 fn results_as_an_array_and_as_json() {
     let folder = Folder::new().with("filters", "category\n1\n1\n");
-    let arguments = "find filters --points - --cutoff 1 --cell 10 --shifts --verify -o out.npy --json out.json";
-    folder.run_with_stdin(arguments, "0.5 1 0\n9.5 1 0\n").prints("");
+    let arguments =
+        "find filters --points - --cutoff 1 --cell 10 --shifts --verify -o out.npy --json out.json";
+    folder
+        .run_with_stdin(arguments, "0.5 1 0\n9.5 1 0\n")
+        .prints("");
     let bytes = folder.read("out.npy");
     let array = npyz::NpyFile::new(&bytes[..]).unwrap();
     assert_eq!(array.shape(), [1, 5]);
@@ -239,8 +351,15 @@ fn a_failure_harms_no_file() {
         ("-o points", "also an input"),
         ("--json points", "also an input"),
     ] {
-        folder.run(&format!("find filters.csv --points points --cutoff 2 {options}")).fails(&[cause]);
-        assert_eq!([folder.read("old"), folder.read("points")], ["old", POINTS].map(str::as_bytes));
+        folder
+            .run(&format!(
+                "find filters.csv --points points --cutoff 2 {options}"
+            ))
+            .fails(&[cause]);
+        assert_eq!(
+            [folder.read("old"), folder.read("points")],
+            ["old", POINTS].map(str::as_bytes)
+        );
         assert_eq!(folder.names().len(), 4);
     }
 }

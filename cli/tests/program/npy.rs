@@ -169,11 +169,19 @@ fn a_header_that_does_not_match_the_data_is_refused() {
         ),
         ("(2, 3)", 4, "but 4 bytes follow"),
         (
-            "(18446744073709551615, 2)", 8, "promises more than a file can hold"),
-        ("(4611686018427387, 2)", 8, "promises 4611686018427387 pairs",
+            "(18446744073709551615, 2)",
+            8,
+            "promises more than a file can hold",
         ),
         (
-"(2, 4611686018427387)", 8, "promises 4611686018427387 pairs",
+            "(4611686018427387, 2)",
+            8,
+            "promises 4611686018427387 pairs",
+        ),
+        (
+            "(2, 4611686018427387)",
+            8,
+            "promises 4611686018427387 pairs",
         ),
         ("(1, 2)", 9, "more data follows"),
         ("(4,)", 16, "shape (4,)"),

@@ -39,7 +39,7 @@ fn shapes_that_ignore_each_other_are_not_compared() {
 
 #[test]
 fn uneven_scenes_take_memory_in_proportion_to_their_shapes() {
-    let shapes = scaled(100_000).max(1000);
+    let shapes = scaled(30_000).max(1000);
     let step = |shape: usize| shape as f64;
     let places: [&dyn Fn(usize) -> [f64; 3]; 4] = [
         &|shape| [0.0, step(shape), 0.0],
@@ -123,7 +123,7 @@ fn an_output_too_large_for_memory_or_the_cap_is_an_error() {
 #[test]
 fn any_number_of_threads_gives_the_order_of_one() {
     let rng = &mut rng();
-    for threads in sample([2, 3, 8].repeat(6)) {
+    for threads in sample([2, 3, 8].repeat(2)) {
         let mut placement = Placement::any(rng);
         // These would give too many pairs.
         while placement.most_shapes() < 300

@@ -52,12 +52,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let inputs = [args.scene.paths(exclude), vec![&args.pairs]].concat();
     expect_one_stdin(&inputs)?;
     let threads = args.work.start_threads()?;
-    let sieve = if threads == 1 { Sieve::serial() } else { Sieve::parallel() };
+    let sieve = if threads == 1 {
+        Sieve::serial()
+    } else {
+        Sieve::parallel()
+    };
     let mut sieve = sieve.with_backend(args.work.backend())?;
     let scene = args.scene.load(exclude)?;
     let mut reader = PairReader::open(&args.pairs, scene.table.len())?;
-    let mut writer =
-        TableWriter::create(args.output.path(), args.emit.rows(reader.index_type()), &inputs)?;
+    let mut writer = TableWriter::create(
+        args.output.path(),
+        args.emit.rows(reader.index_type()),
+        &inputs,
+    )?;
 
     let totals = args.stream(&scene, &mut sieve, &mut reader, &mut writer)?;
     if writer.is_closed() {

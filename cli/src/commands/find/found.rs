@@ -33,8 +33,17 @@ impl Found {
         listing: Option<Listing>,
         has_shifts: bool,
     ) -> pairsieve::Result<Self> {
-        let mut found = Self { shifts: has_shifts.then(Vec::new), listing, ..Self::default() };
-        let Self { pairs, offsets, entries, .. } = &mut found;
+        let mut found = Self {
+            shifts: has_shifts.then(Vec::new),
+            listing,
+            ..Self::default()
+        };
+        let Self {
+            pairs,
+            offsets,
+            entries,
+            ..
+        } = &mut found;
         match (listing, &mut found.shifts) {
             (None, None) => finder.pairs_into(table, query, pairs),
             (None, Some(shifts)) => finder.pairs_with_shifts_into(table, query, pairs, shifts),
@@ -82,7 +91,9 @@ impl Found {
         let is_checked = |&([first, _], _): &Entry| (first as usize) < count;
         let mut expected = query.owned(count).brute_force(table)?;
         if self.listing == Some(Listing::Full) {
-            let mirrored = expected.iter().map(|&([a, b], shift)| ([b, a], shift.map(i32::wrapping_neg)));
+            let mirrored = expected
+                .iter()
+                .map(|&([a, b], shift)| ([b, a], shift.map(i32::wrapping_neg)));
             expected.extend(Vec::from_iter(mirrored.filter(is_checked)));
         }
         if self.shifts.is_none() {
@@ -91,9 +102,15 @@ impl Found {
         let mut found = Vec::from_iter(self.iter().filter(is_checked));
         found.sort_unstable();
         expected.sort_unstable();
-        let same = found.iter().zip(&expected).take_while(|(a, b)| a == b).count();
+        let same = found
+            .iter()
+            .zip(&expected)
+            .take_while(|(a, b)| a == b)
+            .count();
         if let Some(([a, b], _)) = found.get(same).into_iter().chain(expected.get(same)).min() {
-            bail!("verification failed: the result parts from a brute-force search at the pair {a},{b}");
+            bail!(
+                "verification failed: the result parts from a brute-force search at the pair {a},{b}"
+            );
         }
         Ok(count)
     }
@@ -120,8 +137,14 @@ mod tests {
         let table = FilterTable::from_filters(&[Filter::DEFAULT; 3]).unwrap();
         let query = Query::points(&[[0.0, 0.0], [1.0, 0.0], [2.0, 0.0]], 1.0);
         let verify = |count, pairs: &[[u32; 2]], shifts| {
-            let found = Found { pairs: pairs.into(), shifts, ..Found::default() };
-            found.verify_first(count, &table, &query).map_err(|error| error.to_string())
+            let found = Found {
+                pairs: pairs.into(),
+                shifts,
+                ..Found::default()
+            };
+            found
+                .verify_first(count, &table, &query)
+                .map_err(|error| error.to_string())
         };
         assert_eq!(verify(3, &[[1, 2], [0, 1]], None), Ok(3));
         assert_eq!(verify(1, &[[1, 2], [0, 1]], None), Ok(1));

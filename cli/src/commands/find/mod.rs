@@ -34,7 +34,12 @@ pub struct Args {
     #[arg(long, value_name = "FILE", group = "shapes", requires = "cutoff")]
     points: Option<PathBuf>,
     /// Pair the points that are at most this far apart
-    #[arg(long, value_name = "R", conflicts_with = "boxes", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "R",
+        conflicts_with = "boxes",
+        allow_negative_numbers = true
+    )]
     cutoff: Option<f64>,
     /// A periodic cell: one length, a length for each axis, or its vectors one after the other
     #[arg(long, value_name = "NUMBERS", conflicts_with = "boxes")]
@@ -102,13 +107,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let inputs = [args.scene.paths(exclude), vec![path]].concat();
     expect_one_stdin(&inputs)?;
     let threads = args.work.start_threads()?;
-    let finder = if threads == 1 { Finder::serial() } else { Finder::parallel() };
+    let finder = if threads == 1 {
+        Finder::serial()
+    } else {
+        Finder::parallel()
+    };
     let mut finder = finder.with_backend(args.work.backend())?;
     let table = args.scene.load(exclude)?.table;
     let coordinates = coordinates::read(path, kind, table.len())?;
     if !coordinates.ignored.is_empty() {
         let names = shown(&coordinates.ignored.join(","));
-        message::note(format_args!("note: {}: ignored columns: {names}", label(path)));
+        message::note(format_args!(
+            "note: {}: ignored columns: {names}",
+            label(path)
+        ));
     }
     let query = args.query(&coordinates)?;
 
@@ -119,7 +131,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Emit::Pairs => Rows::Pairs(Integer::U32),
     };
     let mut writer = TableWriter::create(args.output.path(), rows, &inputs)?;
-    let json = args.json.as_ref().map(|path| OutputFile::create(path, &inputs));
+    let json = args
+        .json
+        .as_ref()
+        .map(|path| OutputFile::create(path, &inputs));
     let json = json.transpose()?;
     let is_shared = json.as_ref().is_some_and(|json| writer.has_target_of(json));
     ensure!(!is_shared, "--output and --json name the same file");
@@ -182,7 +197,11 @@ impl Args {
         Ok(query)
     }
 
-    fn query_of<'a, T: Float, const D: usize>(&self, values: &'a [T], cutoff: Option<T>) -> Result<Query<'a>> {
+    fn query_of<'a, T: Float, const D: usize>(
+        &self,
+        values: &'a [T],
+        cutoff: Option<T>,
+    ) -> Result<Query<'a>> {
         let rows = values.as_chunks::<D>().0;
         let Some(cutoff) = cutoff else {
             let (lower, upper) = rows.split_at(rows.len() / 2);
@@ -191,13 +210,24 @@ impl Args {
         let (query, cell) = (Query::points(rows, cutoff), &self.cell);
         let vectors: [[f64; D]; D] = match cell.len() {
             0 => return Ok(query),
-            n if n == 1 || n == D => from_fn(|i| from_fn(|j| if i == j { cell[i % n] } else { 0.0 })),
+            n if n == 1 || n == D => {
+                from_fn(|i| from_fn(|j| if i == j { cell[i % n] } else { 0.0 }))
+            }
             n if n == D * D => from_fn(|i| from_fn(|j| cell[i * D + j])),
-            n => bail!("--cell has {n} numbers, but points in {D}D need 1, {D} or {}", D * D),
+            n => bail!(
+                "--cell has {n} numbers, but points in {D}D need 1, {D} or {}",
+                D * D
+            ),
         };
         let has_z = matches!(self.periodic, Some([.., true]));
-        ensure!(D == 3 || !has_z, "--periodic names z, but the points are in 2D");
-        Ok(query.in_cell(vectors, from_fn(|axis| self.periodic.is_none_or(|axes| axes[axis]))))
+        ensure!(
+            D == 3 || !has_z,
+            "--periodic names z, but the points are in 2D"
+        );
+        Ok(query.in_cell(
+            vectors,
+            from_fn(|axis| self.periodic.is_none_or(|axes| axes[axis])),
+        ))
     }
 }
 
@@ -211,7 +241,11 @@ impl Summary {
              speed:    {:.3} s in the search",
             self.kept,
             self.shapes,
-            if kind == Kind::Boxes { "boxes" } else { "points" },
+            if kind == Kind::Boxes {
+                "boxes"
+            } else {
+                "points"
+            },
             self.dimensions,
             self.rule,
             self.backend,
@@ -233,7 +267,12 @@ impl Summary {
 /// Puts the library's error in terms of the files and the options.
 fn explain(error: Error, path: &Path, coordinates: &Coordinates) -> anyhow::Error {
     match error {
-        Error::BadCoordinate { shape, axis, problem, .. } => {
+        Error::BadCoordinate {
+            shape,
+            axis,
+            problem,
+            ..
+        } => {
             let place = match coordinates.lines.get(shape) {
                 Some(line) => format!("line {line} (shape {shape})"),
                 None => format!("row {shape}"),
@@ -252,7 +291,9 @@ fn axes(text: &str) -> Result<[bool; 3], &'static str> {
     let letters = text.to_lowercase().replace(',', "");
     let are_axes = !letters.is_empty() && letters.chars().all(|letter| AXES.contains(&letter));
     let axes = AXES.map(|axis| letters.contains(axis));
-    are_axes.then_some(axes).ok_or("expected letters such as xyz, xy or z")
+    are_axes
+        .then_some(axes)
+        .ok_or("expected letters such as xyz, xy or z")
 }
 
 fn listing_parser() -> impl TypedValueParser<Value = Listing> {

@@ -57,7 +57,8 @@ pub fn read(bytes: impl Read, kind: Kind, shapes: usize) -> Result<Coordinates> 
             ensure!(is_sorted, "the ids do not rise; sort the rows by shape");
             for (place, &column) in columns.iter().enumerate() {
                 let value = number::real(row.cell(column), separator == Separator::Semicolon);
-                corners[place / axes].push(value.with_context(|| format!("column {}", column + 1))?);
+                corners[place / axes]
+                    .push(value.with_context(|| format!("column {}", column + 1))?);
             }
             Ok(())
         };
@@ -110,37 +111,60 @@ fn header(head: &[(u64, Cow<str>)], kind: Kind) -> Result<(u64, Separator, Vec<S
                 let before = names.len().saturating_sub(cells.len());
                 let is_whole = !names.drain(..before).any(|word| is_spatial(&word));
                 let fits = is_whole && names.len() == cells.len();
-                ensure!(fits, "line {above}: these names do not match the columns of line {number}");
+                ensure!(
+                    fits,
+                    "line {above}: these names do not match the columns of line {number}"
+                );
                 return Ok((above, separator, names));
             }
             if !cells.iter().all(is_real) {
                 continue;
             }
             let unknown = above.filter(|(_, line)| row::is_content(line)).take(1);
-            let mut unknown = unknown.filter_map(|(n, line)| Some((n, Row::cells_of(line, separator)?)));
-            return Ok(match unknown.find(|(_, names)| names.len() == cells.len()) {
-                Some((above, names)) => (*above, separator, names),
-                None => (number - 1, separator, usual_names(&cells, kind, *number)?),
-            });
+            let mut unknown =
+                unknown.filter_map(|(n, line)| Some((n, Row::cells_of(line, separator)?)));
+            return Ok(
+                match unknown.find(|(_, names)| names.len() == cells.len()) {
+                    Some((above, names)) => (*above, separator, names),
+                    None => (number - 1, separator, usual_names(&cells, kind, *number)?),
+                },
+            );
         }
     }
     if let Some((number, line)) = rows().next() {
-        bail!("line {number}: expected coordinates, but found {}; {}", shown(line), advice(kind));
+        bail!(
+            "line {number}: expected coordinates, but found {}; {}",
+            shown(line),
+            advice(kind)
+        );
     }
     Ok((0, Separator::Comma, Vec::from_iter(usual(kind, 3))))
 }
 
 fn usual(kind: Kind, axes: usize) -> impl Iterator<Item = String> {
     let marks = [&POINTS[..1], &BOXES[0]][kind as usize - 1].iter();
-    marks.flat_map(move |mark| ["x", "y", "z"].map(|axis| format!("{axis}{mark}")).into_iter().take(axes))
+    marks.flat_map(move |mark| {
+        ["x", "y", "z"]
+            .map(|axis| format!("{axis}{mark}"))
+            .into_iter()
+            .take(axes)
+    })
 }
 
 fn usual_names(cells: &[String], kind: Kind, line: u64) -> Result<Vec<String>> {
     let margin = cells.iter().take_while(|cell| cell.is_empty()).count();
     let (width, corners) = (cells.len() - margin, kind as usize);
     let fits = width == 2 * corners || width == 3 * corners;
-    ensure!(fits, "line {line}: {width} columns without names; {}", advice(kind));
-    Ok(cells[..margin].iter().cloned().chain(usual(kind, width / corners)).collect())
+    ensure!(
+        fits,
+        "line {line}: {width} columns without names; {}",
+        advice(kind)
+    );
+    Ok(cells[..margin]
+        .iter()
+        .cloned()
+        .chain(usual(kind, width / corners))
+        .collect())
 }
 
 fn advice(kind: Kind) -> &'static str {
@@ -152,7 +176,11 @@ fn advice(kind: Kind) -> &'static str {
 
 /// The axis that `name` gives with `mark`. A unit in brackets does not count.
 fn axis(name: &str, mark: &str) -> Option<usize> {
-    let name = bare(name.trim_start_matches(['(', '[']).split(['(', '[']).next()?);
+    let name = bare(
+        name.trim_start_matches(['(', '['])
+            .split(['(', '['])
+            .next()?,
+    );
     let axis = name.strip_prefix(mark).or(name.strip_suffix(mark))?;
     ["x", "y", "z"].iter().position(|known| *known == axis)
 }
@@ -177,11 +205,18 @@ fn columns(names: &[String], kind: Kind) -> Result<Vec<usize>> {
         found.sort();
         let axes = (found.len() / marks.len()).max(2);
         let wanted = (0..marks.len()).flat_map(|corner| (0..axes).map(move |axis| (corner, axis)));
-        let is_complete = found.iter().map(|&(corner, axis, _)| (corner, axis)).eq(wanted);
+        let is_complete = found
+            .iter()
+            .map(|&(corner, axis, _)| (corner, axis))
+            .eq(wanted);
         is_complete.then(|| Vec::from_iter(found.iter().map(|found| found.2)))
     });
     match &Vec::from_iter(complete)[..] {
         [columns] => Ok(columns.clone()),
-        _ => bail!("the names {} are unclear; {}", shown(&names.join(",")), advice(kind)),
+        _ => bail!(
+            "the names {} are unclear; {}",
+            shown(&names.join(",")),
+            advice(kind)
+        ),
     }
 }

@@ -36,7 +36,10 @@ pub struct Layout {
 
 /// Finds the layout from the numbered first lines of a text.
 pub fn find(head: &[(u64, Cow<str>)]) -> Result<Layout> {
-    let lines: Vec<_> = head.iter().filter(|(_, line)| row::is_content(line)).collect();
+    let lines: Vec<_> = head
+        .iter()
+        .filter(|(_, line)| row::is_content(line))
+        .collect();
     for (position, &&(number, ref line)) in lines.iter().enumerate() {
         let (above, next) = (
             &lines[..position],
