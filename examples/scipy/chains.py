@@ -1,4 +1,4 @@
-"""Finds the contacts between polymer chains and a solvent: SciPy finds the close pairs, pairsieve filters them."""
+"""Finds the contacts between polymer chains and a solvent in a periodic box, and checks them against SciPy."""
 
 import sys
 
@@ -24,16 +24,18 @@ def main() -> None:
     layer = np.where(is_solvent, layers.index_of("solvent"), layers.index_of("polymer"))
     table = pairsieve.FilterTable(layer=layer, layers=layers, body=chain)
 
-    close = cKDTree(points, boxsize=np.full(3, BOX)).query_pairs(CUTOFF, output_type="ndarray")
-    contacts = table.filter(close)
+    contacts = table.neighbors(points, CUTOFF, cell=BOX)
 
+    # The reference finds every close pair, whatever the rule says.
+    close = cKDTree(points, boxsize=np.full(3, BOX)).query_pairs(CUTOFF, output_type="ndarray")
     dropped = table.breakdown(close).dropped_by
     print(f"{len(contacts)} of {len(close)} close pairs are contacts")
     print(f"dropped: {dropped['body']} within a chain, {dropped['layers']} within the solvent")
 
     # The beads of the solvent all have chain -1, so one comparison checks both rules.
-    if not np.array_equal(contacts, close[chain[close[:, 0]] != chain[close[:, 1]]]):
-        sys.exit("error: the contacts differ from NumPy's")
+    expected = close[chain[close[:, 0]] != chain[close[:, 1]]]
+    if sorted(contacts.tolist()) != sorted(expected.tolist()):
+        sys.exit("error: the contacts differ from SciPy's")
 
 
 if __name__ == "__main__":

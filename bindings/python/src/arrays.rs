@@ -29,7 +29,7 @@ pub fn items_mut<'a, T: Pod>(array: &'a mut Array) -> PyResult<&'a mut [T]> {
 }
 
 /// The kind and the size in bytes, as in `(b'u', 4)`.
-pub fn integer_type(array: &Array) -> (u8, usize) {
+pub fn element_type(array: &Array) -> (u8, usize) {
     let dtype = array.dtype();
     (dtype.kind(), dtype.itemsize())
 }

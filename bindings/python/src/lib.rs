@@ -4,17 +4,19 @@
 mod arrays;
 mod bitmask;
 mod fields;
+mod find;
 mod jobs;
 mod layers;
 mod list;
 mod pool;
+mod query;
 mod reports;
 mod shortcut;
 mod sieve;
 mod table;
 
 use pairsieve::Error;
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
 /// The exception that a NumPy user expects for `error`.
@@ -22,6 +24,9 @@ fn exception(error: Error) -> PyErr {
     match error {
         Error::IndexOutOfRange { .. } | Error::NoSuchShape { .. } | Error::RemovedShape { .. } => {
             PyIndexError::new_err(error.to_string())
+        }
+        Error::OutOfMemory { .. } | Error::TooManyPairs { .. } => {
+            PyMemoryError::new_err(error.to_string())
         }
         _ => PyValueError::new_err(error.to_string()),
     }

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::arrays::{Array, integer_type, items};
+use crate::arrays::{Array, element_type, items};
 
 /// Work on a list of any layout.
 pub trait Job: Sized {
@@ -44,7 +44,7 @@ macro_rules! based {
 impl List<'_> {
     pub fn run<J: Job>(&self, job: J) -> PyResult<J::Output> {
         let Self(_, indices, ..) = self;
-        match integer_type(indices) {
+        match element_type(indices) {
             (b'u', 4) => self.with_indices::<u32, J>(items(indices)?, job),
             (b'i', 4) => self.with_indices::<i32, J>(items(indices)?, job),
             (b'u', 8) => self.with_indices::<u64, J>(items(indices)?, job),
@@ -71,7 +71,7 @@ impl List<'_> {
                 self.with_form(Neighbors::from_rows(items::<I>(ids)?, rows), job)
             }
             // Bounds are few, so converting the unsigned ones is cheaper than compiling for them.
-            (_, [bounds, ..]) => match integer_type(bounds) {
+            (_, [bounds, ..]) => match element_type(bounds) {
                 (b'i', 4) => self.with_bounds::<I, i32, J>(indices, job),
                 (b'i', 8) => self.with_bounds::<I, i64, J>(indices, job),
                 _ => Err(unsupported()),

@@ -5,16 +5,16 @@ use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pairsieve::layout::Index;
 use pyo3::prelude::*;
 
-use crate::arrays::{Array, integer_type, items, items_mut, overlap};
+use crate::arrays::{Array, element_type, items, items_mut, overlap};
 use crate::jobs::Call;
 
 /// Filters one contiguous (N, 2) array into another. `None` if that is not what they are.
 pub fn filter(call: Call, pairs: &Bound<PyAny>, out: &Bound<PyAny>) -> Option<PyResult<usize>> {
     let (pairs, mut out) = (plain_pairs(pairs)?, plain_pairs(out)?);
-    if integer_type(&pairs) != integer_type(&out) || overlap(&pairs, &out).ok()? {
+    if element_type(&pairs) != element_type(&out) || overlap(&pairs, &out).ok()? {
         return None;
     }
-    match integer_type(&pairs) {
+    match element_type(&pairs) {
         (b'u', 4) => filter_as::<u32>(call, &pairs, &mut out),
         (b'i', 4) => filter_as::<i32>(call, &pairs, &mut out),
         (b'u', 8) => filter_as::<u64>(call, &pairs, &mut out),

@@ -1,13 +1,17 @@
-//! The calls that read a list, each with the GIL released.
+//! The calls that read a list or search a scene, each with the GIL released.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use pairsieve::Backend;
 use pyo3::prelude::*;
+use rayon::ThreadPool;
 
 use crate::arrays::{Array, items, items_mut};
+use crate::find::{self, Flat, Found};
 use crate::jobs::{BreakDown, Call, Decide, Filter, Verdicts};
 use crate::list::List;
+use crate::query::Arguments;
 use crate::reports::Breakdown;
 use crate::table::Table;
 use crate::{exception, pool, shortcut};
@@ -22,7 +26,7 @@ thread_local! {
 /// A backend and a number of threads. It holds no scratch space, so threads can share it.
 #[pyclass(frozen, module = "pairsieve._native")]
 pub struct Sieve {
-    backend: Backend,
+    pub backend: Backend,
     threads: usize,
 }
 
@@ -38,6 +42,32 @@ impl Sieve {
     /// The backend that its calls really run on.
     fn backend(&self, py: Python) -> PyResult<&'static str> {
         self.run(py, &mut |sieve| Ok(sieve.backend().name()))
+    }
+
+    /// The backend that its searches really run on.
+    fn finder_backend(&self, py: Python) -> PyResult<&'static str> {
+        find::with_finder(py, self, |finder| Ok(finder.backend().name()))
+    }
+
+    fn find<'py>(
+        &self,
+        py: Python<'py>,
+        table: &Table,
+        query: Arguments,
+        has_shifts: bool,
+    ) -> PyResult<Found<'py>> {
+        find::find(py, self.call(py, table), &query, has_shifts)
+    }
+
+    fn find_into<'py>(
+        &self,
+        py: Python<'py>,
+        table: &Table,
+        query: Arguments,
+        indices: Array,
+        shifts: Option<Array>,
+    ) -> PyResult<(Flat<'py, usize>, usize)> {
+        find::find_into(py, self.call(py, table), &query, indices, shifts)
     }
 
     /// Writes the kept items to `out`, and a neighbour list's new offsets or counts to `bounds`.
@@ -123,11 +153,17 @@ impl Sieve {
         }
     }
 
+    /// Its threads, unless it works on the calling one.
+    pub fn pool(&self, py: Python) -> PyResult<Option<Arc<ThreadPool>>> {
+        (self.threads > 1)
+            .then(|| pool::of_size(py, self.threads))
+            .transpose()
+    }
+
     pub fn run<T: Send>(&self, py: Python, work: &mut Work<T>) -> PyResult<T> {
         let on_backend =
             |sieve: pairsieve::Sieve| sieve.with_backend(self.backend).map_err(exception);
-        if self.threads > 1 {
-            let pool = pool::of_size(py, self.threads)?;
+        if let Some(pool) = self.pool(py)? {
             let mut sieve = on_backend(pairsieve::Sieve::parallel())?;
             return py
                 .detach(|| pool.install(|| work(&mut sieve)))

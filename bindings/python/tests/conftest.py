@@ -19,4 +19,5 @@ def scene(rng):
 @pytest.fixture(params=pairsieve.available_backends())
 def backend(request):
     assert sieve(request.param, 1).backend() == request.param
+    assert {sieve(request.param, threads).finder_backend() for threads in (1, 2)} == {request.param}
     return request.param

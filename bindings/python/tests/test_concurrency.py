@@ -14,6 +14,7 @@ import pytest
 import pairsieve
 from pairsieve import FilterTable, Neighbors, OneToMany, PaddedNeighbors, Split
 from scenes import MANY, assert_same
+from searches import CROWD, arrays_of, assert_same_result, lattice_points
 
 
 @contextlib.contextmanager
@@ -36,8 +37,19 @@ def meanwhile(step):
         running.result()
 
 
-def test_the_gil_is_released(scene):
-    pairs, interval = scene.pairs(MANY), sys.getswitchinterval()
+@pytest.fixture
+def crowd(rng):
+    return FilterTable(group=-rng.integers(0, 4, CROWD)), lattice_points(rng, CROWD, span=16)
+
+
+@pytest.mark.parametrize("name", ["filter", "overlaps", "neighbors"])
+def test_the_gil_is_released(scene, crowd, name):
+    pairs, interval, (table, points) = scene.pairs(MANY), sys.getswitchinterval(), crowd
+    call = {
+        "filter": lambda: scene.table.filter(pairs, out=out),
+        "overlaps": lambda: table.overlaps(points, points),
+        "neighbors": lambda: table.neighbors(points, 1.0),
+    }[name]
     out, asked, answered = np.empty_like(pairs), threading.Event(), threading.Event()
     other = threading.Thread(target=lambda: (asked.wait(), answered.set()))
     other.start()
@@ -45,7 +57,7 @@ def test_the_gil_is_released(scene):
     sys.setswitchinterval(1000)
     try:
         asked.set()
-        assert any(len(scene.table.filter(pairs, out=out)) and answered.is_set() for _ in range(2000))
+        assert any(len(call()) and answered.is_set() for _ in range(2000))
     finally:
         sys.setswitchinterval(interval)
         other.join()
@@ -61,6 +73,7 @@ import pairsieve
 table, pairs = pairsieve.FilterTable(category=np.ones(10**6, int)), np.zeros((10**6, 2), int)
 for call in (table.filter, table.mask, table.bitmask, table.positions, table.count):
     call(pairs)
+pairsieve.FilterTable(category=np.ones(9000, int)).neighbors(np.arange(18000).reshape(-1, 2), 3)
 print(threads() - before)
 table.filter(pairs, threads=3)
 print(threads() - before)
@@ -74,6 +87,42 @@ def test_many_threads_share_a_table_and_its_pairs(scene):
     with ThreadPoolExecutor(4) as pool:
         for kept in pool.map(lambda threads: scene.table.filter(pairs, threads=threads), [1, 2, 1, 3] * 3):
             assert_same(kept, expected)
+
+
+def test_many_threads_search_one_table(crowd):
+    table, points = crowd
+
+    def search(threads):
+        return table.neighbors(points, 1.5, cell=30, shifts=True, threads=threads)
+
+    expected = search(1)
+    with ThreadPoolExecutor(4) as pool:
+        for found in pool.map(search, [1, 2, 1, 3] * 3):
+            assert_same_result(found, expected)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_writes_during_a_search_give_a_result_or_an_ordinary_error(crowd, rng, threads):
+    table, points = crowd
+    options = dict(cell=30, shifts=True, rows="full", threads=threads)
+    expected = table.neighbors(points, 1, **options)
+    out = tuple(array.copy() for array in arrays_of(expected))
+
+    def scribble():
+        row = rng.integers(CROWD)
+        sound = points[row].copy()
+        points[row] = rng.choice([np.nan, np.inf, 1e300, 0, 1, 2])
+        for array in out:
+            array.fill(2**31 - 1)
+        time.sleep(1e-4)
+        points[row] = sound
+        time.sleep(1e-4)
+
+    with meanwhile(scribble):
+        for _ in range(30):
+            with contextlib.suppress(ValueError):
+                table.neighbors(points, 1, out=out, **options)
+    assert_same_result(table.neighbors(points, 1, out=out, **options), expected)
 
 
 def test_a_call_sees_the_table_before_an_edit_or_after_it():
@@ -146,6 +195,20 @@ def test_a_child_forked_from_a_busy_parent_works(scene, threads):
             child.start()
             child.join(120)
             assert child.exitcode == 0
+
+
+def search_and_compare(table, points, expected):
+    assert_same(table.neighbors(points, 1, threads=2), expected)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_searches_with_its_parents_scratch_space(crowd):
+    table, points = crowd
+    arguments = table, points, table.neighbors(points, 1, threads=2)
+    child = multiprocessing.get_context("fork").Process(target=search_and_compare, args=arguments, daemon=True)
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0
 
 
 def test_a_table_travels_to_spawned_workers(scene):

@@ -1,6 +1,7 @@
 """Arrays of pairs, and each kind of result."""
 
 import array
+import platform
 import tracemalloc
 
 import numpy as np
@@ -227,6 +228,9 @@ def test_every_call_takes_its_backend_by_name(scene, call):
 def test_a_backend_is_available_or_refused(scene):
     available = pairsieve.available_backends()
     assert {"scalar", "portable", pairsieve.selected_backend()} <= set(available)
+    assert ("neon" in available) == (platform.machine().lower() in ("aarch64", "arm64"))
     for backend in {"avx2", "avx512", "neon"} - set(available):
         with pytest.raises(ValueError, match=f"cannot run the {backend} backend"):
             scene.table.count([], backend=backend)
+        with pytest.raises(ValueError, match=f"cannot run the {backend} backend"):
+            scene.table.neighbors(np.zeros((scene.shapes, 2)), 1, backend=backend)

@@ -1,9 +1,11 @@
-"""Filters broad-phase collision pairs in bulk, on NumPy arrays.
+"""Finds and filters collision pairs in bulk, on NumPy arrays.
 
 >>> import pairsieve
 >>> table = pairsieve.FilterTable(category=[1, 2, 4], mask=[6, 1, 1])
 >>> table.filter([[0, 1], [0, 2], [1, 2]]).tolist()
 [[0, 1], [0, 2]]
+>>> table.neighbors([[0, 0], [1, 0], [2, 0]], 1.5).tolist()
+[[0, 1]]
 """
 
 from . import _native

@@ -42,7 +42,7 @@ def integers(values: Any, name: str) -> Array:
     objects = np.array(values, dtype=object)
     if set(map(type, objects.flat)) != {int}:
         for place, value in np.ndenumerate(objects):
-            objects[place] = integer(value, _element(name, place))
+            objects[place] = integer(value, element(name, place))
     return objects
 
 
@@ -87,7 +87,7 @@ def check_range(array: Array, lowest: int, highest: int, name: str, error: type[
     for extreme in (array.argmin(), array.argmax()) if array.size else ():
         if not lowest <= (value := int(array.flat[extreme])) <= highest:
             place = tuple(map(int, np.unravel_index(extreme, array.shape)))
-            raise error(f"{_element(name, place)} is {value}, outside the range {lowest} to {highest}")
+            raise error(f"{element(name, place)} is {value}, outside the range {lowest} to {highest}")
 
 
 def cast(array: Array, dtype: DTypeLike, name: str, error: type[Exception] = ValueError) -> Array:
@@ -108,5 +108,5 @@ def common_type(arrays: Sequence[Array], choices: Sequence[np.dtype[Any]] = INDE
     return np.dtype(np.int32 if np.can_cast(dtype, np.int32) else np.int64)
 
 
-def _element(name: str, place: tuple[int, ...]) -> str:
+def element(name: str, place: tuple[int, ...]) -> str:
     return f"{name}{list(place)}" if place else name

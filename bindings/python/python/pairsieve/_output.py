@@ -1,6 +1,7 @@
 """Where a result goes: the caller's `out`, or a new array."""
 
 from collections.abc import Iterable
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -22,18 +23,23 @@ def check_out(out: object, dtype: DTypeLike, item_shape: tuple[int, ...] = ()) -
     return out
 
 
-def check_room(out: Array, needed: int) -> None:
+def check_room(out: Array, needed: int, name: str = "the output") -> None:
     if len(out) < needed:
-        raise ValueError(f"the output has room for {len(out)} items, but {needed} are needed")
+        raise ValueError(f"{name} has room for {len(out)} items, but {needed} are needed")
 
 
 def two_outs(out: Any, what: str) -> tuple[Any, Any]:
-    if out is None:
-        return None, None
-    if not isinstance(out, tuple) or len(out) != 2 or out[0] is None or out[1] is None:
-        raise TypeError(f"out must be a tuple of two arrays, for the {what}")
-    if isinstance(out[0], np.ndarray) and isinstance(out[1], np.ndarray) and np.shares_memory(*out):
-        raise ValueError("the two arrays of out overlap")
+    first, second = (None, None) if out is None else tuple_of_outs(out, 2, what)
+    return first, second
+
+
+def tuple_of_outs(out: Any, count: int, what: str) -> tuple[Any, ...]:
+    arrays = {2: "two arrays", 3: "three arrays"}[count]
+    if not isinstance(out, tuple) or len(out) != count or any(array is None for array in out):
+        raise TypeError(f"out must be a tuple of {arrays}, for the {what}")
+    for a, b in combinations(out, 2):
+        if isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and np.shares_memory(a, b):
+            raise ValueError(f"the {arrays} of out overlap")
     return out
 
 
