@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.18)
 
 file(STRINGS "${CMAKE_CURRENT_SOURCE_DIR}/../../Cargo.toml" version REGEX "^version = \"" LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
-project(pairsieve VERSION "${version}" DESCRIPTION "Filters collision pairs in bulk" LANGUAGES C)
+project(pairsieve VERSION "${version}" DESCRIPTION "Finds and filters collision pairs in bulk" LANGUAGES C)
 
 include(CheckLanguage)
 include(CMakePackageConfigHelpers)
@@ -63,7 +63,7 @@ if(PAIRSIEVE_FORTRAN)
   enable_language(Fortran)
   add_library(pairsieve_fortran STATIC
     fortran/header.f90 fortran/support.f90 fortran/tables.f90 fortran/sieves.f90
-    fortran/kinds.f90 fortran/pairsieve.f90)
+    fortran/finders.f90 fortran/kinds.f90 fortran/pairsieve.f90)
   set_target_properties(pairsieve_fortran PROPERTIES Fortran_MODULE_DIRECTORY modules POSITION_INDEPENDENT_CODE ON)
   install(TARGETS pairsieve_fortran)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/modules/" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/pairsieve")

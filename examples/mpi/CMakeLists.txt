@@ -10,6 +10,6 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 
 add_executable(halo
-  main.cpp check.cpp domain.cpp filter.cpp mistakes.cpp neighbors.cpp options.cpp reference.cpp scene.cpp stopwatch.cpp)
+  main.cpp check.cpp domain.cpp mistakes.cpp neighbors.cpp options.cpp reference.cpp scene.cpp stopwatch.cpp)
 target_compile_features(halo PRIVATE cxx_std_17)
 target_link_libraries(halo PRIVATE pairsieve::pairsieve MPI::MPI_CXX)

@@ -78,7 +78,6 @@ private:
         Ids expected;
         for (const Candidate& candidate : reference_.candidates(id)) {
             const bool across = owners_[candidate.partner] != owners_[id];
-            tally_.candidates++;
             tally_.across_by_body += across && candidate.reason == Reason::body;
             tally_.across_by_group += across && candidate.reason == Reason::group;
             if (candidate.keep) expected.push_back(candidate.partner);

@@ -9,7 +9,6 @@
 
 // What the reference found.
 struct Tally {
-    std::int64_t candidates = 0;
     // Pairs of particles on different ranks that a shared id decided.
     std::int64_t across_by_body = 0;
     std::int64_t across_by_group = 0;

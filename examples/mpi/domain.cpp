@@ -60,7 +60,7 @@ std::vector<Particle> Domain::near_face(const Particle* first, const Particle* l
     const bool wraps = cell + side < 0 || cell + side == scene_.cells_across();
     std::vector<Particle> near;
     for (; first != last; first++) {
-        if (first->position[axis] / cutoff != cell) continue;
+        if (static_cast<int>(first->position[axis] / cutoff) != cell) continue;
         near.push_back(*first);
         if (wraps) near.back().position[axis] -= side * scene_.width();
     }

@@ -22,10 +22,6 @@ public:
     Domain(const Domain&) = delete;
     Domain& operator=(const Domain&) = delete;
 
-    // The first cell, and the one past the last.
-    Triple low() const { return low_; }
-    Triple high() const { return high_; }
-
     LocalParticles make_particles() const;
 
     // Collective. Appends every particle within a cutoff of the box, periodic images included.
@@ -38,5 +34,6 @@ private:
     Scene scene_;
     MPI_Comm grid_;
     MPI_Datatype particle_type_;
+    // The first cell, and the one past the last.
     Triple low_, high_;
 };

@@ -1,4 +1,4 @@
-// halo: filters the neighbour lists of a particle scene that is split over MPI ranks.
+// halo: finds the neighbour lists of a particle scene that is split over MPI ranks.
 #include <mpi.h>
 
 #include <cinttypes>
@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "check.hpp"
-#include "filter.hpp"
+#include "neighbors.hpp"
 #include "options.hpp"
 #include "stopwatch.hpp"
 
@@ -19,9 +19,7 @@ std::int64_t total_pairs(const NeighborList& list) {
 }
 
 // A check that met no id shared between ranks would say nothing about such ids.
-void require_coverage(const Tally& tally, std::int64_t candidates, int ranks) {
-    if (tally.candidates != candidates)
-        throw std::runtime_error("the ranks and the reference disagree on the number of candidates");
+void require_coverage(const Tally& tally, int ranks) {
     if (ranks > 1 && (tally.across_by_body == 0 || tally.across_by_group == 0))
         throw std::runtime_error("the scene has no body or no group that spans two ranks");
 }
@@ -29,8 +27,8 @@ void require_coverage(const Tally& tally, std::int64_t candidates, int ranks) {
 void run(const Options& options, int rank, int ranks) {
     const Scene scene(options.pairs);
     const Domain domain(scene, MPI_COMM_WORLD);
-    pairsieve::Sieve sieve;
-    sieve.set_threads(static_cast<std::uint32_t>(options.threads));
+    pairsieve::Finder finder;
+    finder.set_threads(static_cast<std::uint32_t>(options.threads));
 
     Stopwatch stopwatch(MPI_COMM_WORLD);
     LocalParticles particles = domain.make_particles();
@@ -39,24 +37,21 @@ void run(const Options& options, int rank, int ranks) {
     domain.exchange_ghosts(particles);
     err_after_exchange(options.mistake, particles);
     stopwatch.lap("ghosts");
-    NeighborList list = find_neighbors(domain, particles);
-    const std::int64_t candidates = total_pairs(list);
-    stopwatch.lap("search");
     const pairsieve::FilterTable table = build_table(particles);
     stopwatch.lap("table");
-    filter_neighbors(sieve, table, list);
-    stopwatch.lap("filter");
+    const NeighborList list = find_neighbors(finder, table, particles);
+    stopwatch.lap("search");
 
     const std::int64_t kept = total_pairs(list);
     const Tally tally = options.check ? check(scene, particles, list, MPI_COMM_WORLD) : Tally{};
-    if (options.check && rank == 0) require_coverage(tally, candidates, ranks);
+    if (options.check && rank == 0) require_coverage(tally, ranks);
     // No rank may start to finalize while rank 0 can still abort.
     MPI_Barrier(MPI_COMM_WORLD);
     if (rank != 0) return;
 
     if (options.timings) stopwatch.print(stderr);
-    std::printf("%" PRId64 " particles, %" PRId64 " of %" PRId64 " pairs kept on %d rank%s, %s\n", scene.size(), kept,
-                candidates, ranks, ranks == 1 ? "" : "s", options.check ? "as in the reference" : "not checked");
+    std::printf("%" PRId64 " particles, %" PRId64 " pairs kept on %d rank%s, %s\n", scene.size(), kept, ranks,
+                ranks == 1 ? "" : "s", options.check ? "as in the reference" : "not checked");
 }
 
 int run_command_line(int argc, char** argv) {
@@ -79,7 +74,7 @@ int run_command_line(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    // A sieve's threads make no MPI call.
+    // A finder's threads make no MPI call.
     int provided, status = 1;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     try {

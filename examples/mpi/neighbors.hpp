@@ -1,7 +1,8 @@
-// The broad phase: who is within a cutoff of whom, whatever their filters say.
+// All that this program asks of pairsieve: who is within a cutoff of whom, and may collide.
 #pragma once
 
 #include <cstdint>
+#include <pairsieve.hpp>
 #include <vector>
 
 #include "domain.hpp"
@@ -12,5 +13,9 @@ struct NeighborList {
     std::vector<std::int32_t> entries;
 };
 
+// One shape for each local index, ghosts included.
+pairsieve::FilterTable build_table(const LocalParticles& particles);
+
 // A pair goes in the row of its lower id, so exactly one rank has it.
-NeighborList find_neighbors(const Domain& domain, const LocalParticles& particles);
+NeighborList find_neighbors(pairsieve::Finder& finder, const pairsieve::FilterTable& table,
+                            const LocalParticles& particles);

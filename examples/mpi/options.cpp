@@ -7,11 +7,11 @@
 
 const char usage[] = R"(Usage: mpirun -n RANKS halo [OPTION]...
 
-Splits a particle scene over the ranks, exchanges ghosts, builds neighbour lists, filters them, and
-checks that all ranks together keep exactly the pairs of a one-process reference.
+Splits a particle scene over the ranks, exchanges ghosts, finds the neighbours that may collide,
+and checks that all ranks together keep exactly the pairs of a one-process reference.
 
   --pairs N     about N candidate pairs in all, such as 250k, 100M or 1e8 (default 1M)
-  --threads N   filter on N threads in each rank (default 1, which starts none)
+  --threads N   search on N threads in each rank (default 1, which starts none)
   --timings     print the time of each stage and the memory a rank to standard error
   --no-check    skip the reference, for which rank 0 holds every particle
   --mistake M   make the check fail: bare-ghosts, local-bodies, local-groups or short-ids

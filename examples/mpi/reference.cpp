@@ -1,7 +1,7 @@
 #include "reference.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <cmath>
 
 namespace {
 
@@ -14,6 +14,15 @@ Candidate judge(const Particle& a, const Particle& b) {
     return {b.id, (a.mask & b.category) != 0 && (b.mask & a.category) != 0, Reason::masks};
 }
 
+// Calls `visit` with the cell of a position and the 26 around it.
+template <class Visit>
+void for_cells_around(Position position, Visit visit) {
+    auto cell = [&](int axis) { return static_cast<std::int32_t>(position[axis] / cutoff); };
+    for (int z = -1; z <= 1; z++)
+        for (int y = -1; y <= 1; y++)
+            for (int x = -1; x <= 1; x++) visit(Triple{cell(0) + x, cell(1) + y, cell(2) + z});
+}
+
 }  // namespace
 
 Reference::Reference(const Scene& scene) : scene_(scene) {
@@ -23,9 +32,8 @@ Reference::Reference(const Scene& scene) : scene_(scene) {
 
 std::vector<Candidate> Reference::candidates(std::int64_t id) const {
     const Particle& particle = particles_[id];
-    const auto [x, y, z] = particle.position;
     std::vector<Candidate> found;
-    for_cells_around({x / cutoff, y / cutoff, z / cutoff}, [&](Triple cell) {
+    for_cells_around(particle.position, [&](Triple cell) {
         const std::int64_t first = scene_.first_in(cell);
         for (auto other = std::max(first, id + 1); other < first + Scene::per_cell; other++)
             if (within_cutoff(particle, particles_[other])) found.push_back(judge(particle, particles_[other]));
@@ -37,9 +45,9 @@ std::vector<Candidate> Reference::candidates(std::int64_t id) const {
 bool Reference::within_cutoff(const Particle& a, const Particle& b) const {
     std::int64_t squared = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const std::int64_t direct = std::abs(a.position[axis] - b.position[axis]);
+        const std::int64_t direct = std::llround(std::abs(a.position[axis] - b.position[axis]));
         const std::int64_t nearest = std::min(direct, scene_.width() - direct);
         squared += nearest * nearest;
     }
-    return squared < cutoff * cutoff;
+    return squared <= cutoff * cutoff;
 }

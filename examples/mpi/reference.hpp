@@ -1,4 +1,5 @@
-// The whole scene in one process. It uses no ghosts, no local indices and nothing of pairsieve.
+// The whole scene in one process, with a cell list of its own. It uses no ghosts, no local indices and
+// nothing of pairsieve.
 #pragma once
 
 #include <cstdint>

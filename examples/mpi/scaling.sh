@@ -29,13 +29,13 @@ median() {
     sort -n | sed -n "$((rounds / 2 + 1))p" | grep .
 }
 
-echo '| Ranks | Threads a rank | Ghosts, ms | Search, ms | Table, ms | Filter, ms | Peak MB a rank |'
-echo '| ---: | ---: | ---: | ---: | ---: | ---: | ---: |'
+echo '| Ranks | Threads a rank | Ghosts, ms | Table, ms | Search, ms | Peak MB a rank |'
+echo '| ---: | ---: | ---: | ---: | ---: | ---: |'
 for setting; do
   row="| ${setting%x*} | ${setting#*x} |"
-  for stage in ghosts search table filter; do
+  for stage in ghosts table search; do
     row+=" $(median "$setting" $stage 2) |"
   done
-  row+=" $(median "$setting" filter 3) |"
+  row+=" $(median "$setting" search 3) |"
   echo "$row"
 done

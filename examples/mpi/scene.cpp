@@ -1,5 +1,6 @@
 #include "scene.hpp"
 
+#include <algorithm>
 #include <random>
 
 namespace {
@@ -60,7 +61,8 @@ Particle Scene::particle(std::int64_t id) const {
     }
 
     const Species& kind = species[below(species.size())];
-    Particle particle{id, kind.category, kind.mask, 0, -1, -1, position, kind.is_static};
+    Particle particle{id, kind.category, kind.mask, 0, -1, -1, {}, kind.is_static};
+    std::copy(position.begin(), position.end(), particle.position.begin());
     if (below(2) == 0) particle.body = wide_id(region_of(position, 1));
     if (below(2) == 0) particle.group = wide_id(region_of(position, 2)) * (below(2) == 0 ? 1 : -1);
     if (below(4) == 0) particle.world = wide_id(below(2));

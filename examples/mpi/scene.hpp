@@ -5,9 +5,11 @@
 #include <cstdint>
 
 using Triple = std::array<std::int32_t, 3>;
+using Position = std::array<float, 3>;
 
-// Positions are integers, so that every process agrees on who is within reach of whom.
-constexpr std::int32_t cutoff = 1 << 12;
+// Coordinates are whole numbers, and squared distances near the cutoff are exact in a float. So every process
+// agrees on who is within reach of whom, whichever periodic image it holds.
+constexpr std::int32_t cutoff = 1 << 11;
 
 // All that travels with a ghost. No field depends on the rank that holds the particle.
 struct Particle {
@@ -17,7 +19,7 @@ struct Particle {
     std::int64_t group;
     std::int64_t body;
     std::int64_t world;
-    Triple position;
+    Position position;
     bool is_static;
 };
 
@@ -45,11 +47,3 @@ private:
     // With fewer, the same cell would lie on both sides of another.
     int cells_across_ = 3;
 };
-
-// Calls `visit` with a cell and the 26 around it.
-template <class Visit>
-void for_cells_around(Triple cell, Visit visit) {
-    for (int z = -1; z <= 1; z++)
-        for (int y = -1; y <= 1; y++)
-            for (int x = -1; x <= 1; x++) visit(Triple{cell[0] + x, cell[1] + y, cell[2] + z});
-}

@@ -70,6 +70,7 @@ contains
     list%raw%shape = shape
   end function
 
+  ! Everything counts from 1: each id i reads counts(i) and rows(i), and those rows must be valid.
   type(pairsieve_pairs) function pointers_list(ids, counts, rows, index_mask) result(list)
     integer(IK), intent(in), contiguous, pointer :: ids(:), counts(:)
     type(c_ptr), intent(in), contiguous, pointer :: rows(:)

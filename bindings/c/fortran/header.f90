@@ -5,13 +5,16 @@ module pairsieve_header
 
   integer, parameter :: PAIRSIEVE_OK = 0, PAIRSIEVE_BAD_POINTER = 1, PAIRSIEVE_BAD_ARGUMENT = 2, &
     PAIRSIEVE_INDEX_OUT_OF_RANGE = 3, PAIRSIEVE_REMOVED_SHAPE = 4, PAIRSIEVE_OUT_OF_RANGE = 5, &
-    PAIRSIEVE_OUTPUT_TOO_SMALL = 6, PAIRSIEVE_BAD_OFFSET = 7, PAIRSIEVE_UNAVAILABLE = 8, PAIRSIEVE_INTERNAL = 9
+    PAIRSIEVE_OUTPUT_TOO_SMALL = 6, PAIRSIEVE_BAD_OFFSET = 7, PAIRSIEVE_UNAVAILABLE = 8, PAIRSIEVE_INTERNAL = 9, &
+    PAIRSIEVE_BAD_COORDINATE = 10, PAIRSIEVE_TOO_MANY_PAIRS = 11
+  integer, parameter :: PAIRSIEVE_HALF = 1, PAIRSIEVE_FULL = 2
   integer(c_int8_t), parameter :: PAIRSIEVE_MODE_AND = 0, PAIRSIEVE_MODE_OR = 1
   integer, parameter :: PAIRSIEVE_LINE_REMOVED = 0, PAIRSIEVE_LINE_WORLD = 1, PAIRSIEVE_LINE_BODY = 2, &
     PAIRSIEVE_LINE_STATIC = 3, PAIRSIEVE_LINE_EXCLUDED = 4, PAIRSIEVE_LINE_GROUP = 5, PAIRSIEVE_LINE_MASKS = 6, &
     PAIRSIEVE_LINE_LAYERS = 7
   ! These have another prefix, as case does not tell PAIRSIEVE_SPLIT from the function pairsieve_split.
-  integer, parameter :: TYPE_I32 = 2, TYPE_I64 = 4
+  integer, parameter :: TYPE_I32 = 2, TYPE_I64 = 4, TYPE_F32 = 9, TYPE_F64 = 10
+  integer, parameter :: KIND_BOXES = 1, KIND_POINTS = 2
   integer, parameter :: LAYOUT_INTERLEAVED = 1, LAYOUT_SPLIT = 2, LAYOUT_ONE_TO_MANY = 3, LAYOUT_OFFSETS = 4, &
     LAYOUT_PADDED = 5, LAYOUT_POINTERS = 6
 
@@ -44,6 +47,20 @@ module pairsieve_header
     integer(c_int64_t) :: index_mask = 0, len = 0, rows = 0, shape = 0
     type(c_ptr) :: entries = c_null_ptr, first = c_null_ptr, offsets = c_null_ptr, counts = c_null_ptr, &
       ids = c_null_ptr, pointers = c_null_ptr
+  end type
+
+  type, bind(c) :: c_coordinates
+    type(c_ptr) :: x = c_null_ptr, y = c_null_ptr, z = c_null_ptr
+    integer(c_int64_t) :: stride = 0
+  end type
+
+  type, bind(c) :: c_query
+    integer(c_int32_t) :: size = 0, base = 1, kind = 0, dimensions = 0, real_type = 0, index_type = 0, offset_type = 0
+    logical(c_bool) :: periodic(3) = .false., excludes_nearest_image_only = .false.
+    integer(c_int64_t) :: len = 0, ghosts = 0, max_pairs = 0
+    real(c_double) :: cutoff = 0
+    type(c_ptr) :: cell = c_null_ptr
+    type(c_coordinates) :: points, lower, upper
   end type
 
   type, bind(c) :: c_change
@@ -244,6 +261,46 @@ module pairsieve_header
       integer(c_int64_t), intent(in) :: words(*)
       integer(c_int64_t), value :: words_len, len, item_size
       integer(c_int64_t), intent(out) :: kept
+    end function
+    integer(c_int32_t) function c_finder_new(finder) bind(c, name="pairsieve_finder_new")
+      import
+      type(c_ptr), intent(out) :: finder
+    end function
+    subroutine c_finder_free(finder) bind(c, name="pairsieve_finder_free")
+      import
+      type(c_ptr), value :: finder
+    end subroutine
+    integer(c_int32_t) function c_finder_set_backend(finder, name) bind(c, name="pairsieve_finder_set_backend")
+      import
+      type(c_ptr), value :: finder
+      character(kind=c_char), intent(in) :: name(*)
+    end function
+    integer(c_int32_t) function c_finder_backend(finder, name) bind(c, name="pairsieve_finder_backend")
+      import
+      type(c_ptr), value :: finder
+      type(c_ptr), intent(out) :: name
+    end function
+    integer(c_int32_t) function c_finder_set_threads(finder, threads) bind(c, name="pairsieve_finder_set_threads")
+      import
+      type(c_ptr), value :: finder
+      integer(c_int32_t), value :: threads
+    end function
+    integer(c_int32_t) function c_finder_pairs_into(finder, table, query, pairs, shifts, capacity, found) &
+        bind(c, name="pairsieve_finder_pairs_into")
+      import
+      type(c_ptr), value :: finder, table, pairs, shifts
+      type(c_query), intent(in) :: query
+      integer(c_int64_t), value :: capacity
+      integer(c_int64_t), intent(out) :: found
+    end function
+    integer(c_int32_t) function c_finder_rows_into(finder, table, query, listing, offsets, offsets_capacity, &
+        entries, shifts, capacity, found) bind(c, name="pairsieve_finder_rows_into")
+      import
+      type(c_ptr), value :: finder, table, offsets, entries, shifts
+      type(c_query), intent(in) :: query
+      integer(c_int32_t), value :: listing
+      integer(c_int64_t), value :: offsets_capacity, capacity
+      integer(c_int64_t), intent(out) :: found
     end function
     integer(c_int32_t) function c_changes(before, after, words_len, changes, capacity, count) &
         bind(c, name="pairsieve_changes")

@@ -1,4 +1,4 @@
-! Each procedure that takes indices, once for each kind of integer.
+! Each procedure that takes indices or coordinates, once for each kind of number.
 
 module pairsieve_flat32
   use pairsieve_sieves
@@ -14,8 +14,23 @@ module pairsieve_flat64
   include 'flat.inc'
 end module
 
+module pairsieve_find32
+  use pairsieve_finders
+  implicit none
+  integer, parameter :: IK = c_int32_t, INDEX_TYPE = TYPE_I32, RK = c_float, REAL_TYPE = TYPE_F32
+  include 'find.inc'
+end module
+
+module pairsieve_find64
+  use pairsieve_finders
+  implicit none
+  integer, parameter :: IK = c_int64_t, INDEX_TYPE = TYPE_I64, RK = c_double, REAL_TYPE = TYPE_F64
+  include 'find.inc'
+end module
+
 module pairsieve_rows32
   use pairsieve_sieves
+  use pairsieve_finders
   implicit none
   integer, parameter :: IK = c_int32_t, INDEX_TYPE = TYPE_I32, OK = c_int32_t, OFFSET_TYPE = TYPE_I32
   include 'rows.inc'
@@ -23,6 +38,7 @@ end module
 
 module pairsieve_rows64
   use pairsieve_sieves
+  use pairsieve_finders
   implicit none
   integer, parameter :: IK = c_int64_t, INDEX_TYPE = TYPE_I64, OK = c_int64_t, OFFSET_TYPE = TYPE_I64
   include 'rows.inc'
@@ -30,6 +46,7 @@ end module
 
 module pairsieve_rows_mixed
   use pairsieve_sieves
+  use pairsieve_finders
   implicit none
   integer, parameter :: IK = c_int32_t, INDEX_TYPE = TYPE_I32, OK = c_int64_t, OFFSET_TYPE = TYPE_I64
   include 'rows.inc'

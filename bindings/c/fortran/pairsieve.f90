@@ -2,6 +2,9 @@
 ! The manual is docs/fortran.md. Only this module is public.
 module pairsieve
   use pairsieve_sieves
+  use pairsieve_finders
+  use pairsieve_find32
+  use pairsieve_find64
   use pairsieve_flat32
   use pairsieve_flat64
   use pairsieve_rows32
@@ -12,7 +15,8 @@ module pairsieve
 
   public :: PAIRSIEVE_OK, PAIRSIEVE_BAD_POINTER, PAIRSIEVE_BAD_ARGUMENT, PAIRSIEVE_INDEX_OUT_OF_RANGE, &
     PAIRSIEVE_REMOVED_SHAPE, PAIRSIEVE_OUT_OF_RANGE, PAIRSIEVE_OUTPUT_TOO_SMALL, PAIRSIEVE_BAD_OFFSET, &
-    PAIRSIEVE_UNAVAILABLE, PAIRSIEVE_INTERNAL, PAIRSIEVE_MODE_AND, PAIRSIEVE_MODE_OR
+    PAIRSIEVE_UNAVAILABLE, PAIRSIEVE_INTERNAL, PAIRSIEVE_BAD_COORDINATE, PAIRSIEVE_TOO_MANY_PAIRS
+  public :: PAIRSIEVE_MODE_AND, PAIRSIEVE_MODE_OR, PAIRSIEVE_HALF, PAIRSIEVE_FULL
   public :: PAIRSIEVE_LINE_REMOVED, PAIRSIEVE_LINE_WORLD, PAIRSIEVE_LINE_BODY, PAIRSIEVE_LINE_STATIC, &
     PAIRSIEVE_LINE_EXCLUDED, PAIRSIEVE_LINE_GROUP, PAIRSIEVE_LINE_MASKS, PAIRSIEVE_LINE_LAYERS
   public :: pairsieve_version, pairsieve_engine_name, pairsieve_backend_name, pairsieve_line_name
@@ -26,6 +30,9 @@ module pairsieve
     pairsieve_sieve_backend, pairsieve_sieve_set_threads
   public :: pairsieve_filter_into, pairsieve_filter_split_into, pairsieve_filter_neighbors_into, pairsieve_retain, &
     pairsieve_mask_into, pairsieve_positions_into, pairsieve_count, pairsieve_compact, pairsieve_compact_into
+  public :: pairsieve_query, pairsieve_from_vectors, pairsieve_from_axes
+  public :: pairsieve_finder, pairsieve_finder_new, pairsieve_finder_free, pairsieve_finder_set_backend, &
+    pairsieve_finder_backend, pairsieve_finder_set_threads, pairsieve_finder_pairs_into, pairsieve_finder_rows_into
   public :: pairsieve_changes, pairsieve_breakdown, pairsieve_totals, pairsieve_dropped_kinds
 
   interface pairsieve_retain

@@ -2,7 +2,7 @@
 ! which C calls INDEX_TYPE and OFFSET_TYPE.
 
   private
-  public :: pairsieve_from_offsets, pairsieve_from_padded, pairsieve_filter_neighbors_into
+  public :: pairsieve_from_offsets, pairsieve_from_padded, pairsieve_filter_neighbors_into, pairsieve_finder_rows_into
 
   interface pairsieve_from_offsets
     procedure offsets_list
@@ -12,6 +12,9 @@
   end interface
   interface pairsieve_filter_neighbors_into
     procedure filter_neighbors
+  end interface
+  interface pairsieve_finder_rows_into
+    procedure find_rows
   end interface
 
 contains
@@ -54,4 +57,23 @@ contains
     if (misfits(pairs, pairs%raw%index_type == INDEX_TYPE .and. bound_type == OFFSET_TYPE, stat, errmsg)) return
     call report(c_filter_neighbors_into(sieve%handle, table%handle, pairs%raw, address(bounds), extent(bounds), &
                                         address(entries), extent(entries), kept), stat, errmsg)
+  end subroutine
+
+  subroutine find_rows(finder, table, query, listing, offsets, entries, found, shifts, stat, errmsg)
+    type(pairsieve_finder), intent(inout) :: finder
+    type(pairsieve_table), intent(in) :: table
+    type(pairsieve_query), intent(in), target :: query
+    integer, intent(in) :: listing
+    integer(OK), intent(out), contiguous, target :: offsets(:)
+    integer(IK), intent(out), contiguous, target :: entries(:)
+    integer(c_int64_t), intent(out) :: found
+    integer(c_int32_t), intent(out), contiguous, target, optional :: shifts(:, :)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(search) :: asked
+    asked = new_search(query, INDEX_TYPE, OFFSET_TYPE, extent(entries))
+    if (present(shifts)) call add_shifts(asked, address(shifts), extent(shifts, 1), extent(shifts, 2))
+    if (refused(asked%problem, stat, errmsg)) return
+    call report(c_finder_rows_into(finder%handle, table%handle, asked%raw, int(listing, c_int32_t), address(offsets), &
+                                   extent(offsets), address(entries), asked%shifts, asked%capacity, found), stat, errmsg)
   end subroutine

@@ -1,9 +1,9 @@
-/* pairsieve: filters collision pairs in bulk. The manual is docs/c.md.
+/* pairsieve: finds and filters collision pairs in bulk. The manual is docs/c.md.
  *
  * - Arrays belong to the caller, and no call keeps a pointer. An empty array may be NULL.
  * - An array that a call writes must not overlap another of its arrays.
  * - After an error, tables and lists are as they were, and other outputs are unspecified.
- * - Many threads may read one table while none edits it. Each thread needs its own sieve.
+ * - Many threads may read one table while none edits it. Each thread needs its own sieve or finder.
  * - Zero a struct that starts with `size`, then set `size` to its sizeof. Such structs may grow. */
 #ifndef PAIRSIEVE_H
 #define PAIRSIEVE_H
@@ -25,14 +25,16 @@ enum {
     PAIRSIEVE_OUTPUT_TOO_SMALL = 6, /* the call's count then holds the capacity needed */
     PAIRSIEVE_BAD_OFFSET = 7,       /* an offset, count or id of a row does not fit the list */
     PAIRSIEVE_UNAVAILABLE = 8,      /* this machine lacks the backend, the threads or the memory */
-    PAIRSIEVE_INTERNAL = 9          /* a bug in the library */
+    PAIRSIEVE_INTERNAL = 9,         /* a bug in the library */
+    PAIRSIEVE_BAD_COORDINATE = 10,  /* a NaN, a lower bound above the upper, or an infinite point */
+    PAIRSIEVE_TOO_MANY_PAIRS = 11   /* a search passed its `max_pairs` */
 };
 
 /* Why this thread's last failed call failed. The text lives until its next failure. */
 const char *pairsieve_last_error(void);
 const char *pairsieve_version(void);
 /* The names of the engines, of the backends that this CPU runs, and of the lines of the rule.
- * Each is NULL past the last. */
+ * Each is NULL past the last. The backends are "scalar", "portable", "avx2", "avx512" and "neon". */
 const char *pairsieve_engine_name(uint32_t engine);
 const char *pairsieve_backend_name(uint32_t backend);
 const char *pairsieve_line_name(uint32_t line);
@@ -48,6 +50,7 @@ enum {
     PAIRSIEVE_U16 = 7,
     PAIRSIEVE_I16 = 8
 };
+enum { PAIRSIEVE_F32 = 9, PAIRSIEVE_F64 = 10 }; /* float and double, for coordinates */
 enum { PAIRSIEVE_MODE_AND = 0, PAIRSIEVE_MODE_OR = 1 };
 enum {
     PAIRSIEVE_LINE_REMOVED = 0,
@@ -134,7 +137,9 @@ enum {
     PAIRSIEVE_POINTERS = 6     /* ids[len], counts[rows], pointers[rows]: LAMMPS's ilist, numneigh, firstneigh */
 };
 
-/* Only pairsieve_retain writes through these pointers. `ids` may name no shape twice. */
+/* Only pairsieve_retain writes through these pointers. `ids` may name no shape twice.
+ * With POINTERS, id i reads counts[i - base] and pointers[i - base], so `base` decides which rows are read. Each of
+ * those with a positive count must be NULL, which is an error, or hold that many entries and overlap no other array. */
 typedef struct pairsieve_pairs {
     uint32_t size;
     uint32_t base; /* 0 or 1, whatever the table's: the first shape, offset and position, in messages too */
@@ -200,6 +205,64 @@ pairsieve_status pairsieve_compact_into(pairsieve_sieve *sieve, const uint64_t *
                                         uint64_t capacity, uint64_t *kept);
 pairsieve_status pairsieve_compact(pairsieve_sieve *sieve, const uint64_t *words, uint64_t words_len, void *items,
                                    uint64_t len, uint64_t item_size, uint64_t *kept);
+
+/* ---- Finding ---- */
+
+enum { PAIRSIEVE_BOXES = 1, PAIRSIEVE_POINTS = 2 };
+/* Which rows hold a pair: that of its lower shape, or those of both. */
+enum { PAIRSIEVE_HALF = 1, PAIRSIEVE_FULL = 2 };
+
+/* Where the first shape's coordinates are. Unless they are one packed array, the finder copies them. */
+typedef struct pairsieve_coordinates {
+    const void *x;
+    const void *y;   /* NULL: a shape's other coordinates follow its x */
+    const void *z;   /* NULL with y, and in two dimensions */
+    uint64_t stride; /* bytes from one shape to the next; 0 if each array is packed */
+} pairsieve_coordinates;
+
+typedef struct pairsieve_query {
+    uint32_t size;
+    uint32_t base;        /* 0 or 1, whatever the table's: the first shape, offset and axis, in messages too */
+    uint32_t kind;        /* BOXES that overlap or touch, or POINTS at most `cutoff` apart */
+    uint32_t dimensions;  /* 2 or 3 */
+    uint32_t real_type;   /* of the coordinates */
+    uint32_t index_type;  /* of the pairs or entries written */
+    uint32_t offset_type; /* 0: as index_type; or a type of 64 bits */
+    uint8_t periodic[3];  /* by vector of the cell: 0, or anything else */
+    uint8_t excludes_nearest_image_only; /* bodies and exclusions spare a pair's other images */
+    uint64_t len;                        /* the table's length; a removed slot's coordinates may hold anything */
+    uint64_t ghosts;                     /* the last so many shapes have no row, and no pair with each other */
+    uint64_t max_pairs;                  /* 0: no limit */
+    double cutoff;                       /* rounded to real_type */
+    const double *cell; /* cell[dimensions][dimensions], a vector in each row; NULL if none is periodic */
+    pairsieve_coordinates points;
+    pairsieve_coordinates lower;
+    pairsieve_coordinates upper;
+} pairsieve_query;
+
+typedef struct pairsieve_finder pairsieve_finder;
+
+/* These are as for a sieve. */
+pairsieve_status pairsieve_finder_new(pairsieve_finder **finder);
+void pairsieve_finder_free(pairsieve_finder *finder);
+pairsieve_status pairsieve_finder_set_backend(pairsieve_finder *finder, const char *name);
+pairsieve_status pairsieve_finder_backend(const pairsieve_finder *finder, const char **name);
+pairsieve_status pairsieve_finder_set_threads(pairsieve_finder *finder, uint32_t threads);
+
+/* Each call finds the pairs that the table keeps, once for each periodic image. Their order is not sorted, but is
+ * the same on any backend and any number of threads. `shifts` is NULL, or shifts[capacity][3] in any dimensions:
+ * from shape i to shape j is points[j] - points[i] + shift * cell. Slots past the result may be overwritten. */
+
+/* pairs[capacity][2], each with its lower index first. */
+pairsieve_status pairsieve_finder_pairs_into(pairsieve_finder *finder, const pairsieve_table *table,
+                                             const pairsieve_query *query, void *pairs, int32_t *shifts,
+                                             uint64_t capacity, uint64_t *found);
+/* A list in the OFFSETS layout, HALF or FULL; `found` counts its entries.
+ * `offsets` must have room for len - ghosts + 1; if not, that is a BAD_ARGUMENT. */
+pairsieve_status pairsieve_finder_rows_into(pairsieve_finder *finder, const pairsieve_table *table,
+                                            const pairsieve_query *query, uint32_t listing, void *offsets,
+                                            uint64_t offsets_capacity, void *entries, int32_t *shifts,
+                                            uint64_t capacity, uint64_t *found);
 
 /* ---- Reports ---- */
 

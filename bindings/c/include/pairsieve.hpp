@@ -2,10 +2,11 @@
 // The manual is docs/c.md.
 //
 // An array is anything with std::data and std::size: a std::vector, a std::span, a built-in array or
-// a pairsieve::span. Builders and lists borrow their arrays.
+// a pairsieve::span. Builders, lists and queries borrow their arrays.
 #ifndef PAIRSIEVE_HPP
 #define PAIRSIEVE_HPP
 
+#include "pairsieve/finder.hpp"
 #include "pairsieve/sieve.hpp"
 
 namespace pairsieve {

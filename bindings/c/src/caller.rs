@@ -10,7 +10,7 @@ use pairsieve::{Array, Error};
 
 use crate::status::{BAD_ARGUMENT, BAD_POINTER, Failure, Result, Status, fail, status_from};
 
-/// The most that one call borrows: handles, a list's arrays, outputs and a count.
+/// The most that one call borrows: handles, inputs, outputs and a count.
 const MAX_LOANS: usize = 8;
 /// A struct that claims more than this was not initialised.
 const MAX_STRUCT_SIZE: usize = 1024;

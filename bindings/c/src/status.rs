@@ -19,6 +19,8 @@ pub const OUTPUT_TOO_SMALL: Status = 6;
 pub const BAD_OFFSET: Status = 7;
 pub const UNAVAILABLE: Status = 8;
 pub const INTERNAL: Status = 9;
+pub const BAD_COORDINATE: Status = 10;
+pub const TOO_MANY_PAIRS: Status = 11;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
@@ -34,7 +36,7 @@ impl Failure {
         Self::Binding(status, message.to_string())
     }
 
-    /// The same failure with its positions and shapes counting from `base`.
+    /// The same failure with its positions, shapes and axes counting from `base`.
     pub fn rebased(mut self, base: u32) -> Self {
         if let Self::Library(
             Error::IndexOutOfRange {
@@ -50,6 +52,10 @@ impl Failure {
         ) = &mut self
         {
             *place += base as usize;
+        }
+        if let Self::Library(Error::BadCoordinate { shape, axis, .. }) = &mut self {
+            *shape += base as usize;
+            *axis += base as usize;
         }
         self
     }
@@ -75,7 +81,9 @@ fn status_of(error: &Error) -> Status {
         Error::OutOfRange { .. } | Error::TooMany { .. } => OUT_OF_RANGE,
         Error::OutputTooSmall { .. } => OUTPUT_TOO_SMALL,
         Error::BadOffset { .. } => BAD_OFFSET,
-        Error::BackendUnavailable { .. } => UNAVAILABLE,
+        Error::BackendUnavailable { .. } | Error::OutOfMemory { .. } => UNAVAILABLE,
+        Error::BadCoordinate { .. } => BAD_COORDINATE,
+        Error::TooManyPairs { .. } => TOO_MANY_PAIRS,
         _ => BAD_ARGUMENT,
     }
 }

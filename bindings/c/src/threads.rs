@@ -1,4 +1,4 @@
-//! A sieve's own threads.
+//! The threads of one sieve or finder.
 
 use std::thread::{self, JoinHandle};
 

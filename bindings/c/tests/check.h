@@ -19,4 +19,18 @@ static inline void check_at(int holds, const char *condition, const char *file, 
     exit(1);
 }
 
+#ifdef __cplusplus
+#include <pairsieve.hpp>
+
+template <class Call> static bool throws(pairsieve_status status, const char *text, Call call) {
+    try {
+        call();
+    } catch (const pairsieve::Error &error) {
+        return error.status() == status && strstr(error.what(), text);
+    }
+    return false;
+}
+#define THROWS(call, status, text) CHECK(throws(PAIRSIEVE_##status, text, [&] { call; }))
+#endif
+
 #endif

@@ -15,16 +15,6 @@ using PairList = std::vector<std::array<std::uint32_t, 2>>;
 
 static const int bodies[] = {7, 7, 9};
 
-template <class Call> static bool throws(pairsieve_status status, const char *text, Call call) {
-    try {
-        call();
-    } catch (const ps::Error &error) {
-        return error.status() == status && strstr(error.what(), text);
-    }
-    return false;
-}
-#define THROWS(call, status, text) CHECK(throws(PAIRSIEVE_##status, text, [&] { call; }))
-
 // A builder may outlive the statement that gave it a column.
 using Atoms = std::vector<std::pair<int, int>>;
 static_assert(std::is_constructible_v<ps::Column, Ints &> && std::is_constructible_v<ps::Column, ps::span<int>>);

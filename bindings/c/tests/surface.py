@@ -22,7 +22,7 @@ Members = list[tuple[str, str]]
 Declarations = dict[str, Members]
 
 RUST_TYPES = {"u8": "uint8_t", "u32": "uint32_t", "u64": "uint64_t", "i32": "int32_t", "i64": "int64_t"}
-RUST_TYPES |= {"c_char": "char", "c_void": "void", "": "void"}
+RUST_TYPES |= {"f64": "double", "c_char": "char", "c_void": "void", "": "void"}
 # What gfortran calls each type on a 64-bit Unix.
 FORTRAN_TYPES = {r"u?int64_t": "long", r"u?int32_t|pairsieve_status": "int", r"uint8_t|_Bool|signed char": "char"}
 
@@ -121,7 +121,7 @@ def main(library: str, *options: str) -> None:
     problems = differences(surface, "the Rust source", lines(rust_declarations(rust), rust_values))
 
     interfaces = BINDING / "fortran/header.f90"
-    fortran_values = constants(r"(?:PAIRSIEVE|LAYOUT|TYPE)_(\w+) = (\d+)", interfaces.read_text())
+    fortran_values = constants(r"(?:PAIRSIEVE|LAYOUT|TYPE|KIND)_(\w+) = (\d+)", interfaces.read_text())
     problems += differences(
         lines(as_fortran_sees(declared), {name: values[name] for name in fortran_values}),
         "the Fortran interfaces",

@@ -62,6 +62,39 @@ static void a_sieve_has_the_threads_asked_for(void) {
     CHECK(threads_come_to(1));
 }
 
+/* Points on a line, each within reach of the next alone. */
+static void a_finder_has_the_threads_asked_for(void) {
+    enum { POINTS = 10000 };
+    static float points[POINTS][2];
+    static uint32_t serial[POINTS][2];
+    for (int k = 0; k < POINTS; k++) points[k][0] = (float)k;
+    pairsieve_columns columns = {.size = sizeof columns, .len = POINTS};
+    pairsieve_query query = {.size = sizeof query,
+                             .kind = PAIRSIEVE_POINTS,
+                             .dimensions = 2,
+                             .real_type = PAIRSIEVE_F32,
+                             .index_type = PAIRSIEVE_U32,
+                             .len = POINTS,
+                             .cutoff = 1,
+                             .points = {.x = points}};
+    pairsieve_table *line;
+    pairsieve_finder *finder;
+    uint64_t found;
+    OK(pairsieve_table_new(&columns, &line));
+    OK(pairsieve_finder_new(&finder));
+    OK(pairsieve_finder_pairs_into(finder, line, &query, serial, NULL, POINTS, &found));
+    CHECK(found == POINTS - 1 && threads_alive() == 1);
+    for (uint64_t k = 0; k < found; k++) CHECK(serial[k][0] + 1 == serial[k][1]);
+
+    OK(pairsieve_finder_set_threads(finder, 3));
+    FAILS(pairsieve_finder_pairs_into(finder, line, &query, out, NULL, 9, &found), OUTPUT_TOO_SMALL, "9999 are needed");
+    OK(pairsieve_finder_pairs_into(finder, line, &query, out, NULL, found, &found));
+    CHECK(found == POINTS - 1 && !memcmp(out, serial, found * sizeof *out) && threads_come_to(4));
+    pairsieve_finder_free(finder);
+    pairsieve_table_free(line);
+    CHECK(threads_come_to(1));
+}
+
 static void openmp_threads_share_a_table(void) {
     uint64_t total = 0;
     int readers = 0;
@@ -96,6 +129,7 @@ int main(void) {
     pairsieve_columns columns = {.size = sizeof columns, .len = SHAPES, .body = {bodies, PAIRSIEVE_I32, 0}};
     OK(pairsieve_table_new(&columns, &table));
     a_sieve_has_the_threads_asked_for();
+    a_finder_has_the_threads_asked_for();
     openmp_threads_share_a_table();
     pairsieve_table_free(table);
 }

@@ -98,6 +98,7 @@ template <class S, class C, class E> auto from_padded(S &&starts, C &&counts, E 
 }
 
 // LAMMPS's ilist, numneigh and firstneigh: each shape i in ids has counts[i] entries at rows[i].
+// one_based() changes which rows are read: id i then has counts[i - 1] entries at rows[i - 1]. Those must be valid.
 template <class I, class C, class R> auto from_pointers(I &&ids, C &&counts, R &&rows) {
     detail::borrow<I, C, R>();
     using Index = std::remove_pointer_t<detail::Element<R>>;

@@ -94,7 +94,7 @@ template <class T, class Allocator> constexpr bool is_vector<std::vector<T, Allo
 template <class T> constexpr bool owns_items = is_vector<T> || std::is_array_v<T>;
 template <class T, std::size_t N> constexpr bool owns_items<std::array<T, N>> = true;
 
-// A temporary's items would be gone before the list or builder that borrows them is used.
+// A temporary's items would be gone before the list, query or builder that borrows them is used.
 template <class... Arrays> constexpr void borrow() {
     static_assert((!owns_items<std::remove_const_t<Arrays>> && ...), "a temporary array cannot be borrowed");
 }
@@ -114,6 +114,7 @@ template <class Array> void trim(Array &array, std::size_t size) {
 struct Free {
     void operator()(pairsieve_table *table) const noexcept { pairsieve_table_free(table); }
     void operator()(pairsieve_sieve *sieve) const noexcept { pairsieve_sieve_free(sieve); }
+    void operator()(pairsieve_finder *finder) const noexcept { pairsieve_finder_free(finder); }
 };
 
 } // namespace detail
