@@ -1,32 +1,35 @@
 #!/usr/bin/env python3
-"""Rebuilds the tables of docs/performance.md, its chart and the README's headline from the JSON files in docs/results.
+"""Rebuilds the tables and charts of docs/performance.md, and the README's headline, from the files in docs/results.
 
-A table replaces what stands between `<!-- NAME -->` and `<!-- end -->`. Results of
-`pairsieve bench` that were built with the same flags are read as one run.
+A table replaces what stands between `<!-- NAME -->` and `<!-- end -->`. The results of `pairsieve bench` are
+read as one run. The charts are drawn by the program that `record.sh build` built.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import median
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 RESULTS = ROOT / "docs/results"
+PROGRAM = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/pairsieve"
 GAMES = "(trace|scene)/[^/]+"
 
 Json = dict[str, Any]
+Row = list[str | float]
 
 
 @dataclass
 class Workload:
-    """One result. Times are median nanoseconds a pair, of the selected backend unless one is named."""
+    """One result. Times are median nanoseconds per pair, of the selected backend unless one is named."""
 
     data: Json
     selected: str
@@ -39,51 +42,70 @@ class Workload:
     def threads(self) -> int:
         return int(max(series["threads"] for series in self.data["series"]))
 
+    @property
+    def backends(self) -> list[str]:
+        return [one["name"] for one in self.data["series"] if one["role"] == "backend" and one["threads"] == 1]
+
+    @property
+    def baselines(self) -> list[str]:
+        """The fastest comes first."""
+        names = (one["name"] for one in self.data["series"] if one["role"] == "baseline")
+        return sorted(names, key=self.time)
+
+    def part(self, place: int) -> str:
+        return self.name.split("/")[place]
+
+    def counts(self, *fields: str) -> Row:
+        return [f"{self.data[field]:,}" for field in fields]
+
     def time_of(self, **fields: object) -> float:
         return float(min(median(one["samples"]) for one in self.data["series"] if fields.items() <= one.items()))
 
-    def time(self, backend: str = "", threads: int = 1) -> float:
-        return self.time_of(name=backend or self.selected, threads=threads)
+    def time(self, name: str = "", threads: int = 1) -> float:
+        # `View` has no backends, and is its workload's only contender from the library.
+        ours = self.selected if self.selected in self.backends else self.backends[-1]
+        return self.time_of(name=name or ours, threads=threads)
+
+    def milliseconds(self, name: str = "") -> str:
+        """Of a whole call, to three digits."""
+        time = self.time(name) * self.data["pairs"] / 1e6
+        return f"{time:,.0f}" if time >= 99.95 else f"{time:#.3g}"
 
     def speedup(self, backend: str = "") -> float:
         return self.time_of(role="baseline") / self.time(backend)
 
-    def overhead(self) -> float:
-        return self.time() / self.time_of(role="reference")
-
-    def thread_gain(self, threads: int = 0) -> float:
-        return self.time() / self.time(threads=threads or self.threads)
-
-    def over_floor(self) -> float:
-        return self.time(threads=self.threads) / self.time_of(role="floor", threads=self.threads)
-
-    def build_cost(self) -> float:
-        return self.time_of(role="build") / self.time_of(role="baseline")
+    def thread_gain(self) -> float:
+        return self.time() / self.time(threads=self.threads)
 
 
 def find(run: Json, pattern: str) -> list[Workload]:
-    found = [Workload(data, run["selected"]) for data in run["results"] if re.fullmatch(pattern, data["workload"])]
+    selected = run.get("selected", "")
+    found = [Workload(data, selected) for data in run["results"] if re.fullmatch(pattern, data["workload"])]
     return found or sys.exit(f"error: no result in {RESULTS} matches {pattern}")
 
 
-def read_runs() -> dict[str, Json]:
-    """The runs by their compiler flags."""
-    runs: dict[str, Json] = {}
-    for path in sorted(RESULTS.glob("*.json")):
-        part = json.loads(path.read_text())
+def read(format_name: str, same: list[str]) -> Json:
+    """The files of one format, joined. They must agree in the fields that are `same`."""
+    parts = {path: json.loads(path.read_text("utf-8")) for path in sorted(RESULTS.glob("*.json"))}
+    parts = {path: part for path, part in parts.items() if part["format"] == format_name}
+    first = next(iter(parts.values()), None) or sys.exit(f"error: {RESULTS} has no file of format {format_name}")
+    for path, part in parts.items():
         if part["version"] != 1:
             sys.exit(f"error: {path} has version {part['version']}")
-        if part["format"] == "pairsieve-bench":
-            run = runs.setdefault(part["build"]["flags"], {**part, "results": []})
-            if any(run[field] != part[field] for field in ("machine", "build", "workload_version")):
-                sys.exit(f"error: {path} is from another machine, build or workload version than the rest")
-            run["results"] += part["results"]
-    return runs
+        for field in same:
+            if part[field] != first[field]:
+                sys.exit(f"error: {path} and {next(iter(parts))} differ in `{field}`; record both again")
+    return {**first, "results": [result for part in parts.values() for result in part.get("results", [])]}
 
 
-def table(heading: list[str], rows: Iterable[list[str | float]]) -> str:
+def table(heading: list[str], rows: Iterable[Row]) -> str:
     cells = [[f"{cell:.2f}" if isinstance(cell, float) else cell for cell in row] for row in rows]
     return "\n".join(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *cells])
+
+
+def bold(ratio: float) -> str:
+    # A narrow loss must not round to 1.0.
+    return f"**{ratio:.{2 if ratio < 1 else 1}f}x**"
 
 
 def machine(run: Json) -> str:
@@ -94,13 +116,58 @@ def machine(run: Json) -> str:
     return f"{host['cpu']}; {host['threads']} threads; {caches}; {software}."
 
 
+def searches(run: Json) -> str:
+    workloads = find(run, "find/.*")
+    backends, threads = workloads[0].backends, workloads[0].threads
+
+    def row(one: Workload) -> Row:
+        baseline = f"{one.milliseconds(one.baselines[0])}, {one.baselines[0]}"
+        times = [f"{one.milliseconds(backend)} ({bold(one.speedup(backend))})" for backend in backends]
+        return [f"`{one.name}`", *one.counts("shapes", "kept"), baseline, *times, one.thread_gain()]
+
+    columns = [*(f"`{name}`" for name in backends), f"{threads} threads against one"]
+    small, large = (one.time() * one.data["pairs"] for one in find(run, "find/pile/200000?"))
+    return (
+        table(["Workload", "Shapes", "Kept pairs", "Baseline", *columns], map(row, workloads))
+        + f"\n\nA pile of 200,000 boxes takes {large / small:.1f} times as long as one of 20,000."
+    )
+
+
+def search_peers(peers: Json) -> str:
+    rows: Iterable[Row] = (
+        [f"`{one.name}`", one.milliseconds(), name, one.milliseconds(name), bold(one.time(name) / one.time())]
+        for one in find(peers, "find/(?!moving/).*")
+        for name in one.baselines
+    )
+    return table(["Workload", "pairsieve", "Peer", "Peer's time", "Lead"], rows)
+
+
+def kept_tree(peers: Json) -> str:
+    steps = find(peers, "find/moving/.*")
+    shares = [f"{step.part(-1)}%" for step in steps]
+    lost = [place for place, step in enumerate(steps) if step.speedup() < 1]
+    if not lost:
+        verdict = "The finder is faster at each of these shares."
+    elif lost[-1] == len(steps) - 1:
+        verdict = "The kept tree is faster even when every box moves."
+    else:
+        most, least = shares[lost[-1] :][:2]
+        verdict = f"The kept tree is faster with **{most}** of the boxes moving, and the finder from **{least}** on."
+    rows: list[Row] = [
+        ["Kept tree", *(step.milliseconds(step.baselines[0]) for step in steps)],
+        ["pairsieve", *(step.milliseconds() for step in steps)],
+        ["Lead", *(bold(step.speedup()) for step in steps)],
+    ]
+    return f"{verdict}\n\n" + table(["Boxes that move", *shares], rows)
+
+
 def games(run: Json, output: str) -> str:
     workloads = find(run, f"{GAMES}/{output}")
-    backends = [series["name"] for series in workloads[0].data["series"] if series["role"] == "backend"]
+    backends = workloads[0].backends
 
-    def row(one: Workload) -> list[str | float]:
-        size = [f"{one.data['shapes']:,}", f"{one.data['pairs']:,}", f"{one.data['kept'] / one.data['pairs']:.0%}"]
-        times = [f"{one.time(backend):.2f} (**{one.speedup(backend):.1f}x**)" for backend in backends]
+    def row(one: Workload) -> Row:
+        size = [*one.counts("shapes", "pairs"), f"{one.data['kept'] / one.data['pairs']:.0%}"]
+        times = [f"{one.time(backend):.2f} ({bold(one.speedup(backend))})" for backend in backends]
         scene = f"`{one.name.removesuffix('/' + output)}`"
         return [scene, *size, one.time_of(role="baseline"), *times, one.time_of(role="floor")]
 
@@ -110,18 +177,30 @@ def games(run: Json, output: str) -> str:
     )
 
 
-def headline(run: Json) -> str:
-    def cell(one: Workload) -> str:
-        return f"{1000 / one.time():,.0f}M a second, **{one.speedup():.1f}x**"
+def headline(run: Json, peers: Json) -> str:
+    def search(name: str, title: str) -> Row:
+        [one] = find(peers, name)
+        peer = one.baselines[0]
+        return [title.format(*one.counts("shapes")), f"{one.milliseconds()} ms", f"{bold(one.speedup())} {peer}"]
 
-    outputs = zip(find(run, "trace/[^/]+/pairs"), find(run, "trace/[^/]+/mask"), strict=True)
-    rows: list[list[str | float]] = [
-        [f"`{pairs.name.split('/')[1]}`", cell(pairs), cell(mask)] for pairs, mask in outputs
+    def cell(one: Workload) -> str:
+        return f"{1000 / one.time():,.0f}M per second, {bold(one.speedup())}"
+
+    found = [
+        search("find/pile/200000", "A pile of {} boxes"),
+        search("find/bullets", "{} bullets that ignore each other"),
+        search("find/pile-3d", "A 3D pile of {} boxes"),
+        search("find/liquid/periodic-f64", "A periodic liquid of {} points, from Python"),
     ]
-    return (
-        "Pairs recorded from real engines, filtered on one thread in a default build, against a tuned scalar loop.\n"
-        f"CPU: {run['machine']['cpu']}, backend `{run['selected']}`.\n\n"
-    ) + table(["Trace", "Kept pairs", "Bitmask"], rows)
+    outputs = zip(find(run, "trace/[^/]+/pairs"), find(run, "trace/[^/]+/mask"), strict=True)
+    filtered: list[Row] = [[f"`{pairs.part(1)}`", cell(pairs), cell(mask)] for pairs, mask in outputs]
+    return "\n\n".join(
+        [
+            f"One thread, default build. CPU: {run['machine']['cpu']}, backend `{run['selected']}`.",
+            table(["Finding kept pairs", "Time", "Against the fastest peer measured"], found),
+            table(["Filtering an engine's trace, against a scalar loop", "Kept pairs", "Bitmask"], filtered),
+        ]
+    )
 
 
 def leads(peers: Json) -> Iterator[tuple[str, Json, float]]:
@@ -143,115 +222,101 @@ def peer_table(peers: Json) -> str:
     )
 
 
-def target(work: str, figures: dict[str, float], least: float = 0, most: float = 0) -> list[str | float]:
-    """A row for figures that must each be at `least`, or at `most`, some value."""
-    low, high = min(figures.values()), max(figures.values())
-    missed = [name for name, figure in figures.items() if (figure < least if least else figure > most)]
-    worst = (min if least else max)(figures, key=figures.__getitem__)
-    verdict = "**missed**" if len(figures) == 1 else f"**missed** in {len(missed)} of {len(figures)}; worst `{worst}`"
-    # A narrow miss must not round to its target.
-    spelt = [f"{end:.{3 if round(end, 2) == (least or most) else 2}f}" for end in (low, high)]
-    measured = spelt[0] if len(figures) == 1 else " to ".join(spelt)
-    return [work, f"≥ {least}" if least else f"≤ {most}", measured, verdict if missed else "met"]
-
-
-def targets(run: Json, peers: Json) -> str:
-    def each(pattern: str, figure: Callable[[Workload], float] = Workload.speedup) -> dict[str, float]:
-        return {workload.name: figure(workload) for workload in find(run, pattern)}
-
-    def mean(pattern: str) -> dict[str, float]:
-        return {pattern: geometric_mean(each(pattern).values())}
-
-    tanks = "trace/box2d-tanks"
-    layouts = sorted({name.rsplit("/", 1)[1] for name in each(".*/layout/.*")})
-    rows = [
-        target("Kept pairs, traces and game scenes, geometric mean", mean(f"{GAMES}/pairs"), 3.5),
-        target("Kept pairs, each of them", each(f"{GAMES}/pairs"), 2.5),
-        target("Bitmask, geometric mean", mean(f"{GAMES}/mask"), 5),
-        target("Bitmask, each of them", each(f"{GAMES}/mask"), 3),
-        target("2M shapes, 16M random pairs", each("extreme/2m-shapes"), 5),
-        target("100,000 distinct 64-bit filters", each("extreme/all-distinct"), 1.5),
-        target("300 shapes, 700 pairs a call", each("extreme/small-batches"), 1.5),
-        target("`portable` on each trace", each("trace/[^/]+/pairs", lambda one: one.speedup("portable")), 1.3),
-        target("4,096 cloned worlds", each("worlds/4096"), 2),
-        target("Polymers with exclusions, against a hash set", each("particles/polymers.*"), 3),
-        *(target(f"Layout `{layout}`", each(f".*/layout/{layout}"), 2) for layout in layouts),
-        target("Two threads against one, `box2d-tanks`", each(f"{tanks}/threads", lambda one: one.thread_gain(2)), 1.6),
-        target("Against each peer", {f"{peer['name']}, {trace}": lead for trace, peer, lead in leads(peers)}, 3),
-        target(
-            "Time of each engine's rule over the default's", each("trace/.*/engine/.*", Workload.overhead), most=1.15
-        ),
-        target(
-            "Time with 1% of `box2d-tanks` set over filtering alone", each(f"{tanks}/set", Workload.overhead), most=1.25
-        ),
-        target(
-            "Time of a 100M-pair bitmask over the floor's, all cores",
-            each("extreme/100m-pairs", Workload.over_floor),
-            most=1.5,
-        ),
-        target("Time to build a shape, in baseline pairs", each(f"{GAMES}/pairs", Workload.build_cost), most=3),
-    ]
-    return table(["Work", "Target", "Measured", "Result"], rows)
-
-
-def others(run: Json) -> str:
-    workloads = find(run, "(extreme|worlds|layers)/.*|particles/polymers.*|scene/[^/]+/(positions|count|retain|set)")
-    rows: Iterable[list[str | float]] = (
-        [f"`{one.name}`", one.time_of(role="baseline"), one.time(), f"**{one.speedup():.1f}x**"] for one in workloads
+def against_baseline(workloads: list[Workload]) -> str:
+    rows: Iterable[Row] = (
+        [f"`{one.name}`", one.time_of(role="baseline"), one.time(), bold(one.speedup())] for one in workloads
     )
     return table(["Workload", "Baseline", "pairsieve", "Speed"], rows)
 
 
+def layouts(run: Json) -> str:
+    workloads = find(run, ".*/layout/.*")
+    scenes = dict.fromkeys(f"`{one.part(1)}`" for one in workloads)
+    rows: dict[str, Row] = {}
+    for one in workloads:
+        rows.setdefault(one.part(-1), [f"`{one.part(-1)}`"]).append(f"{one.time():.2f} ({bold(one.speedup())})")
+    return table(["Layout", *scenes], rows.values())
+
+
 def threads(run: Json) -> str:
+    workloads = find(run, f"{GAMES}/threads")
+    count = workloads[0].threads
+
+    def row(one: Workload) -> Row:
+        floors = [one.time_of(role="floor", threads=threads) for threads in (1, count)]
+        times = [one.time(), one.time(threads=count), bold(one.thread_gain())]
+        return [f"`{one.name.removesuffix('/threads')}`", *times, *floors, bold(floors[0] / floors[1])]
+
+    heading = ["One thread", f"{count} threads", "Gain", "Floor", f"Floor on {count} threads", "Floor's gain"]
+    return table(["Scene", *heading], map(row, workloads))
+
+
+def batches(run: Json) -> str:
     steps = find(run, "sweep/batch/.*")
-    sizes = [f"{int(step.name.rsplit('/', 1)[1]):,}" for step in steps]
+    sizes = [f"{int(step.part(-1)):,}" for step in steps]
     pays = [size for at, size in enumerate(sizes) if all(step.thread_gain() >= 1.1 for step in steps[at:])]
     count = steps[0].threads
-    verdict = f"from **{pays[0]} pairs** a call" if pays else "at none of these sizes"
-    rows: list[list[str | float]] = [
+    verdict = f"from **{pays[0]} pairs** per call" if pays else "at none of these sizes"
+    rows: list[Row] = [
         ["One thread against the baseline", *(step.speedup() for step in steps)],
         [f"{count} threads against one", *(step.thread_gain() for step in steps)],
     ]
-    return f"{count} threads gain 10% or more {verdict}.\n\n" + table(["Pairs a call", *sizes], rows)
+    return f"{count} threads gain 10% or more {verdict}.\n\n" + table(["Pairs per call", *sizes], rows)
 
 
-def losses(run: Json) -> str:
-    lost = [one for one in find(run, ".*") if one.speedup() < 1]
-    rows: list[list[str | float]] = [
-        [f"`{one.name}`", one.time_of(role="baseline"), one.time(), one.speedup()] for one in lost
-    ]
+def costs(run: Json) -> str:
+    def span(figures: list[float], digits: int) -> str:
+        return f"{min(figures):.{digits}f} to {max(figures):.{digits}f}"
+
+    builds = [one.time_of(role="build") for one in find(run, f"{GAMES}/pairs")]
+    rules = [one.time() / one.time_of(role="reference") for one in find(run, "trace/.*/engine/.*")]
     return (
-        table(["Workload", "Baseline", "pairsieve", "Speed"], rows)
-        if lost
-        else "No workload ran slower than its baseline."
+        f"Building a table takes {span(builds, 0)} ns per shape. On the traces, the other engines' rules take\n"
+        f"{span(rules, 2)} times as long as the default rule."
     )
 
 
-def draw_chart(run: Json) -> None:
-    with tempfile.NamedTemporaryFile("w", suffix=".json") as whole:
-        json.dump(run, whole)
-        whole.flush()
-        command = ["cargo", "run", "--quiet", "--", "compare", whole.name, "--svg", "docs/performance.svg"]
-        subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+def losses(run: Json) -> str:
+    lost = [f"`{one.name}` ({one.speedup():.2f}x)" for one in find(run, ".*") if round(one.speedup(), 2) < 1]
+    return "\n".join(f"- {one}" for one in lost) or "No workload ran slower than its baseline."
+
+
+def draw_chart(run: Json, pattern: str, name: str) -> None:
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as part:
+        json.dump({**run, "results": [one.data for one in find(run, pattern)]}, part)
+        part.flush()
+        command = [PROGRAM, "compare", part.name, "--svg", ROOT / "docs" / name]
+        subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
 
 
 def main() -> None:
-    runs, peers = read_runs(), json.loads((RESULTS / "peers.json").read_text())
-    run = runs[""]
+    if not PROGRAM.exists():
+        sys.exit("error: run `cargo build --release -p pairsieve-cli` first")
+    run = read("pairsieve-bench", same=["machine", "build", "workload_version"])
+    peers = read("pairsieve-find-peers", same=[])
+    if peers.get("cpu") != run["machine"]["cpu"]:
+        sys.exit(f"error: {RESULTS / 'find-peers.json'} is from another machine than the rest")
+    others = "(extreme|worlds|layers)/.*|particles/polymers.*|scene/[^/]+/(positions|count|retain|set)"
     sections = {
-        "headline": headline(run),
+        "headline": headline(run, peers),
         "machine": machine(run),
+        "find": searches(run),
+        "find-peers": search_peers(peers),
+        "kept-tree": kept_tree(peers),
         "pairs": games(run, "pairs"),
         "mask": games(run, "mask"),
-        "others": others(run),
-        "x86-64-v3": games(runs["-C target-cpu=x86-64-v3"], "pairs"),
-        "peers": peer_table(peers),
+        "view": against_baseline(find(run, f"{GAMES}/view")),
+        "batches": batches(run),
         "threads": threads(run),
-        "targets": targets(run, peers),
+        "layouts": layouts(run),
+        "others": against_baseline(find(run, others)),
+        "costs": costs(run),
+        "peers": peer_table(read("pairsieve-peers", same=[])),
         "losses": losses(run),
     }
     marked = re.compile(r"<!-- (\S+) -->\n.*?<!-- end -->", re.DOTALL)
-    draw_chart(run)
+    draw_chart(run, "find/.*", "performance.find.svg")
+    draw_chart(run, "(?!find/).*", "performance.svg")
     for page in PAGES:
         text = marked.sub(
             lambda match: f"<!-- {match[1]} -->\n{sections[match[1]]}\n<!-- end -->", page.read_text("utf-8")

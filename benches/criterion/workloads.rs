@@ -1,6 +1,6 @@
 //! The workloads of `pairsieve bench` under criterion, which tracks them from one change to the next.
 //!
-//! By default these are kept pairs and the bitmask on each trace and game scene.
+//! By default these are kept pairs and the bitmask on each trace and game scene, and the finder's main scenes.
 //!
 //! - `PAIRSIEVE_ONLY`: a regular expression that picks other workloads; `.` picks all.
 //! - `PAIRSIEVE_TRACES`: a folder of traces; by default `../shared/traces` beside the checkout, if it is there.
@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use criterion::{Criterion, SamplingMode, Throughput};
 use pairsieve_workloads::{Lineup, Trace, catalog, select};
 
-const HEADLINE: &str = "^(trace|scene)/[^/]+/(pairs|mask)$";
+const HEADLINE: &str = "^(trace|scene)/[^/]+/(pairs|mask)$|^find/(pile/|pile-3d|bullets|worlds)";
 
 fn main() -> Result<()> {
     let mut criterion = Criterion::default()

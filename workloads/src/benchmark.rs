@@ -49,7 +49,7 @@ impl Contender {
         self.series.label()
     }
 
-    /// The pairs that one run filters, or the shapes from which it builds a table.
+    /// The pairs that one run filters or finds, or the shapes from which it builds a table.
     pub fn items(&self) -> u64 {
         self.items
     }

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, ensure};
 use pairsieve::Engine;
 use regex_lite::Regex;
 
+use crate::find;
 use crate::job::{Job, Layout, Threads};
 use crate::scene::{games, simulations, synthetic};
-use crate::{Benchmark, Lineup, Scene, Trace};
+use crate::{Benchmark, Lineup, Scene, Search, SearchEntry, Trace};
 
 /// Makes a scene when a workload first needs it.
 type Source = Rc<dyn Fn() -> Arc<Scene>>;
@@ -41,29 +42,29 @@ pub struct Workload {
     pub name: String,
     /// Whether a quick run includes it.
     pub is_quick: bool,
-    source: Source,
+    task: Task,
     variant: Variant,
-    job: Job,
+}
+
+enum Task {
+    Filter(Source, Job),
+    Find(Box<dyn Fn() -> Search>),
 }
 
 impl Workload {
     /// Kept pairs, and building the table, on a scene of the caller's own.
     pub fn kept_pairs(name: &str, scene: Scene) -> Self {
         let scene = Arc::new(scene);
-        Self::new(
-            name.to_owned(),
-            Rc::new(move || Arc::clone(&scene)),
-            Job::Pairs,
-        )
+        let source = Rc::new(move || Arc::clone(&scene));
+        Self::new(name.to_owned(), Task::Filter(source, Job::Pairs))
     }
 
-    fn new(name: String, source: Source, job: Job) -> Self {
+    fn new(name: String, task: Task) -> Self {
         Self {
             name,
             is_quick: false,
-            source,
+            task,
             variant: Variant::AsItIs,
-            job,
         }
     }
 
@@ -71,7 +72,21 @@ impl Workload {
     ///
     /// Gives `None` if the workload's engine cannot express the scene.
     pub fn prepare(&self, lineup: &Lineup) -> Result<Option<Benchmark>> {
-        let plain = (self.source)();
+        let benchmark = match &self.task {
+            Task::Filter(source, job) => self.prepare_filter(source(), *job, lineup),
+            Task::Find(make) => SearchEntry::new(&self.name, Arc::new(make()))
+                .and_then(|entry| entry.with_lineup(lineup))
+                .map(Some),
+        };
+        benchmark.with_context(|| self.name.clone())
+    }
+
+    fn prepare_filter(
+        &self,
+        plain: Arc<Scene>,
+        job: Job,
+        lineup: &Lineup,
+    ) -> Result<Option<Benchmark>> {
         let scene = match self.variant {
             Variant::AsItIs => Some(Arc::clone(&plain)),
             Variant::Engine(engine) => plain.under(engine).map(Arc::new),
@@ -80,9 +95,8 @@ impl Workload {
             Variant::InRows => Some(Arc::new(plain.in_rows())),
         };
         scene
-            .map(|scene| self.job.prepare(&self.name, scene, plain, lineup))
+            .map(|scene| job.prepare(&self.name, scene, plain, lineup))
             .transpose()
-            .with_context(|| self.name.clone())
     }
 
     fn quick(&mut self, is_quick: bool) -> &mut Self {
@@ -141,8 +155,10 @@ struct Catalog(Vec<Workload>);
 impl Catalog {
     fn add(&mut self, name: impl Into<String>, source: &Source, job: Job) -> &mut Workload {
         let position = self.0.len();
-        self.0
-            .push(Workload::new(name.into(), Rc::clone(source), job));
+        self.0.push(Workload::new(
+            name.into(),
+            Task::Filter(Rc::clone(source), job),
+        ));
         &mut self.0[position]
     }
 
@@ -226,6 +242,15 @@ impl Catalog {
         self.simulations();
         self.extremes(&convoy);
         self.sweeps(&convoy);
+        self.searches();
+    }
+
+    fn searches(&mut self) {
+        for (name, make) in find::scenes::ALL {
+            let mut workload = Workload::new(name.to_owned(), Task::Find(Box::new(make)));
+            workload.quick(["find/pile/5000", "find/worlds"].contains(&name));
+            self.0.push(workload);
+        }
     }
 
     fn simulations(&mut self) {

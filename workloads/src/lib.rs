@@ -1,13 +1,15 @@
 //! The scenes, scalar baselines and measuring loop that `pairsieve bench` and the criterion
 //! benches share.
 //!
-//! A [`Workload`] names a [`Scene`] and a job to do on it. Preparing it gives a [`Benchmark`]: the
-//! contenders (baselines, floor, backends), each already checked against the oracle. Measuring
-//! the benchmark times them in turns and gives a [`Measurement`].
+//! A [`Workload`] names a [`Scene`] and a job to do on it, or a [`Search`]. Preparing it gives a
+//! [`Benchmark`]: the contenders (baselines, floor, backends), each already checked against the
+//! oracle. Measuring the benchmark times them in turns and gives a [`Measurement`].
 
 mod baseline;
 mod benchmark;
 mod catalog;
+mod cpu;
+mod find;
 mod floor;
 mod job;
 mod measurement;
@@ -15,8 +17,11 @@ mod scene;
 pub mod table;
 mod trace;
 
+pub use baseline::search::PlainRule;
 pub use benchmark::{Benchmark, Contender, Effort};
 pub use catalog::{Workload, catalog, select};
+pub use cpu::cpu_name;
+pub use find::{Boxes, Geometry, Pair, Points, Search, SearchEntry};
 pub use job::Lineup;
 pub use measurement::{Measurement, Role, Series};
 pub use scene::Scene;

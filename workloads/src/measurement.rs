@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
-    /// A scalar loop. The faster of these is the baseline.
+    /// A scalar loop or a plain search. The fastest of these is the baseline.
     Baseline,
     /// Reading the pairs and writing the output, with no look-up.
     Floor,
@@ -14,7 +14,7 @@ pub enum Role {
     Backend,
     /// The library on the simpler work that the workload is held against.
     Reference,
-    /// Building the table. Its samples are for a shape, not a pair.
+    /// Building the table. Its samples are per shape, not per pair.
     Build,
     /// A role that a later version has added.
     #[serde(other)]
@@ -30,7 +30,7 @@ pub struct Series {
     pub role: Role,
     /// The threads that it could use.
     pub threads: usize,
-    /// Nanoseconds a pair, one sample for each round.
+    /// Nanoseconds per pair, one sample for each round.
     pub samples: Vec<f64>,
 }
 
@@ -73,7 +73,7 @@ pub struct Measurement {
     pub fingerprint: String,
     /// Shapes in the table.
     pub shapes: u64,
-    /// Candidate pairs.
+    /// Candidate pairs. A search has none, and counts its kept pairs here too.
     pub pairs: u64,
     /// Pairs that the oracle keeps.
     pub kept: u64,
@@ -82,6 +82,16 @@ pub struct Measurement {
 }
 
 impl Measurement {
+    /// Whether the pairs were found, and not filtered from a list.
+    pub fn is_search(&self) -> bool {
+        self.name.starts_with("find/")
+    }
+
+    /// The median time of one run of `series`.
+    pub fn milliseconds(&self, series: &Series) -> f64 {
+        series.median() * self.pairs as f64 / 1e6
+    }
+
     /// The contenders in one role.
     pub fn in_role(&self, role: Role) -> impl Iterator<Item = &Series> {
         self.series.iter().filter(move |series| series.role == role)

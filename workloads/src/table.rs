@@ -12,11 +12,11 @@ impl fmt::Display for Measurement {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let share = 100.0 * self.kept as f64 / self.pairs as f64;
         let (shapes, pairs) = (thousands(self.shapes), thousands(self.pairs));
-        writeln!(
-            out,
-            "{}: {shapes} shapes, {pairs} pairs, {share:.0}% kept",
-            self.name
-        )?;
+        write!(out, "{}: {shapes} shapes, {pairs} pairs", self.name)?;
+        match self.is_search() {
+            true => writeln!(out, " found and kept")?,
+            false => writeln!(out, ", {share:.0}% kept")?,
+        }
         for series in &self.series {
             let (label, median, spread) =
                 (series.label(), series.median(), 100.0 * series.spread());
@@ -35,15 +35,18 @@ impl Measurement {
     fn ratios(&self, series: &Series) -> String {
         let speedup = self.speedup(series).unwrap_or(f64::NAN);
         if series.role == Role::Build {
-            return format!("  a shape, or {:.2} baseline pairs", speedup.recip());
+            return format!("  per shape, or {:.2} baseline pairs", speedup.recip());
         }
         let floor = self
             .floor(series.threads)
             .map(|floor| format!(" {:>10.2}x", series.median() / floor.median()));
+        let call = self
+            .is_search()
+            .then(|| format!("  ({:.3} ms)", self.milliseconds(series)));
         format!(
-            "{:>11.0} {speedup:>11.2}x{}",
+            "{:>11.1} {speedup:>11.2}x{}",
             1e3 / series.median(),
-            floor.unwrap_or_default()
+            floor.or(call).unwrap_or_default()
         )
     }
 }

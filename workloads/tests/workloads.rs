@@ -106,6 +106,24 @@ fn worlds_exclusions_layers_and_batches_agree_with_the_oracle() {
 }
 
 #[test]
+fn the_finder_agrees_with_a_plain_search_on_every_backend() {
+    let lineup = Lineup::new(&[]).unwrap();
+    let pattern = "^find/(pile/5000|worlds|uneven/column)$".to_owned();
+    let workloads = select(catalog(&[]).unwrap(), &[pattern]).unwrap();
+    assert_eq!(workloads.len(), 3);
+    for workload in workloads {
+        let mut benchmark = workload.prepare(&lineup).unwrap().unwrap();
+        let labels = Vec::from_iter(benchmark.contenders().iter().map(|one| one.label()));
+        for name in Backend::available()
+            .map(Backend::name)
+            .chain(["sort and sweep"])
+        {
+            assert!(labels.iter().any(|label| label == name), "{labels:?}");
+        }
+    }
+}
+
+#[test]
 fn a_bad_trace_is_an_error_that_names_the_place() {
     let error =
         |folder: &tempfile::TempDir| format!("{:#}", Trace::load(folder.path()).err().unwrap());

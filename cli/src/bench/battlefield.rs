@@ -1,7 +1,8 @@
 //! The demo's scene: tanks, bricks and terrain, with candidate pairs from parry's BVH.
 
 use oorandom::Rand32;
-use pairsieve::Filter;
+use pairsieve::{Filter, Rule, Shape};
+use pairsieve_workloads::{Boxes, Geometry, Search};
 use parry2d::bounding_volume::Aabb;
 use parry2d::math::Vector;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
@@ -70,6 +71,18 @@ impl Battlefield {
                 pairs.push([a, b])
             });
         pairs
+    }
+
+    /// The same shapes and boxes, for the finder.
+    pub fn search(&self) -> Search {
+        let corners = |aabb: &Aabb| (aabb.mins.to_array(), aabb.maxs.to_array());
+        let (lower, upper) = self.boxes.iter().map(corners).unzip();
+        let shapes = self.filters.iter().copied().map(Shape::new).collect();
+        Search::new(
+            Rule::default(),
+            shapes,
+            Geometry::Flat(Boxes { lower, upper }),
+        )
     }
 
     fn add_tank(&mut self, x: f32, filter: Filter) {

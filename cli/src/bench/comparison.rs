@@ -123,7 +123,7 @@ impl fmt::Display for Comparison<'_> {
         }
         writeln!(
             out,
-            "\nNanoseconds a pair (or a shape built), and speed against [1]; ~ marks a difference within the noise.\n\n{}",
+            "\nNanoseconds per pair (or per shape built), and speed against [1]; ~ marks a difference within the noise.\n\n{}",
             heading.trim_end()
         )?;
         for results in &self.shared {

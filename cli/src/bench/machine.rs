@@ -1,6 +1,6 @@
 //! The hardware and the build behind a result.
 
-use std::env::{self, consts};
+use std::env::consts;
 use std::process::Command;
 use std::{fmt, fs, thread};
 
@@ -23,11 +23,8 @@ pub struct Cache {
 
 impl Machine {
     pub fn detect() -> Self {
-        let cpu = linux_cpu()
-            .or_else(|| sysctl("machdep.cpu.brand_string"))
-            .or_else(|| env::var("PROCESSOR_IDENTIFIER").ok());
         Self {
-            cpu: cpu.unwrap_or_else(|| format!("unknown {}", consts::ARCH)),
+            cpu: pairsieve_workloads::cpu_name(),
             os: consts::OS.to_owned(),
             threads: thread::available_parallelism().map_or(1, usize::from),
             caches: (0..8)
@@ -54,33 +51,6 @@ impl fmt::Display for Machine {
                 _ => write!(out, ", L{level} {} KiB", bytes >> 10),
             })
     }
-}
-
-/// Virtual machines often give a vague name, so the model's numbers go with it.
-fn linux_cpu() -> Option<String> {
-    let info = fs::read_to_string("/proc/cpuinfo").ok()?;
-    let field = |name| {
-        info.lines()
-            .filter_map(|line| line.split_once(':'))
-            .find(|(key, _)| key.trim() == name)
-            .map(|(_, value)| value.trim())
-    };
-    let x86 = || {
-        Some(format!(
-            "{} (family {}, model {})",
-            field("model name")?,
-            field("cpu family")?,
-            field("model")?
-        ))
-    };
-    let arm = || {
-        Some(format!(
-            "Arm (implementer {}, part {})",
-            field("CPU implementer")?,
-            field("CPU part")?
-        ))
-    };
-    x86().or_else(arm)
 }
 
 fn linux_cache(index: u32) -> Option<Cache> {

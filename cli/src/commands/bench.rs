@@ -14,10 +14,11 @@ use crate::bench::report::Report;
 use crate::bench::warn_if_unoptimised;
 use crate::output::{self, OutputFile};
 
-/// Measure each backend beside a tuned scalar loop and the memory floor
+/// Measure each backend beside a tuned scalar baseline, at finding and at filtering pairs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  pairsieve bench --quick\n  \
     pairsieve bench --trace traces/tanks --json laptop.json --svg laptop.svg\n  \
+    pairsieve bench --only '^find/'\n  \
     pairsieve bench --only 'scene/.*/mask' --backend portable")]
 pub struct Args {
     /// Run the main workloads only, in under 20 seconds

@@ -1,18 +1,23 @@
 //! `pairsieve demo`.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use pairsieve::{Backend, Finder};
 use pairsieve_workloads::table::thousands;
-use pairsieve_workloads::{Effort, Lineup, Measurement, Role, Scene, Series, Workload};
+use pairsieve_workloads::{
+    Effort, Lineup, Measurement, Role, Scene, SearchEntry, Series, Workload,
+};
 
 use crate::bench::battlefield::{Battlefield, TANKS};
 use crate::bench::warn_if_unoptimised;
 use crate::output;
 
 const LONGEST_BAR: f64 = 24.0;
+const ABSENT: &str = "a contender did not run";
 
-/// Filter a million pairs from a generated scene, verify them, and show the speed
+/// Find and filter the pairs of a generated scene, verify them, and show the speed
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pairsieve demo")]
 pub struct Args {}
@@ -25,43 +30,54 @@ pub fn run(_: Args) -> Result<ExitCode> {
         thousands(field.filters.len() as u64),
     );
     output::print(format_args!(
-        "Scene:        {tanks} tanks among bricks and terrain, {shapes} shapes\n"
+        "Scene:   {tanks} tanks among bricks and terrain, {shapes} shapes\n\n"
     ))?;
-    let pairs = field.candidates();
-    output::print(format_args!(
-        "Broad phase:  {} candidate pairs from parry's BVH\n",
-        thousands(pairs.len() as u64)
-    ))?;
-
-    let lineup = Lineup::new(&[pairsieve::Backend::selected()])?;
-    let benchmark =
-        Workload::kept_pairs("demo", Scene::new(field.filters, pairs)).prepare(&lineup)?;
-    let result = benchmark
-        .context("the scene does not fit the rule")?
-        .measure(Effort::FULL)?;
-    output::print(summary(&result).context("a contender did not run")?)?;
+    find(&field)?;
+    filter(field)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn summary(result: &Measurement) -> Option<String> {
-    let (baseline, sieve) = (result.baseline()?, result.in_role(Role::Backend).next()?);
-    let line = |name: &str, series: &Series| {
-        let length = LONGEST_BAR * baseline.median().min(sieve.median()) / series.median();
-        let (bar, rate) = ("#".repeat(length.ceil() as usize), 1e3 / series.median());
-        let milliseconds = series.median() * result.pairs as f64 / 1e6;
-        format!("  {name:<22}{milliseconds:>7.2} ms {rate:>6.0} M pairs/s  {bar}\n")
-    };
-    let (kept, share) = (
+fn find(field: &Battlefield) -> Result<()> {
+    let mut entry = SearchEntry::new("demo", Arc::new(field.search()))?;
+    entry.add_baselines()?;
+    entry.add_finder(Finder::serial(), 1)?;
+    let result = entry.close().measure(Effort::QUICK)?;
+    output::print(format_args!(
+        "Find:    from boxes to {} kept pairs, verified against a plain search\n{}\n",
         thousands(result.kept),
-        100.0 * result.kept as f64 / result.pairs as f64,
-    );
-    let building = result.in_role(Role::Build).next()?.median() * result.shapes as f64 / 1e6;
-    Some(format!(
-        "Filter:       {kept} pairs kept ({share:.1}%), verified against the oracle\n\n{}{}\n\
-         pairsieve ran at {:.1} times the loop's speed, on one thread.\n\
-         Building its table, once, took {building:.2} ms.\n",
-        line("scalar baseline", baseline),
-        line(&format!("pairsieve ({})", sieve.name), sieve),
-        result.speedup(sieve)?,
+        bars(&result).context(ABSENT)?
     ))
+}
+
+fn filter(field: Battlefield) -> Result<()> {
+    let pairs = field.candidates();
+    let lineup = Lineup::new(&[Backend::selected()])?;
+    let result = Workload::kept_pairs("demo", Scene::new(field.filters, pairs))
+        .prepare(&lineup)?
+        .context("the scene does not fit the rule")?
+        .measure(Effort::FULL)?;
+    let building = result.in_role(Role::Build).next().context(ABSENT)?;
+    output::print(format_args!(
+        "Filter:  {} candidate pairs from parry's BVH to {} kept, verified against the oracle\n{}\n\
+         All ran on one thread. Building pairsieve's table, once, took {:.2} ms.\n",
+        thousands(result.pairs),
+        thousands(result.kept),
+        bars(&result).context(ABSENT)?,
+        building.median() * result.shapes as f64 / 1e6
+    ))
+}
+
+/// A line for the fastest baseline and one for the library. The longer bar is the faster.
+fn bars(result: &Measurement) -> Option<String> {
+    let (baseline, ours) = (result.baseline()?, result.in_role(Role::Backend).next()?);
+    let line = |name: &str, series: &Series| {
+        let length = LONGEST_BAR * baseline.median().min(ours.median()) / series.median();
+        let (bar, time) = (
+            "#".repeat(length.ceil() as usize),
+            result.milliseconds(series),
+        );
+        let speedup = baseline.median() / series.median();
+        format!("  {name:<22}{time:>7.2} ms {speedup:>5.1}x  {bar}\n")
+    };
+    Some(line(&baseline.name, baseline) + &line(&format!("pairsieve ({})", ours.name), ours))
 }

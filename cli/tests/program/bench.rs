@@ -167,20 +167,59 @@ fn text_from_a_result_cannot_reach_the_terminal_or_the_chart_as_markup() {
 }
 
 #[test]
-fn demo_filters_about_a_million_pairs_on_the_selected_backend() {
+fn a_chart_holds_no_character_that_xml_forbids() {
+    let text = "a\u{ffff}\u{fffe}\0b";
+    let mut report: Value = serde_json::from_str(SAMPLE).unwrap();
+    for field in ["/machine/cpu", "/build/flags", "/results/0/series/2/name"] {
+        *report.pointer_mut(field).unwrap() = json!(text);
+    }
+    report["results"][0]["workload"] = json!(format!("scene/{text}/pairs"));
+    let folder = Folder::new().with("a.json", report.to_string());
+    for files in ["a.json", "a.json a.json"] {
+        let outcome = folder.run(&format!("compare {files} --svg out.svg"));
+        assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+        let chart = fs::read_to_string(folder.path("out.svg")).unwrap();
+        assert!(chart.contains(r"scene/a\u{ffff}\u{fffe}\u{0}b/pairs"));
+        assert!(!chart.contains(['\u{ffff}', '\u{fffe}', '\0']));
+    }
+}
+
+#[test]
+fn bench_measures_the_finder_and_its_result_compares_with_an_older_one() {
+    let folder = Folder::new().with("old.json", SAMPLE);
+    let bench = folder
+        .run("bench --quick --only find/pile/100$ --only brawl/mask --json new.json --svg new.svg");
+    assert_eq!(bench.status, Some(0), "{}", bench.stderr);
+    let (_, search) = bench
+        .stdout
+        .split_once("find/pile/100: 100 shapes")
+        .unwrap();
+    for name in Backend::available()
+        .map(Backend::name)
+        .chain(["sort and sweep"])
+    {
+        assert!(search.contains(name), "{search}");
+    }
+    let chart = fs::read_to_string(folder.path("new.svg")).unwrap();
+    let places = ["Finding", "find/pile/100", "Filtering", "scene/brawl/mask"];
+    assert!(places.map(|text| chart.find(text).unwrap()).is_sorted());
+
+    let compare = folder.run("compare old.json new.json");
+    assert_eq!(compare.status, Some(0), "{}", compare.stderr);
+    assert!(compare.stdout.contains("scene/brawl/mask") && !compare.stdout.contains("find/"));
+}
+
+#[test]
+fn demo_finds_the_pairs_that_it_keeps_of_about_a_million() {
     let demo = Folder::new().run("demo");
     assert_eq!(demo.status, Some(0), "{}", demo.stderr);
-    let before = demo.stdout.split_once(" candidate pairs").unwrap().0;
-    let pairs: u32 = before
-        .rsplit(' ')
-        .next()
-        .unwrap()
-        .replace(',', "")
-        .parse()
-        .unwrap();
-    assert!((900_000..1_200_000).contains(&pairs), "{pairs}");
-    assert!(
-        demo.stdout
-            .contains(&format!("pairsieve ({})", Backend::selected()))
-    );
+    let count = |after: &str| -> u32 {
+        let before = demo.stdout.split_once(after).unwrap().0;
+        let digits = before.rsplit(' ').next().unwrap().replace(',', "");
+        digits.parse().unwrap()
+    };
+    assert!((900_000..1_200_000).contains(&count(" candidate pairs")));
+    assert_eq!(count(" kept pairs"), count(" kept, "));
+    let ours = format!("pairsieve ({})", Backend::selected());
+    assert_eq!(demo.stdout.matches(&ours).count(), 2);
 }

@@ -5,6 +5,7 @@
 
 pub(crate) mod loops;
 pub(crate) mod rules;
+pub(crate) mod search;
 
 use pairsieve::Shape;
 

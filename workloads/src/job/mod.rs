@@ -46,7 +46,7 @@ pub(crate) enum Threads {
 }
 
 impl Threads {
-    fn above_one(self) -> Vec<usize> {
+    pub fn above_one(self) -> Vec<usize> {
         let all = || rayon::current_num_threads();
         let mut counts = match self {
             Self::One => vec![],
@@ -64,9 +64,9 @@ impl Threads {
 
 /// The backends to measure.
 pub struct Lineup {
-    backends: Vec<Backend>,
+    pub(crate) backends: Vec<Backend>,
     /// The one that runs the references and the threads.
-    leader: Backend,
+    pub(crate) leader: Backend,
 }
 
 impl Lineup {
@@ -310,7 +310,7 @@ impl<'a> Entry<'a> {
 }
 
 /// With every thread, calls come from outside the global pool and pay for waking it, as most callers do.
-fn in_pool(threads: usize, mut work: Work) -> Result<Work> {
+pub(crate) fn in_pool(threads: usize, mut work: Work) -> Result<Work> {
     if threads == 1 || threads == rayon::current_num_threads() {
         return Ok(work);
     }

@@ -182,6 +182,19 @@ struct PointedRows {
     rows: Arc<Rows>,
 }
 
+impl PointedRows {
+    /// Each row's id and entries.
+    #[inline(always)]
+    fn iter(&self) -> impl Iterator<Item = (u32, &[u32])> {
+        let row = |(&pointer, &count): (&*mut u32, &u32)| {
+            // SAFETY: each pointer leads to its row's count of entries.
+            unsafe { std::slice::from_raw_parts(pointer, count as usize) }
+        };
+        let rows = self.pointers.iter().zip(&self.rows.counts).map(row);
+        self.ids.iter().copied().zip(rows)
+    }
+}
+
 // SAFETY: the pointers lead into `rows`, which is owned here, and nothing writes through them.
 unsafe impl Send for PointedRows {}
 // SAFETY: as for `Send`.
@@ -213,18 +226,9 @@ pub(super) fn pointers(entry: &mut Entry) -> Result<()> {
             let (mut counts, mut entries) = (rows.counts.clone(), rows.entries.clone());
             work!(
                 [records, list] | answer | {
-                    // SAFETY: each pointer leads to its row's count of entries.
-                    let row = |(&pointer, &count): (&*mut u32, _)| unsafe {
-                        std::slice::from_raw_parts(pointer, count as usize)
-                    };
-                    let rows = list
-                        .ids
-                        .iter()
-                        .copied()
-                        .zip(list.pointers.iter().zip(&list.rows.counts).map(row));
                     let slot = |entry| (entry & INDEX_BITS) as usize;
                     let kept = records
-                        .rows::<BRANCH>(rows, slot, &mut counts, &mut entries)
+                        .rows::<BRANCH>(list.iter(), slot, &mut counts, &mut entries)
                         .context(BAD_INDEX)?;
                     answer.record(|| numbers(&counts).chain(numbers(&entries[..kept])));
                 }

@@ -97,6 +97,10 @@ impl Scene {
 
     /// A checksum of the contents, which tells apart two traces that share a name.
     pub(crate) fn fingerprint(&self) -> String {
+        checksum(self.words())
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = u64> {
         let shapes = self.shapes().flat_map(|shape| {
             let Filter {
                 category,
@@ -118,13 +122,17 @@ impl Scene {
             .iter()
             .chain(&self.pairs)
             .map(|&[a, b]| u64::from(a) << 32 | u64::from(b));
-        let mix = |sum: u64, word: u64| {
-            (sum ^ word)
-                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-                .rotate_left(29)
-        };
-        format!("{:016x}", shapes.chain(pairs).fold(1, mix))
+        shapes.chain(pairs)
     }
+}
+
+pub(crate) fn checksum(words: impl Iterator<Item = u64>) -> String {
+    let mix = |sum: u64, word: u64| {
+        (sum ^ word)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(29)
+    };
+    format!("{:016x}", words.fold(1, mix))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Chart, Group, Sweep};
+use super::{Chart, Group, Panel, Sweep};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -13,6 +13,7 @@ const WIDTH: u32 = 880;
 const MARGIN: i32 = 16;
 const LINE_HEIGHT: i32 = 18;
 const BAR_HEIGHT: usize = 13;
+const TITLE_HEIGHT: u32 = 30;
 const AXIS_HEIGHT: u32 = 28;
 const SWEEP_HEIGHT: u32 = 220;
 
@@ -37,13 +38,15 @@ fn text(size: u32, align: HPos) -> TextStyle<'static> {
 
 impl Chart {
     pub fn to_svg(&self) -> Result<String> {
-        let (bars, sweeps) = (self.bars(), self.sweeps());
+        let (panels, sweeps) = (self.panels(), self.sweeps());
         let heading_height = (self.subtitles.len() as u32 + 4) * LINE_HEIGHT as u32;
-        let bars_height = if bars.is_empty() {
-            0
-        } else {
-            (bar_rows(&bars) * BAR_HEIGHT) as u32 + AXIS_HEIGHT
-        };
+        let bars_height: u32 = panels.iter().map(Panel::height).sum();
+        let steps = sweeps
+            .iter()
+            .flat_map(|sweep| &sweep.steps)
+            .map(|&(_, group)| group);
+        let bars = panels.iter().flat_map(|panel| panel.groups.iter().copied());
+        let drawn: Vec<_> = bars.chain(steps).collect();
         let sweep_rows = sweeps.len().div_ceil(2);
         let height = heading_height + bars_height + sweep_rows as u32 * SWEEP_HEIGHT;
 
@@ -51,11 +54,14 @@ impl Chart {
         {
             let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
             page.fill(&WHITE)?;
-            let (heading, rest) = page.split_vertically(heading_height);
-            let (upper, lower) = rest.split_vertically(bars_height);
-            self.draw_heading(&heading)?;
-            if !bars.is_empty() {
-                draw_bars(&upper, &bars)?;
+            let (heading, mut lower) = page.split_vertically(heading_height);
+            self.draw_heading(&heading, &drawn)?;
+            for panel in &panels {
+                let (upper, rest) = lower.split_vertically(panel.height());
+                let (title, bars) = upper.split_vertically(TITLE_HEIGHT);
+                title.draw_text(panel.title, &text(17, HPos::Left), (MARGIN, LINE_HEIGHT))?;
+                draw_bars(&bars, &panel.groups)?;
+                lower = rest;
             }
             for (area, sweep) in lower
                 .split_evenly((sweep_rows.max(1), 2))
@@ -69,7 +75,7 @@ impl Chart {
         Ok(svg)
     }
 
-    fn draw_heading(&self, area: &Area) -> Result<()> {
+    fn draw_heading(&self, area: &Area, drawn: &[&Group]) -> Result<()> {
         area.draw_text(self.title, &text(20, HPos::Left), (MARGIN, LINE_HEIGHT))?;
         let mut y = 2 * LINE_HEIGHT + 4;
         for subtitle in &self.subtitles {
@@ -78,6 +84,9 @@ impl Chart {
         }
         let (mut x, y) = (MARGIN, y + 6);
         for (entry, name) in self.legend.iter().enumerate() {
+            if drawn.iter().all(|group| group.values[entry].is_none()) {
+                continue;
+            }
             area.draw(&Rectangle::new(
                 [(x, y - 6), (x + 12, y + 6)],
                 colour(entry).filled(),
@@ -86,6 +95,12 @@ impl Chart {
             x += 36 + 7 * name.chars().take(200).count() as i32;
         }
         Ok(())
+    }
+}
+
+impl Panel<'_> {
+    fn height(&self) -> u32 {
+        TITLE_HEIGHT + (bar_rows(&self.groups) * BAR_HEIGHT) as u32 + AXIS_HEIGHT
     }
 }
 

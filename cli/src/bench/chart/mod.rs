@@ -1,4 +1,4 @@
-//! What a chart shows: bars for the main workloads, and a line plot for each sweep.
+//! What a chart shows: bars for the main searches and filters, and a line plot for each sweep.
 
 mod draw;
 
@@ -16,7 +16,7 @@ const MAX_GROUPS: usize = 12;
 const SWEEPS: [(&str, &str, bool); 4] = [
     ("sweep/shapes/", "Shapes in the table (random pairs)", true),
     ("sweep/window/", "Span of the indices (2M shapes)", true),
-    ("sweep/batch/", "Pairs a call", true),
+    ("sweep/batch/", "Pairs per call", true),
     ("sweep/kept/", "Pairs kept, %", false),
 ];
 
@@ -30,13 +30,20 @@ pub struct Chart {
 /// One workload, with a value for each entry of the legend that ran it.
 struct Group {
     workload: String,
+    is_search: bool,
     values: Vec<Option<Value>>,
 }
 
 struct Value {
-    /// Millions of pairs a second.
+    /// Millions of pairs per second.
     rate: f64,
     note: String,
+}
+
+/// Groups of bars that share an axis.
+struct Panel<'a> {
+    title: &'static str,
+    groups: Vec<&'a Group>,
 }
 
 struct Sweep<'a> {
@@ -48,9 +55,10 @@ struct Sweep<'a> {
 impl Value {
     fn new(series: &Series, ratio: Option<String>) -> Self {
         let rate = 1e3 / series.median();
+        let figure = format!("{rate:.*}", usize::from(rate < 100.0));
         Self {
             rate,
-            note: ratio.map_or(format!("{rate:.0}"), |ratio| format!("{rate:.0} ({ratio})")),
+            note: ratio.map_or(figure.clone(), |ratio| format!("{figure} ({ratio})")),
         }
     }
 }
@@ -64,9 +72,10 @@ impl Chart {
             .flat_map(|result| result.in_role(Role::Backend));
         let mut backends: Vec<_> = backends.collect();
         let rank = |name: &str| {
-            Backend::ALL
+            let known = Backend::ALL
                 .iter()
-                .position(|backend| backend.name() == name)
+                .position(|backend| backend.name() == name);
+            known.unwrap_or(usize::MAX)
         };
         backends.sort_by_key(|series| (series.threads, rank(&series.name)));
         let backends = distinct(backends.into_iter().map(Series::label));
@@ -89,9 +98,9 @@ impl Chart {
             )
         };
         Self {
-            title: "Millions of pairs filtered a second, and speed against the scalar baseline",
+            title: "Millions of pairs per second, and speed against the scalar baseline",
             subtitles: vec![printable(&report.machine), printable(&report.build)],
-            legend: ["baseline loop".to_owned()]
+            legend: ["baseline".to_owned()]
                 .into_iter()
                 .chain(backends.iter().map(printable))
                 .collect(),
@@ -131,7 +140,7 @@ impl Chart {
             ))
         };
         Self {
-            title: "Millions of pairs filtered a second, and speed against [1] (~ is within the noise)",
+            title: "Millions of pairs per second, and speed against [1] (~ is within the noise)",
             subtitles: (1..).zip(comparison.runs).map(describe).collect(),
             legend: (1..=comparison.runs.len())
                 .map(|number| format!("[{number}]"))
@@ -140,12 +149,15 @@ impl Chart {
         }
     }
 
-    /// Kept pairs on the traces and the game scenes, or else whatever is not part of a sweep.
-    fn bars(&self) -> Vec<&Group> {
-        let is_headline = |group: &&Group| {
+    /// For the finder and for the filter: the main workloads, or else whatever is not part of a sweep.
+    fn panels(&self) -> Vec<Panel<'_>> {
+        let is_main = |group: &Group| {
             matches!(
                 group.workload.split('/').collect::<Vec<_>>()[..],
                 ["trace" | "scene", _, "pairs"]
+                    | ["find", _]
+                    | ["find", "liquid", _]
+                    | ["find", "pile", "5000" | "200000"]
             )
         };
         let swept: Vec<_> = self
@@ -154,16 +166,23 @@ impl Chart {
             .flat_map(|sweep| sweep.steps)
             .map(|(_, group)| &group.workload)
             .collect();
-        let mut bars: Vec<_> = self.groups.iter().filter(is_headline).collect();
-        if bars.is_empty() {
-            bars.extend(
-                self.groups
-                    .iter()
-                    .filter(|group| !swept.contains(&&group.workload)),
-            );
-        }
-        bars.truncate(MAX_GROUPS);
-        bars
+        let panel = |(is_search, title)| {
+            let mut groups = Vec::from_iter(&self.groups);
+            groups
+                .retain(|group| group.is_search == is_search && !swept.contains(&&group.workload));
+            if groups.iter().any(|group| is_main(group)) {
+                groups.retain(|group| is_main(group));
+            }
+            groups.truncate(MAX_GROUPS);
+            (!groups.is_empty()).then_some(Panel { title, groups })
+        };
+        [
+            (true, "Finding: kept pairs, from boxes or points"),
+            (false, "Filtering: candidate pairs, from a list"),
+        ]
+        .into_iter()
+        .filter_map(panel)
+        .collect()
     }
 
     fn sweeps(&self) -> Vec<Sweep<'_>> {
@@ -194,12 +213,15 @@ impl Group {
     fn new(result: &Measurement, values: impl Iterator<Item = Option<Value>>) -> Self {
         Self {
             workload: printable(&result.name),
+            is_search: result.is_search(),
             values: values.collect(),
         }
     }
 }
 
-/// XML cannot hold control characters, even escaped.
+/// XML cannot hold control characters, U+FFFE or U+FFFF, even escaped.
 fn printable(text: impl ToString) -> String {
-    terminal(&text.to_string()).into_owned()
+    terminal(&text.to_string())
+        .replace('\u{fffe}', r"\u{fffe}")
+        .replace('\u{ffff}', r"\u{ffff}")
 }
