@@ -1,39 +1,65 @@
 #!/bin/bash
-# Measures everything in docs/results. Run it on an idle machine, from anywhere.
+# Measures everything in docs/results, and rebuilds the tables and charts from it. Run it on an idle machine.
 #
-#   benches/record.sh TRACES_DIR [STEP]...
+#   benches/record.sh [--quick] [STEP]...
 #
-# The steps, all by default. Each but the first writes docs/results/STEP.json, and compiles nothing.
-#   build                                             the program and the peers
-#   find, find-peers, find-python                     the finder
-#   main, extremes, sweeps, engines, layouts, peers   the filter
+# PAIRSIEVE_TRACES names the folder of traces. --quick tests this script: it measures a few workloads of each step,
+# and writes to a copy of the pages in target/record.
+#
+# The steps, all by default:
+#   build                                             the program and the peers; no other step compiles
+#   find, find-peers, find-python                     the finder, into docs/results/STEP.json
+#   main, extremes, sweeps, engines, layouts, peers   the filter, likewise
+#   tables                                            docs/performance.md, its charts and the README's headline
 set -euo pipefail
-(($#)) || { sed -n '2,9s/^# \?//p' "$0"; exit 2; }
-folders=("$(realpath "$1")"/*/)
-steps=("${@:2}")
-((${#steps[@]})) || steps=(build find find-peers find-python main extremes sweeps engines layouts peers)
-cd "$(dirname "$0")/.."
+traces=$(realpath -m "${PAIRSIEVE_TRACES:-$(dirname "$0")/../../shared/traces}")
+script=$(realpath "$0")
+cd "$(dirname "$script")/.."
 
-program=${CARGO_TARGET_DIR:-target}/release/pairsieve
-bench() { "$program" bench "${folders[@]/#/--trace=}" --json "$result" "$@"; }
+target=${CARGO_TARGET_DIR:-target}
+program=$target/release/pairsieve
+folders=("$traces"/*/)
+root=. quick=
+case ${1:-} in
+  -h | --help) sed -n '2,13s/^# \?//p' "$script"; exit ;;
+  --quick)
+    shift
+    root=$target/record quick=--quick folders=("${folders[@]:1:2}")
+    mkdir -p "$root/docs/results"
+    cp --parents README.md docs/performance.md "$root"
+    ;;
+esac
+[[ -d ${folders[0]:-} ]] || { echo "error: $traces lacks the traces; set PAIRSIEVE_TRACES" >&2; exit 2; }
+(($#)) || set -- build find find-peers find-python main extremes sweeps engines layouts peers tables
+
+# bench PATTERN QUICK_PATTERN [OPTION]...
+bench() {
+  local only=$1
+  [[ -z $quick ]] || only=$2
+  "$program" bench "${folders[@]/#/--trace=}" --json "$result" $quick --only "$only" "${@:3}"
+}
 selected() { "$program" info --json | python3 -c 'import json, sys; print(json.load(sys.stdin)["selected"])'; }
 
-for step in "${steps[@]}"; do
-  result=docs/results/$step.json start=$SECONDS
+for step; do
+  result=$root/docs/results/$step.json start=$SECONDS
   case $step in
     build)
       cargo build --release -p pairsieve-cli
       benches/peers/run.sh install
       ;;
-    find) bench --only '^find/' ;;
-    find-peers) benches/peers/run.sh find "$result" ;;
-    find-python) benches/peers/run.sh neighbors "$result" ;;
-    main) bench --only '^(trace|scene)/[^/]+/(pairs|mask|threads|view)$|^scene/[^/]+/(positions|count|retain|set)$' ;;
-    extremes) bench --only '^(extreme|worlds|layers)/|/polymers' --backend "$(selected)" ;;
-    sweeps) bench --only '^sweep/' ;;
-    engines) bench --only '^trace/.*/engine/' --backend "$(selected)" ;;
-    layouts) bench --only /layout/ --backend "$(selected)" ;;
+    find) bench '^find/' '^find/(pile/|worlds)' ;;
+    find-peers) benches/peers/run.sh find "$result" ${quick:+pile bullets moving/0.1 moving/30} ;;
+    find-python) benches/peers/run.sh neighbors "$result" ${quick:+--points 5000} ;;
+    main)
+      calls='pairs|mask|threads|view'
+      bench "^(trace|scene)/[^/]+/($calls)$|^scene/[^/]+/(positions|count|retain|set)$" "^trace/[^/]+/($calls)$"
+      ;;
+    extremes) bench '^(extreme|worlds|layers)/|/polymers' '^layers/' --backend "$(selected)" ;;
+    sweeps) bench '^sweep/' '^sweep/(batch/(16|4096|262144)|kept/(1|50))$' ;;
+    engines) bench '^trace/.*/engine/' '^trace/.*/engine/rapier' --backend "$(selected)" ;;
+    layouts) bench /layout/ '^trace/.*/layout/offsets' --backend "$(selected)" ;;
     peers) benches/peers/run.sh measure --json "$result" "${folders[@]}" ;;
+    tables) python3 benches/tables.py "$root" ;;
     *) echo "error: no step is named $step" >&2; exit 2 ;;
   esac
   echo "--- $step took $((SECONDS - start)) s"

@@ -3,6 +3,8 @@
 
 A table replaces what stands between `<!-- NAME -->` and `<!-- end -->`. The results of `pairsieve bench` are
 read as one run. The charts are drawn by the program that `record.sh build` built.
+
+`tables.py DIR` works on a copy of the README and docs/ in DIR.
 """
 
 import json
@@ -17,10 +19,11 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+CHECKOUT = Path(__file__).resolve().parent.parent
+ROOT = Path(sys.argv[1]) if sys.argv[1:] else CHECKOUT
 PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 RESULTS = ROOT / "docs/results"
-PROGRAM = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/pairsieve"
+PROGRAM = CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/pairsieve"
 GAMES = "(trace|scene)/[^/]+"
 
 Json = dict[str, Any]
@@ -177,6 +180,16 @@ def games(run: Json, output: str) -> str:
     )
 
 
+def group_test(run: Json) -> str:
+    name = "loop with group test"
+    rows: Iterable[Row] = (
+        [f"`{one.name.removesuffix('/pairs')}`", bold(one.speedup()), bold(one.time(name) / one.time())]
+        for one in find(run, f"{GAMES}/pairs")
+        if any(series["name"] == name for series in one.data["series"])
+    )
+    return table(["Scene", "Against the baseline", "Against a loop that tests groups"], rows)
+
+
 def headline(run: Json, peers: Json) -> str:
     def search(name: str, title: str) -> Row:
         [one] = find(peers, name)
@@ -197,7 +210,7 @@ def headline(run: Json, peers: Json) -> str:
     return "\n\n".join(
         [
             f"One thread, default build. CPU: {run['machine']['cpu']}, backend `{run['selected']}`.",
-            table(["Finding kept pairs", "Time", "Against the fastest peer measured"], found),
+            table(["Finding kept pairs", "Time", "Against a peer"], found),
             table(["Filtering an engine's trace, against a scalar loop", "Kept pairs", "Bitmask"], filtered),
         ]
     )
@@ -304,6 +317,7 @@ def main() -> None:
         "find-peers": search_peers(peers),
         "kept-tree": kept_tree(peers),
         "pairs": games(run, "pairs"),
+        "group-test": group_test(run),
         "mask": games(run, "mask"),
         "view": against_baseline(find(run, f"{GAMES}/view")),
         "batches": batches(run),
