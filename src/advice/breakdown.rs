@@ -128,8 +128,7 @@ impl Breakdown {
             self.lines[Line::Removed as usize] += 1;
             return;
         };
-        let Verdict { line, .. } =
-            oracle::judge(table.rule(), &first, &second, table.is_excluded(a, b));
+        let Verdict { line, .. } = oracle::judge_in(table, [a, b], [first, second], true);
         self.lines[line as usize] += 1;
         let (first, second) = (Kind::of(&first), Kind::of(&second));
         *self

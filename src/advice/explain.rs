@@ -42,7 +42,8 @@ impl Explanation {
 
     /// Both directions, the first shape's mask first, even if an earlier line decided.
     ///
-    /// Empty where masks have no part: under a layer matrix, under Newton's rule, or for a removed shape.
+    /// Empty where masks have no part: under a layer matrix, under the rules of Newton and Isaac Gym, or
+    /// for a removed shape.
     pub fn directions(&self) -> &[Direction] {
         &self.directions
     }
@@ -91,6 +92,7 @@ pub fn explain(table: &FilterTable, a: usize, b: usize, names: Names<'_>) -> Res
         });
     };
     let pair = Pair {
+        table,
         rule,
         labels,
         verdict,
@@ -109,6 +111,7 @@ pub fn explain(table: &FilterTable, a: usize, b: usize, names: Names<'_>) -> Res
 fn place(line: Line) -> String {
     let number = match line {
         Line::Removed => return "a removed shape".to_owned(),
+        Line::Forced => return "a forced pair".to_owned(),
         Line::World => 1,
         Line::Body => 2,
         Line::Static => 3,
@@ -120,6 +123,7 @@ fn place(line: Line) -> String {
 }
 
 struct Pair<'a> {
+    table: &'a FilterTable,
     rule: &'a Rule,
     labels: Labels<'a>,
     verdict: Verdict,
@@ -158,16 +162,32 @@ impl Pair<'_> {
             Line::Masks => return self.mask_reason(),
             Line::Layers => return self.layer_reason(),
             Line::Removed => "a shape has been removed".to_owned(),
-            Line::World => format!("the worlds differ, {} and {}", a.world, b.world),
-            Line::Body => format!("both belong to body {}", a.body),
+            Line::World => {
+                let [a, b] = [a, b].map(|shape| self.labels.world(shape.world));
+                format!("the worlds differ, {a} and {b}")
+            }
+            Line::Body => format!("both belong to body {}", self.labels.body(a.body)),
             Line::Static => "both are static".to_owned(),
-            Line::Excluded => "the pair is excluded".to_owned(),
+            Line::Excluded => self.listed_reason(FilterTable::is_excluded, "excluded"),
+            Line::Forced => self.listed_reason(FilterTable::is_forced, "forced"),
             Line::Group => self.group_reason(),
         };
         match (self.has_masks(), self.rule.layer_matrix()) {
             (true, _) => format!("{reason}; the masks were not read"),
             (_, Some(_)) => format!("{reason}; the layers were not read"),
             _ => reason,
+        }
+    }
+
+    fn listed_reason(
+        &self,
+        has_shapes: fn(&FilterTable, usize, usize) -> bool,
+        how: &str,
+    ) -> String {
+        let [a, b] = self.shapes.map(|shape| self.labels.body(shape.body));
+        match has_shapes(self.table, self.indices[0], self.indices[1]) {
+            true => format!("the pair is {how}"),
+            false => format!("the pair of bodies {a} and {b} is {how}"),
         }
     }
 
@@ -196,6 +216,15 @@ impl Pair<'_> {
     }
 
     fn mask_reason(&self) -> String {
+        if self.rule.mask_test() == MaskTest::Disjoint {
+            return match self.shapes[0].filter.mask & self.shapes[1].filter.mask {
+                0 => "the filters share no bit".to_owned(),
+                shared => format!(
+                    "both filters have {}, and in Isaac Gym a shared bit drops the pair",
+                    self.labels.bits(shared, "and")
+                ),
+            };
+        }
         let directions = self.directions();
         let mut accepting = directions.iter().filter(|direction| direction.shared != 0);
         match (accepting.next(), accepting.next()) {
@@ -238,13 +267,23 @@ impl Pair<'_> {
         let fields = [
             (self.has_masks(), format!("category {:#x}", filter.category)),
             (self.has_masks(), format!("mask {:#x}", filter.mask)),
+            (
+                compares_masks(self.rule),
+                format!("filter {:#x}", filter.mask),
+            ),
             (by_mode, format!("mode {mode:?}")),
             (
                 self.rule.group_test() != GroupTest::None,
                 format!("group {}", filter.group),
             ),
-            (world != Shape::EVERY_WORLD, format!("world {world}")),
-            (body != Shape::NO_BODY, format!("body {body}")),
+            (
+                world != Shape::EVERY_WORLD,
+                format!("world {}", self.labels.world(world)),
+            ),
+            (
+                body != Shape::NO_BODY,
+                format!("body {}", self.labels.body(body)),
+            ),
             (is_static, "static".to_owned()),
         ];
         let shown = fields
@@ -291,7 +330,13 @@ impl Pair<'_> {
 
 /// Whether categories and masks have a part in `rule`.
 pub(crate) fn reads_masks(rule: &Rule) -> bool {
-    rule.layer_matrix().is_none() && rule.mask_test() != MaskTest::Ignored
+    rule.layer_matrix().is_none()
+        && !matches!(rule.mask_test(), MaskTest::Ignored | MaskTest::Disjoint)
+}
+
+/// Whether `rule` tests one mask against the other.
+pub(crate) fn compares_masks(rule: &Rule) -> bool {
+    rule.layer_matrix().is_none() && rule.mask_test() == MaskTest::Disjoint
 }
 
 /// What `rule` makes of two shapes of which only one accepts the other.

@@ -23,6 +23,8 @@ const MOST_LISTED: usize = 4;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Names<'a> {
     shapes: &'a [String],
+    bodies: &'a [String],
+    worlds: &'a [String],
     pub(crate) layers: Option<&'a Layers>,
 }
 
@@ -31,6 +33,18 @@ impl<'a> Names<'a> {
     #[must_use]
     pub fn with_shapes(self, shapes: &'a [String]) -> Self {
         Self { shapes, ..self }
+    }
+
+    /// Names bodies by id, in the same way.
+    #[must_use]
+    pub fn with_bodies(self, bodies: &'a [String]) -> Self {
+        Self { bodies, ..self }
+    }
+
+    /// Names worlds by id, in the same way.
+    #[must_use]
+    pub fn with_worlds(self, worlds: &'a [String]) -> Self {
+        Self { worlds, ..self }
     }
 
     /// Names layers: those of the rule's matrix, or else the bits and filters of [`Layers::filters`].
@@ -44,7 +58,7 @@ impl<'a> Names<'a> {
 /// [`Names`] applied to one table.
 pub(crate) struct Labels<'a> {
     table: &'a FilterTable,
-    shapes: &'a [String],
+    names: Names<'a>,
     layers: &'a [String],
     /// Each layer's category and mask, unless a matrix decides.
     layer_filters: Vec<Filter>,
@@ -69,7 +83,7 @@ impl<'a> Labels<'a> {
         }
         Self {
             table,
-            shapes: names.shapes,
+            names,
             layers: names.layers.map_or(&[], Layers::names),
             layer_filters,
             layers_by_fields,
@@ -89,7 +103,7 @@ impl<'a> Labels<'a> {
 
     /// `shape 3`, `ship (shape 3)` or `ship (shape 3, layer hull)`.
     pub fn shape(&self, index: usize) -> String {
-        let name = self.shapes.get(index).filter(|name| !name.is_empty());
+        let name = self.names.shapes.get(index).filter(|name| !name.is_empty());
         let layer = self
             .table
             .shape(index)
@@ -100,6 +114,16 @@ impl<'a> Labels<'a> {
             (Some(name), None) => format!("{} (shape {index})", plain(name)),
             (Some(name), Some(layer)) => format!("{} (shape {index}, {layer})", plain(name)),
         }
+    }
+
+    /// The name of a body, or else its id.
+    pub fn body(&self, body: i64) -> String {
+        name_or_id(self.names.bodies, body)
+    }
+
+    /// The name of a world, or else its id.
+    pub fn world(&self, world: i64) -> String {
+        name_or_id(self.names.worlds, world)
     }
 
     /// `layer hull`, or `layer 2` if it has no name.
@@ -146,6 +170,12 @@ pub(crate) fn list(items: impl Iterator<Item = String>, count: usize, conjunctio
         }
         _ => items.concat(),
     }
+}
+
+fn name_or_id(names: &[String], id: i64) -> String {
+    let name = usize::try_from(id).ok().and_then(|id| names.get(id));
+    name.filter(|name| !name.is_empty())
+        .map_or_else(|| id.to_string(), |name| plain(name))
 }
 
 /// Spells out whatever in a name could steer a terminal or break a line.

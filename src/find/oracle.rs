@@ -7,8 +7,8 @@ use super::lattice::Lattice;
 use super::query::{Query, Shapes, check_interval, check_position};
 use super::real::Reals;
 use crate::error::reserve;
-use crate::oracle::judge;
-use crate::{Error, FilterTable, Result, Shape};
+use crate::oracle::judge_in;
+use crate::{Error, FilterTable, Result};
 
 type Vector = [f64; 3];
 
@@ -55,19 +55,7 @@ impl Query<'_> {
                 for &(shift, square) in images.iter().filter(|(shift, _)| a != b || *shift > [0; 3])
                 {
                     let is_bonded = !self.bonds_are_nearest || square == nearest;
-                    let first = if is_bonded {
-                        first
-                    } else {
-                        Shape { body: -1, ..first }
-                    };
-                    if judge(
-                        table.rule(),
-                        &first,
-                        &second,
-                        is_bonded && table.is_excluded(a, b),
-                    )
-                    .keep
-                    {
+                    if judge_in(table, [a, b], [first, second], is_bonded).keep {
                         let too_far = Error::BadCoordinate {
                             shape: b,
                             axis: 0,

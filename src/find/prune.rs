@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use super::real::Real;
 use super::search::{Node, Search, Spread, sample};
 use super::stack::Stack;
-use super::summary::{Bodies, Classes, Groups, Summary, Worlds};
+use super::summary::{Bodies, Classes, Groups, Summary, Unforced, Worlds};
 use crate::Result;
 
 /// With fewer overlaps for each shape, filtering them is faster than avoiding them.
@@ -36,12 +36,18 @@ impl<T: Real> Search<'_, T> {
         let bodies = if self.judge.bonds_are_nearest {
             0
         } else {
-            self.votes::<Bodies>(pairs())
+            self.votes::<Unforced<Bodies>>(pairs())
         };
         let ways: [(usize, Way<Self, T>); 4] = [
-            (self.votes::<Classes>(pairs()), Self::prune_by::<Classes>),
-            (self.votes::<Groups>(pairs()), Self::prune_by::<Groups>),
-            (bodies, Self::prune_by::<Bodies>),
+            (
+                self.votes::<Unforced<Classes>>(pairs()),
+                Self::prune_by::<Unforced<Classes>>,
+            ),
+            (
+                self.votes::<Unforced<Groups>>(pairs()),
+                Self::prune_by::<Unforced<Groups>>,
+            ),
+            (bodies, Self::prune_by::<Unforced<Bodies>>),
             (self.votes::<Worlds>(pairs()), Self::prune_by::<Worlds>),
         ];
         // Parts that lie in the same place are each searched against all near shapes, so only a node whose

@@ -44,6 +44,44 @@ impl Span {
     }
 }
 
+/// The fields of `S`, which a forced pair overrules.
+#[derive(Clone, Copy)]
+pub(super) struct Unforced<S> {
+    fields: S,
+    /// Whether any shape is in a forced pair.
+    is_listed: bool,
+}
+
+impl<S: Summary> Summary for Unforced<S> {
+    type Key = (bool, S::Key);
+
+    #[inline(always)]
+    fn of(table: &FilterTable, shape: usize) -> Self {
+        Self {
+            fields: S::of(table, shape),
+            is_listed: table.forced.lists(&table.ids, shape),
+        }
+    }
+
+    #[inline(always)]
+    fn merge(self, other: Self) -> Self {
+        Self {
+            fields: self.fields.merge(other.fields),
+            is_listed: self.is_listed | other.is_listed,
+        }
+    }
+
+    #[inline(always)]
+    fn are_apart(&self, other: &Self, table: &FilterTable) -> bool {
+        self.fields.are_apart(&other.fields, table) & !(self.is_listed & other.is_listed)
+    }
+
+    #[inline(always)]
+    fn key(&self) -> Self::Key {
+        (self.is_listed, self.fields.key())
+    }
+}
+
 pub(super) type Worlds = Ids<0>;
 pub(super) type Bodies = Ids<1>;
 
@@ -67,10 +105,15 @@ impl<const CODE: usize> Summary for Ids<CODE> {
     }
 
     #[inline(always)]
-    fn are_apart(&self, other: &Self, _: &FilterTable) -> bool {
+    fn are_apart(&self, other: &Self, table: &FilterTable) -> bool {
+        let (a, b) = (self.0, other.0);
+        let are_excluded = || {
+            let [a, b] = [a, b].map(|span| table.ids.id(span.0 as u32));
+            table.excluded.bodies.contains(a, b)
+        };
         match CODE {
-            0 => (self.0.0 != 0) & (other.0.0 != 0) & self.0.is_disjoint(other.0),
-            _ => self.0.is_one_with(other.0),
+            0 => (a.0 != 0) & (b.0 != 0) & a.is_disjoint(b),
+            _ => a.is_one_with(b) || a.0 == a.1 && b.0 == b.1 && are_excluded(),
         }
     }
 
@@ -122,7 +165,7 @@ impl Summary for Groups {
 /// Masks, layers and static flags, with the groups that may overrule them.
 #[derive(Clone, Copy)]
 pub(super) struct Classes {
-    /// Under masks, a class that meets whatever any shape's class does.
+    /// Under AND and OR, a class that meets whatever any shape's class does.
     union: Class,
     /// Whether all shapes have one category, or layer.
     is_uniform: bool,
@@ -158,7 +201,8 @@ impl Summary for Classes {
     #[inline(always)]
     fn are_apart(&self, other: &Self, table: &FilterTable) -> bool {
         let (test, a, b) = (ClassTest::of(table.rule()), self.groups, other.groups);
-        let may_meet = match test.layers.is_none() || self.is_uniform && other.is_uniform {
+        let is_bounded = test.layers.is_none() && !test.inverted;
+        let may_meet = match is_bounded || self.is_uniform && other.is_uniform {
             true => self.union.meets(other.union, test),
             false => self.union.flags & other.union.flags & flag::STATIC == 0,
         };

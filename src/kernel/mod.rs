@@ -1,13 +1,14 @@
 //! The filter's hot loop, written once over [`arch`](crate::arch).
 //!
 //! [`pipeline`] is the loop. It loads a [`Batch`] 64 pairs at a time, decides them by their [`keys`]
-//! and, for some tables, by [`refine`], and has each [`Move`] copy the items that are kept.
+//! and, for some tables, by [`refine`] and [`ids`], and has each [`Move`] copy the items that are kept.
 
 mod batch;
 mod classes;
 #[expect(unsafe_code, reason = "one loop both copies and works in place")]
 mod compress;
 mod gather;
+mod ids;
 mod keys;
 mod pipeline;
 mod refine;

@@ -4,6 +4,7 @@
 //! does all three, on three different words, so that they overlap and none waits for another's result.
 //! A word is moved two turns after it is decided, since its verdicts come at the end of a long chain.
 
+use super::ids::by_ids_and_lists;
 use super::keys::KeyRule;
 use super::{Batch, Columns, Move, refine};
 use crate::View;
@@ -104,7 +105,7 @@ impl Job<'_, '_> {
                 }
                 match keys_suffice {
                     true => Some(kept),
-                    false => refine::by_ids_and_exclusions(simd, table, pairs, kept),
+                    false => by_ids_and_lists(simd, table, pairs, kept),
                 }
             },
         )

@@ -22,6 +22,8 @@ pub(crate) struct ClassTest<'a> {
     pub layers: Option<&'a LayerMatrix>,
     /// Whether one mask is enough for any two classes.
     pub either: bool,
+    /// Whether classes meet just when their masks do not.
+    pub inverted: bool,
 }
 
 impl Class {
@@ -37,6 +39,11 @@ impl Class {
                 ..0 => (0b01, 0b11),
                 0 => (0, 0),
                 1.. => (0b10, 0b01),
+            },
+            // Bits that must not be shared. The highest is in every category, so that a removed shape shares one.
+            _ if rule.mask_test() == MaskTest::Disjoint => match row.has(flag::REMOVED) {
+                true => (u64::MAX, u64::MAX),
+                false => (row.filter.mask | 1 << 63, row.filter.mask),
             },
             _ => (row.filter.category, row.filter.mask),
         };
@@ -63,7 +70,9 @@ impl Class {
 
     /// Whether the class of a shape without flags is just its category and mask.
     pub fn is_filter(rule: &Rule) -> bool {
-        rule.layer_matrix().is_none() && rule.group_test() != GroupTest::Newton
+        rule.layer_matrix().is_none()
+            && rule.group_test() != GroupTest::Newton
+            && rule.mask_test() != MaskTest::Disjoint
     }
 
     /// Whether a shape of each class collide, if they share no group.
@@ -76,7 +85,7 @@ impl Class {
                 let accepts = self.mask & other.category != 0;
                 let is_accepted = other.mask & self.category != 0;
                 match test.either | (both & flag::MODE_OR != 0) {
-                    true => accepts | is_accepted,
+                    true => (accepts | is_accepted) != test.inverted,
                     false => accepts & is_accepted,
                 }
             }
@@ -90,7 +99,8 @@ impl<'a> ClassTest<'a> {
     pub fn of(rule: &'a Rule) -> Self {
         Self {
             layers: rule.layer_matrix(),
-            either: rule.mask_test() == MaskTest::Or,
+            either: matches!(rule.mask_test(), MaskTest::Or | MaskTest::Disjoint),
+            inverted: rule.mask_test() == MaskTest::Disjoint,
         }
     }
 }

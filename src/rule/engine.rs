@@ -45,6 +45,16 @@ named_enum! {
         Unity = "unity",
         /// Newton, which has groups only.
         Newton = "newton",
+        /// p2.js: the category is `collisionGroup`.
+        P2 = "p2",
+        /// Phaser's Arcade Physics.
+        Arcade = "arcade",
+        /// Jolt's `ObjectLayerPairFilterMask`: the category is its group.
+        Jolt = "jolt",
+        /// Project Chrono: the category is the family group.
+        Chrono = "chrono",
+        /// Isaac Gym: the mask is an actor's filter, and the [`world`](crate::Shape::world) its group.
+        IsaacGym = "isaacgym",
     }
 }
 
@@ -95,7 +105,7 @@ impl Preset {
 impl Engine {
     pub(super) const fn preset(self) -> Preset {
         use GroupTest::{Chipmunk, Newton, Signed};
-        use MaskTest::{And, ByMode, Ignored, Or};
+        use MaskTest::{And, ByMode, Disjoint, Ignored, Or};
         match self {
             Self::Matter => Preset::new(And, 32).groups(Signed, 64),
             Self::Planck => Preset::new(And, 32)
@@ -117,6 +127,10 @@ impl Engine {
             Self::Newton => Preset::new(Ignored, 64)
                 .groups(Newton, 32)
                 .default(1, u64::MAX, 1),
+            Self::P2 | Self::Arcade => Preset::new(And, 32).default(1, 1, 0),
+            Self::Jolt => Preset::new(And, 16),
+            Self::Chrono => Preset::new(And, 15),
+            Self::IsaacGym => Preset::new(Disjoint, 32).default(1, 0, 0),
         }
     }
 }

@@ -32,6 +32,8 @@ pub enum MaskTest {
     ByMode,
     /// The engine has no masks.
     Ignored,
+    /// The two masks must share no bit, and categories are not read.
+    Disjoint,
 }
 
 /// What groups mean.
@@ -152,6 +154,9 @@ impl Rule {
         if mask > field && mask | field != u64::MAX {
             return Err(self.too_wide("mask", mask.into()));
         }
+        if self.mask_test() == MaskTest::Disjoint && mask & field == field {
+            return Err(asset_filter(mask));
+        }
         let (lowest, highest) = self.group_range();
         if group < lowest || group > highest {
             return Err(self.bad_group(group));
@@ -198,6 +203,9 @@ impl Rule {
     fn bad_group(&self, group: i64) -> Error {
         let name = self.name();
         let allowed = match self.group_range() {
+            _ if self.engine == Some(Engine::IsaacGym) => {
+                format!("the group of {name} acts as a world, so give it as the world")
+            }
             (0, 0) => format!("{name} has no groups, so it takes only 0"),
             (lowest, highest) => format!("{name} takes {lowest} to {highest}"),
         };
@@ -207,6 +215,18 @@ impl Rule {
             value: group.into(),
             allowed,
         }
+    }
+}
+
+#[cold]
+fn asset_filter(mask: u64) -> Error {
+    Error::OutOfRange {
+        field: "mask",
+        shape: None,
+        value: mask.into(),
+        allowed:
+            "in isaacgym -1 keeps the asset's own filters, so give those, or 0 to hit everything"
+                .to_owned(),
     }
 }
 
@@ -238,6 +258,7 @@ impl fmt::Display for Rule {
             MaskTest::Or => "masks OR",
             MaskTest::ByMode => "masks AND or OR by mode",
             MaskTest::Ignored => "no masks",
+            MaskTest::Disjoint => "a shared mask bit drops",
         };
         let groups = match self.group_test() {
             GroupTest::None => "no groups",

@@ -24,7 +24,8 @@ pub fn collides(a: Filter, b: Filter) -> bool {
     accepts(a, b) && accepts(b, a)
 }
 
-/// Decides two shapes under `rule`. `excluded` says whether they are an excluded pair.
+/// Decides two shapes under `rule`. `excluded` says whether they are an excluded pair. Only
+/// [`judge_pair`] knows of forced pairs.
 ///
 /// The shapes are taken as they are; [`Rule::narrow`] gives a filter as a table would hold it.
 #[must_use]
@@ -77,11 +78,31 @@ pub fn judge_pair(table: &FilterTable, a: usize, b: usize) -> Result<Verdict> {
     table.check_index(a)?;
     table.check_index(b)?;
     Ok(match (table.shape(a), table.shape(b)) {
-        (Some(first), Some(second)) => {
-            judge(table.rule(), &first, &second, table.is_excluded(a, b))
-        }
+        (Some(first), Some(second)) => judge_in(table, [a, b], [first, second], true),
         _ => Verdict::drop(Line::Removed),
     })
+}
+
+/// Decides two shapes of a table. Bodies and exclusions count only if they are `bonded`.
+pub(crate) fn judge_in(
+    table: &FilterTable,
+    [a, b]: [usize; 2],
+    [mut first, second]: [Shape; 2],
+    bonded: bool,
+) -> Verdict {
+    let forced = table.is_forced(a, b) || table.are_bodies_forced(first.body, second.body);
+    let excluded = table.is_excluded(a, b) || table.are_bodies_excluded(first.body, second.body);
+    if !bonded {
+        first.body = Shape::NO_BODY;
+    }
+    let verdict = judge(table.rule(), &first, &second, excluded && bonded);
+    if forced && verdict.line != Line::World {
+        return Verdict {
+            keep: true,
+            line: Line::Forced,
+        };
+    }
+    verdict
 }
 
 /// The groups' verdict, or `None` where they leave the pair to the masks.
@@ -103,6 +124,7 @@ fn by_masks(test: MaskTest, a: &Shape, b: &Shape) -> bool {
         MaskTest::ByMode if a.mode == Mode::Or && b.mode == Mode::Or => a_accepts || b_accepts,
         MaskTest::And | MaskTest::ByMode => a_accepts && b_accepts,
         MaskTest::Ignored => true,
+        MaskTest::Disjoint => a.filter.mask & b.filter.mask == 0,
     }
 }
 
@@ -127,7 +149,8 @@ impl Verdict {
 }
 
 named_enum! {
-    /// A line of the rule. They are tried in this order, and the first that applies decides.
+    /// A line of the rule. The first that applies decides. They are tried in this order, except that
+    /// `Forced` follows `World`.
     pub enum Line {
         /// One of the shapes was removed from the table.
         Removed = "removed",
@@ -137,7 +160,7 @@ named_enum! {
         Body = "body",
         /// Both are static.
         Static = "static",
-        /// They are an excluded pair.
+        /// They, or their bodies, are an excluded pair.
         Excluded = "excluded",
         /// Their groups decide.
         Group = "group",
@@ -145,5 +168,7 @@ named_enum! {
         Masks = "masks",
         /// The layer matrix decides.
         Layers = "layers",
+        /// They, or their bodies, are a forced pair. It only ever keeps.
+        Forced = "forced",
     }
 }

@@ -3,6 +3,7 @@
 use super::columns::{Columns, Row};
 use super::ids::Ids;
 use super::optional::OptionalColumn;
+use super::room;
 use crate::{Error, Filter, FilterTable, Mode, Result, Rule, Shape};
 
 /// Collects the arrays of a [`FilterTable`].
@@ -40,6 +41,9 @@ pub struct TableBuilder<'a> {
     modes: Option<&'a [Mode]>,
     layers: Option<&'a [u32]>,
     exclusions: &'a [[u32; 2]],
+    body_exclusions: &'a [[i64; 2]],
+    forced_pairs: &'a [[u32; 2]],
+    forced_bodies: &'a [[i64; 2]],
 }
 
 impl<'a> TableBuilder<'a> {
@@ -136,15 +140,41 @@ impl<'a> TableBuilder<'a> {
         Self { exclusions, ..self }
     }
 
+    /// Pairs of bodies whose shapes never collide: see [`FilterTable::exclude_bodies`].
+    pub fn body_exclusions(self, body_exclusions: &'a [[i64; 2]]) -> Self {
+        Self {
+            body_exclusions,
+            ..self
+        }
+    }
+
+    /// Pairs that are always kept within a world: see [`FilterTable::force`].
+    pub fn forced_pairs(self, forced_pairs: &'a [[u32; 2]]) -> Self {
+        Self {
+            forced_pairs,
+            ..self
+        }
+    }
+
+    /// The same for pairs of bodies: see [`FilterTable::force_bodies`].
+    pub fn forced_bodies(self, forced_bodies: &'a [[i64; 2]]) -> Self {
+        Self {
+            forced_bodies,
+            ..self
+        }
+    }
+
     /// Checks the arrays and copies them into a table.
     ///
     /// # Errors
     /// [`Error::LengthMismatch`] for arrays of unequal length, [`Error::OutOfRange`] for the first
-    /// value that does not fit the rule, [`Error::IndexOutOfRange`] for the first exclusion that
-    /// lies past the table, and [`Error::TooMany`].
+    /// value that does not fit the rule, [`Error::IndexOutOfRange`] for the first listed pair that
+    /// lies past the table, [`Error::TooMany`] and [`Error::OutOfMemory`].
     pub fn build(self) -> Result<FilterTable> {
         let len = self.common_len()?;
+        room::expect(len as u64 * room::FILTER)?;
         let (categories, masks, groups) = self.filter_columns(len);
+        room::expect(self.bytes_beside_filters(&groups))?;
         let mut columns = Columns {
             categories,
             masks,
@@ -161,17 +191,44 @@ impl<'a> TableBuilder<'a> {
         );
 
         let mut table = FilterTable::assemble(self.rule, columns, ids);
-        for (position, &[a, b]) in self.exclusions.iter().enumerate() {
-            if let Some(index) = [a, b].into_iter().find(|&index| index as usize >= len) {
-                return Err(Error::IndexOutOfRange {
-                    position,
-                    index: index.into(),
-                    shapes: len,
-                });
+        for (listed, shapes, bodies) in [
+            (&mut table.excluded, self.exclusions, self.body_exclusions),
+            (&mut table.forced, self.forced_pairs, self.forced_bodies),
+        ] {
+            for (position, &[a, b]) in shapes.iter().enumerate() {
+                if let Some(index) = [a, b].into_iter().find(|&index| index as usize >= len) {
+                    return Err(Error::IndexOutOfRange {
+                        position,
+                        index: index.into(),
+                        shapes: len,
+                    });
+                }
+                listed.shapes.insert(a, b, len);
             }
-            table.exclusions.insert(a, b, len);
+            for &[a, b] in bodies {
+                listed.bodies.insert(a, b)?;
+            }
         }
         Ok(table)
+    }
+
+    /// The most memory that the rest of a build can take.
+    fn bytes_beside_filters(&self, groups: &[i64]) -> u64 {
+        let len = groups.len();
+        let lists = [self.exclusions, self.forced_pairs];
+        let listed: u64 = lists
+            .map(|pairs| room::listed(len, pairs.len()))
+            .iter()
+            .sum();
+        if len < room::MANY {
+            return listed;
+        }
+        let worlds = self.shape_field(self.worlds, |shape| shape.world);
+        let ids = worlds.chain(self.shape_field(self.bodies, |shape| shape.body));
+        len as u64 * room::SHAPE
+            + room::numbered(groups.iter().copied())
+            + room::numbered(ids.filter(|&id| Ids::is_large(id)))
+            + listed
     }
 
     fn common_len(&self) -> Result<usize> {

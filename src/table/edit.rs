@@ -26,7 +26,7 @@ impl FilterTable {
         Ok(())
     }
 
-    /// Changes all of a shape. Its exclusions stay.
+    /// Changes all of a shape. Its excluded and forced pairs stay.
     ///
     /// ```
     /// # use pairsieve::{Filter, FilterTable, Shape, Sieve};
@@ -70,12 +70,12 @@ impl FilterTable {
             .map_or(self.len(), |index| index as usize);
         Error::check_count("shapes", index + 1, Self::MAX_SHAPES)?;
         self.put(index, Row::of(&shape), shape.world, shape.body);
-        self.exclusions.clear_shape(index as u32, self.len());
+        self.unlist(index);
         Ok(index)
     }
 
-    /// Takes a shape and its exclusions out. Other indices stay valid, and pairs may still name the
-    /// slot: it collides with nothing until [`insert`](Self::insert) reuses it.
+    /// Takes out a shape with its excluded and forced pairs. Other indices stay valid, and pairs may still
+    /// name the slot: it collides with nothing until [`insert`](Self::insert) reuses it.
     ///
     /// # Errors
     /// [`Error::NoSuchShape`] or [`Error::RemovedShape`].
@@ -83,40 +83,20 @@ impl FilterTable {
         self.check_index(index)?;
         let shape = self.shape(index).ok_or(Error::RemovedShape { index })?;
         self.put(index, Row::REMOVED, Shape::EVERY_WORLD, Shape::NO_BODY);
-        self.exclusions.clear_shape(index as u32, self.len());
+        self.unlist(index);
         self.vacancies.push(index as u32);
         Ok(shape)
     }
 
-    /// Makes `a` and `b` an excluded pair, in either order. Returns whether that is new.
-    ///
-    /// ```
-    /// # use pairsieve::{Filter, FilterTable, Sieve};
-    /// let mut table = FilterTable::from_filters(&[Filter::DEFAULT; 2])?;
-    /// table.exclude(1, 0)?;
-    /// assert_eq!(Sieve::serial().count(&table, &[[0u32, 1]])?, 0);
-    /// # Ok::<(), pairsieve::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// [`Error::NoSuchShape`] or [`Error::RemovedShape`].
-    pub fn exclude(&mut self, a: usize, b: usize) -> Result<bool> {
-        self.check_live(a)?;
-        self.check_live(b)?;
-        Ok(self.exclusions.insert(a as u32, b as u32, self.len()))
+    /// Forgets the listed pairs of a slot, which may be new.
+    fn unlist(&mut self, index: usize) {
+        let len = self.len();
+        for listed in [&mut self.excluded, &mut self.forced] {
+            listed.shapes.clear_shape(index as u32, len);
+        }
     }
 
-    /// Undoes [`exclude`](Self::exclude). Returns whether the pair was excluded.
-    ///
-    /// # Errors
-    /// [`Error::NoSuchShape`].
-    pub fn unexclude(&mut self, a: usize, b: usize) -> Result<bool> {
-        self.check_index(a)?;
-        self.check_index(b)?;
-        Ok(self.exclusions.remove(a as u32, b as u32, self.len()))
-    }
-
-    fn check_live(&self, index: usize) -> Result<()> {
+    pub(super) fn check_live(&self, index: usize) -> Result<()> {
         self.check_index(index)?;
         match self.columns.flags.get(index) & flag::REMOVED {
             0 => Ok(()),

@@ -39,12 +39,32 @@ impl Ids {
 
     #[inline]
     pub fn get(&self, index: usize) -> [i64; 2] {
-        self.codes
-            .get(index)
-            .map(|code| match code.checked_sub(NUMBERED) {
-                Some(number) => self.large.values()[number as usize],
-                None => i64::from(code) - 1,
-            })
+        self.codes.get(index).map(|code| self.id(code))
+    }
+
+    /// The id that a shape's code stands for.
+    #[inline]
+    pub fn id(&self, code: u32) -> i64 {
+        match code.checked_sub(NUMBERED) {
+            Some(number) => self.large.values()[number as usize],
+            None => i64::from(code) - 1,
+        }
+    }
+
+    #[inline]
+    pub fn body(&self, index: usize) -> i64 {
+        self.id(self.codes.get(index)[1])
+    }
+
+    /// Whether two shapes are in different worlds.
+    #[inline]
+    pub fn worlds_differ(&self, a: usize, b: usize) -> bool {
+        keep_apart([self.codes.get(a)[0], 0], [self.codes.get(b)[0], 0])
+    }
+
+    /// Whether `id` takes a place in the hash map.
+    pub fn is_large(id: i64) -> bool {
+        !(-1..i64::from(NUMBERED) - 1).contains(&id)
     }
 
     /// Sets the ids of one shape in a table of `shapes`, which may just have grown.
@@ -66,9 +86,9 @@ impl Ids {
 
     #[inline]
     fn encode(&mut self, id: i64) -> u32 {
-        match u32::try_from(id.wrapping_add(1)) {
-            Ok(code) if code < NUMBERED => code,
-            _ => NUMBERED + self.large.acquire(id),
+        match Self::is_large(id) {
+            true => NUMBERED + self.large.acquire(id),
+            false => (id + 1) as u32,
         }
     }
 }

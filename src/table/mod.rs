@@ -3,20 +3,22 @@
 mod builder;
 pub(crate) mod columns;
 mod edit;
-pub(crate) mod exclusions;
 pub(crate) mod ids;
 pub(crate) mod keys;
+pub(crate) mod listed;
 mod numbering;
 mod optional;
+mod pairs;
+mod room;
 mod view;
 
 use std::fmt;
 
 pub use builder::TableBuilder;
 use columns::{Columns, flag};
-use exclusions::Exclusions;
 use ids::Ids;
 use keys::Keys;
+use listed::Listed;
 pub use view::View;
 
 use crate::{Error, Filter, Mode, Result, Rule, Shape};
@@ -43,7 +45,8 @@ pub struct FilterTable {
     pub(crate) columns: Columns,
     pub(crate) keys: Keys,
     pub(crate) ids: Ids,
-    pub(crate) exclusions: Exclusions,
+    pub(crate) excluded: Listed,
+    pub(crate) forced: Listed,
     /// Removed slots; the last is reused first.
     vacancies: Vec<u32>,
 }
@@ -97,7 +100,8 @@ impl FilterTable {
             columns,
             keys,
             ids,
-            exclusions: Exclusions::default(),
+            excluded: Listed::default(),
+            forced: Listed::default(),
             vacancies: Vec::new(),
         }
     }
@@ -151,17 +155,6 @@ impl FilterTable {
     /// The slots of removed shapes, in the order of their removal. The last is reused first.
     pub fn vacancies(&self) -> impl Iterator<Item = usize> {
         self.vacancies.iter().map(|&index| index as usize)
-    }
-
-    /// Whether `a` and `b` are an excluded pair, in either order.
-    #[must_use]
-    pub fn is_excluded(&self, a: usize, b: usize) -> bool {
-        a.max(b) < self.len() && self.exclusions.contains(a as u32, b as u32)
-    }
-
-    /// Each excluded pair once, lower index first, in ascending order.
-    pub fn exclusions(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.exclusions.iter(self.len())
     }
 
     /// For this crate's tests, and no part of its API: from now on, keys have at least `bits`, and

@@ -12,7 +12,7 @@ use crate::{Error, FilterTable, Result};
 /// tree walk and no list of pairs.
 ///
 /// It is `Copy` and free to make. Its test is inlined into the caller, and reads worlds, bodies and
-/// exclusions only if the table has any.
+/// listed pairs only if the table has any.
 ///
 /// ```
 /// use pairsieve::FilterTable;
@@ -49,7 +49,7 @@ impl FilterTable {
     #[must_use]
     pub fn view(&self) -> View<'_> {
         let keys = self.keys.packed.slice();
-        let is_usual = self.has_few_classes() & !self.has_ids_or_exclusions();
+        let is_usual = self.has_few_classes() & !self.has_ids_or_lists();
         let (is, has_groups) = (
             |shift| is_usual & (keys.format().shift == shift),
             self.keys.has_groups(),
@@ -74,7 +74,7 @@ impl FilterTable {
         fn unusual<'a, R>(table: &'a FilterTable, code: impl FnOnce(View<'a>) -> R) -> R {
             code(table.view())
         }
-        if !self.has_few_classes() | self.has_ids_or_exclusions() {
+        if !self.has_few_classes() | self.has_ids_or_lists() {
             return unusual(self, code);
         }
         let (keys, none) = (self.keys.packed.slice(), Usual::default());
@@ -110,8 +110,16 @@ impl FilterTable {
     }
 
     #[inline(always)]
-    fn has_ids_or_exclusions(&self) -> bool {
-        self.ids.codes().is_some() | self.exclusions.are_in_use()
+    fn has_ids_or_lists(&self) -> bool {
+        self.ids.codes().is_some()
+            | self.excluded.shapes.are_in_use()
+            | self.forced.shapes.are_in_use()
+    }
+
+    /// Whether any pair is forced, or any pair of bodies excluded.
+    #[inline(always)]
+    pub(crate) fn has_rare_lists(&self) -> bool {
+        self.forced.is_in_use() | self.excluded.bodies.are_in_use()
     }
 }
 
@@ -188,7 +196,7 @@ impl<'a> View<'a> {
     /// Whether two keys decide a pair.
     #[inline(always)]
     pub(crate) fn keys_suffice(self) -> bool {
-        self.table.keys.records.is_none() && !self.table.has_ids_or_exclusions()
+        self.table.keys.records.is_none() && !self.table.has_ids_or_lists()
     }
 
     /// The verdict on two keys, of a table that has a class matrix.
@@ -219,11 +227,9 @@ impl<'a> View<'a> {
         self.table.keys.matrix.words[key as usize % PLANE_CLASSES]
     }
 
-    /// [`test`](Self::test) as if the table had no bodies and no exclusions.
+    /// [`test`](Self::test) as if the table had no bodies and no listed pairs.
     pub(crate) fn test_unbonded(self, a: usize, b: usize) -> Option<bool> {
-        let codes = self.table.ids.codes().unwrap_or_default();
-        let world = |shape: usize| [codes.get(shape).map_or(0, |[world, _]| *world), 0];
-        Some(self.by_filters(a, b)? & !ids::keep_apart(world(a), world(b)))
+        Some(self.by_filters(a, b)? & !self.table.ids.worlds_differ(a, b))
     }
 
     /// The verdict of groups, masks or layers, and static and removed shapes.
@@ -244,10 +250,22 @@ impl<'a> View<'a> {
         let codes = table.ids.codes().unwrap_or_default();
         let are_apart =
             (codes.get(a).zip(codes.get(b))).is_some_and(|(&a, &b)| ids::keep_apart(a, b));
-        let is_excluded =
-            table.exclusions.are_in_use() && table.exclusions.contains(a as u32, b as u32);
-        Some(by_filters & !are_apart & !is_excluded)
+        let excluded = &table.excluded.shapes;
+        let is_excluded = excluded.are_in_use() && excluded.contains(a as u32, b as u32);
+        let is_kept = by_filters & !are_apart & !is_excluded;
+        Some(match table.has_rare_lists() {
+            true => by_rare_lists(table, a, b, is_kept),
+            false => is_kept,
+        })
     }
+}
+
+/// The verdict on a pair, given that of everything but forced pairs and excluded bodies.
+#[inline(never)]
+fn by_rare_lists(table: &FilterTable, a: usize, b: usize, is_kept: bool) -> bool {
+    let ids = &table.ids;
+    is_kept && !table.excluded.bodies.contains(ids.body(a), ids.body(b))
+        || table.forced.contains(ids, a, b) && !ids.worlds_differ(a, b)
 }
 
 #[inline(always)]

@@ -19,9 +19,10 @@ prop_compose! {
         bodies in mostly_unused(&Ids::ALL),
         statics: bool,
         exclusions in mostly_unused(&Exclusions::ALL),
+        listed in prop_oneof![3 => Just(0), 1 => 1..400usize],
         seed in any::<u64>().no_shrink(),
     ) -> Recipe {
-        Recipe { engine, layers, shapes, classes, groups, worlds, bodies, statics, exclusions, seed }
+        Recipe { engine, layers, shapes, classes, groups, worlds, bodies, statics, exclusions, listed, seed }
     }
 }
 

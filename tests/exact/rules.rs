@@ -10,7 +10,7 @@ use crate::cases::{ALL, keeps, table};
 #[test]
 fn presets() {
     use GroupTest::{Chipmunk, Newton, None, Signed};
-    use MaskTest::{And, ByMode, Ignored, Or};
+    use MaskTest::{And, ByMode, Disjoint, Ignored, Or};
     const LOW: u64 = 0xffff_ffff;
     let presets = [
         ("matter", And, 32, Signed, 64, (1, LOW, 0)),
@@ -27,6 +27,11 @@ fn presets() {
         ("godot", Or, 32, None, 0, (1, 1, 0)),
         ("unity", And, 32, Signed, 32, (LOW, LOW, 0)),
         ("newton", Ignored, 64, Newton, 32, (1, ALL, 1)),
+        ("p2", And, 32, None, 0, (1, 1, 0)),
+        ("arcade", And, 32, None, 0, (1, 1, 0)),
+        ("jolt", And, 16, None, 0, (1, 0xffff, 0)),
+        ("chrono", And, 15, None, 0, (1, 0x7fff, 0)),
+        ("isaacgym", Disjoint, 32, None, 0, (1, 0, 0)),
     ];
     assert_eq!(presets.len(), Engine::ALL.len());
     for (name, masks, bits, groups, group_bits, (category, mask, group)) in presets {
@@ -69,6 +74,10 @@ fn bit_fields_are_narrowed_but_never_cut() {
         let (all, top) = (ALL >> (64 - rule.bits()), 1 << (rule.bits() - 1));
         let negative_top = !all | top;
         for (given, held) in [(0, 0), (all, all), (ALL, all), (negative_top, top)] {
+            if rule.engine() == Some(Engine::IsaacGym) && held == all {
+                refuses(&rule, Filter::new(1, given, 0), "mask", given.into());
+                continue;
+            }
             let narrowed = rule.narrow(Filter::new(given, given, 0));
             assert_eq!(narrowed, Ok(Filter::new(held, held, 0)), "{rule}");
         }
@@ -136,6 +145,51 @@ fn newton_decides_by_groups_alone() {
     ];
     keeps(&scene, &wanted.concat());
     keeps(&table(Engine::Newton, &[(1, ALL, 0); 2]), &[]);
+}
+
+#[test]
+fn in_isaac_gym_a_shared_bit_drops() {
+    let builder = FilterTable::builder().rule(Engine::IsaacGym);
+    let builder = builder.masks(&[0, 1, 3, 2, 0]).worlds(&[-1, 0, 0, 0, 1]);
+    let mut scene = builder.build().unwrap();
+    keeps(&scene, &[[0, 1], [0, 2], [0, 3], [0, 4], [1, 3]]);
+    scene.remove(0).unwrap();
+    keeps(&scene, &[[1, 3]]);
+}
+
+#[test]
+fn excluded_bodies_part_all_of_their_shapes_now_and_later() {
+    for far in [9, 126, i64::MIN] {
+        let (bodies, excluded) = ([7, 7, far, 8, -1], [[far, 7]]);
+        let builder = FilterTable::builder().bodies(&bodies);
+        let mut table = builder.body_exclusions(&excluded).build().unwrap();
+        let rest = [[0, 3], [0, 4], [1, 3], [1, 4], [2, 3], [2, 4], [3, 4]];
+        keeps(&table, &rest);
+        assert!(table.are_bodies_excluded(7, far) && !table.is_excluded(0, 2));
+        table.set_shape(4, Shape::default().with_body(far)).unwrap();
+        keeps(&table, &[[0, 3], [1, 3], [2, 3], [3, 4]]);
+        assert!(table.exclude_bodies(7, Shape::NO_BODY).is_err());
+    }
+}
+
+#[test]
+fn a_forced_pair_overrides_every_line_but_the_worlds() {
+    let builder = FilterTable::builder()
+        .masks(&[0; 6])
+        .groups(&[-1; 6])
+        .statics(&[true; 6])
+        .worlds(&[0, 0, 0, 1, 1, 1])
+        .bodies(&[1, 1, 2, 1, 1, 2])
+        .exclusions(&[[0, 1]])
+        .body_exclusions(&[[1, 2]])
+        .forced_pairs(&[[1, 0], [0, 3]]);
+    let mut table = builder.build().unwrap();
+    keeps(&table, &[[0, 1]]);
+    table.force_bodies(2, 1).unwrap();
+    keeps(&table, &[[0, 1], [0, 2], [1, 2], [3, 5], [4, 5]]);
+    table.remove(0).unwrap();
+    assert_eq!(table.insert(Filter::new(1, 0, 0)), Ok(0));
+    keeps(&table, &[[1, 2], [3, 5], [4, 5]]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use foldhash::HashSet;
 
 use super::scene::{Member, Scene};
 use super::{Finding, Problem, Severity};
+use crate::advice::explain::compares_masks;
 use crate::bitmask::set_bits;
 use crate::{GroupTest, LayerMatrix};
 
@@ -23,7 +24,8 @@ pub(super) fn hits_nothing(scene: &Scene) -> Option<Finding> {
 /// Shapes that hit nothing in the way that their rule offers for the purpose.
 pub(super) fn switched_off(scene: &Scene) -> Option<Finding> {
     let forced = forced_groups(scene);
-    let found = scene.suspects(|m| is_switched_off(scene, m) && !forced.contains(&m.group))?;
+    let found = scene
+        .suspects(|m| is_switched_off(scene, m) && !forced.contains(&m.group) && !m.is_forced)?;
     let why = match found.first.is_inert {
         true => "its layer collides with no layer",
         false => "its category and mask are both 0",
@@ -51,12 +53,13 @@ fn unmatched<'s>(scene: &'s Scene) -> impl Iterator<Item = &'s Member> {
     let unmatched = match scene.rule.layer_matrix() {
         Some(matrix) => unmatched_by_layer(scene, matrix),
         None if scene.has_masks() => unmatched_by_masks(scene),
+        None if compares_masks(scene.rule) => unmatched_by_shared_bits(scene),
         None => unmatched_in_newton(scene),
     };
     let forced = forced_groups(scene);
     unmatched
         .into_iter()
-        .filter(move |m| !forced.contains(&m.group))
+        .filter(move |m| !forced.contains(&m.group) && !m.is_forced)
 }
 
 fn diagnose(scene: &Scene, member: &Member) -> (&'static str, &'static str) {
@@ -66,6 +69,9 @@ fn diagnose(scene: &Scene, member: &Member) -> (&'static str, &'static str) {
     if member.has_layer {
         let why = "every layer that it collides with is empty, but for itself or its own group";
         (why, "check its layer and its group")
+    } else if compares_masks(scene.rule) {
+        let why = "its filter has a bit that every other shape's has too";
+        (why, "in Isaac Gym a shared bit drops the pair, so clear it")
     } else if !scene.has_masks() {
         (
             "no other shape's group collides with its own",
@@ -193,6 +199,13 @@ fn unmatched_by_layer<'s>(scene: &'s Scene, matrix: &LayerMatrix) -> Vec<&'s Mem
         }));
     });
     unmatched
+}
+
+/// Only those that one bit parts from all others: the general case would take a test of every pair.
+fn unmatched_by_shared_bits<'s>(scene: &'s Scene) -> Vec<&'s Member> {
+    let everywhere = !scene.union(|m| !m.mask);
+    let members = scene.members.iter();
+    members.filter(|_| everywhere != 0).collect()
 }
 
 /// A negative group meets every other non-zero group. Group 0 has a finding of its own.

@@ -18,6 +18,8 @@ pub(super) struct Member {
     pub has_layer: bool,
     /// Whether that layer is declared to collide with nothing.
     pub is_inert: bool,
+    /// Whether it, or its body, is in a forced pair.
+    pub is_forced: bool,
 }
 
 impl std::ops::Deref for Member {
@@ -57,6 +59,7 @@ impl<'a> Scene<'a> {
                 shape,
                 has_layer: layer.is_some(),
                 is_inert: layer.is_some_and(|layer| inert[layer as usize]),
+                is_forced: table.forced.lists(&table.ids, index),
             })
         };
         let members: Vec<Member> = (0..table.len()).filter_map(member).collect();

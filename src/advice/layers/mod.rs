@@ -107,6 +107,10 @@ impl Layers {
                 "newton decides by groups alone, so it has no category or mask to give a layer";
             return Err(Error::Conflict { reason });
         }
+        if rule.mask_test() == MaskTest::Disjoint {
+            let reason = "isaacgym has no categories, so its filters cannot express layers";
+            return Err(Error::Conflict { reason });
+        }
         assign::filters(&self.matrix, &rule)
     }
 

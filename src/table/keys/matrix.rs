@@ -10,7 +10,7 @@ pub(crate) const PLANE_CLASSES: usize = 64;
 /// The verdicts of each class on eight others, a bit for each, in tables for a byte shuffle.
 pub(crate) type Plane = [[u8; SHUFFLE_CLASSES]; PLANE_CLASSES / SHUFFLE_CLASSES];
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Matrix {
     /// `rows[a][b]` is whether classes `a` and `b` meet. There is a row for every class number.
     pub rows: Vec<[bool; MAX_CLASSES]>,
@@ -22,15 +22,25 @@ pub(crate) struct Matrix {
     period: usize,
 }
 
+impl Default for Matrix {
+    fn default() -> Self {
+        Self {
+            rows: Vec::new(),
+            planes: Default::default(),
+            words: [0; PLANE_CLASSES],
+            period: PLANE_CLASSES,
+        }
+    }
+}
+
 impl Matrix {
     /// A matrix of `classes`, with at least `min_rows` rows. `format` has room for them.
     pub(super) fn new(test: ClassTest, format: Format, classes: &[Class], min_rows: usize) -> Self {
         let mut matrix = Self {
-            rows: vec![[false; MAX_CLASSES]; classes.len().max(min_rows)],
-            planes: Default::default(),
-            words: [0; PLANE_CLASSES],
             period: PLANE_CLASSES.min(format.class_mask as usize + 1),
+            ..Self::default()
         };
+        matrix.grow(classes.len().max(min_rows));
         for number in 0..classes.len() {
             matrix.define(test, &classes[..=number], number);
         }
@@ -39,20 +49,28 @@ impl Matrix {
 
     /// Brings the last of `classes`, or any other that has a new meaning, up to date.
     pub(super) fn define(&mut self, test: ClassTest, classes: &[Class], number: usize) {
-        if number == self.rows.len() {
-            self.rows.push([false; MAX_CLASSES]);
-        }
+        self.grow(number + 1);
         for (other, &class) in classes.iter().enumerate() {
-            let meets = classes[number].meets(class, test);
-            for (a, b) in [(number, other), (other, number)] {
-                self.rows[a][b] = meets;
-                if a.max(b) < PLANE_CLASSES {
-                    let byte = &mut self.planes[b / 8].as_flattened_mut()[a];
-                    *byte = *byte & !(1 << (b % 8)) | u8::from(meets) << (b % 8);
-                    let copies = (u64::MAX / low_bits(self.period)) << b;
-                    for word in self.words[a..].iter_mut().step_by(self.period) {
-                        *word = *word & !copies | (u64::from(meets) * copies);
-                    }
+            self.set(number, other, classes[number].meets(class, test));
+        }
+    }
+
+    /// Adds empty rows until there are at least `rows`.
+    pub fn grow(&mut self, rows: usize) {
+        self.rows
+            .resize(rows.max(self.rows.len()), [false; MAX_CLASSES]);
+    }
+
+    /// Says whether two of its rows meet, in both directions.
+    pub fn set(&mut self, a: usize, b: usize, meets: bool) {
+        for (a, b) in [(a, b), (b, a)] {
+            self.rows[a][b] = meets;
+            if a.max(b) < PLANE_CLASSES {
+                let byte = &mut self.planes[b / 8].as_flattened_mut()[a];
+                *byte = *byte & !(1 << (b % 8)) | u8::from(meets) << (b % 8);
+                let copies = (u64::MAX / low_bits(self.period)) << b;
+                for word in self.words[a..].iter_mut().step_by(self.period) {
+                    *word = *word & !copies | (u64::from(meets) * copies);
                 }
             }
         }

@@ -40,6 +40,7 @@ fn pruning_loses_no_pair_under_any_engine() {
             worlds: rng.choice(Ids::ALL).unwrap(),
             bodies: rng.choice(Ids::ALL).unwrap(),
             statics: rng.bool(),
+            listed: rng.choice([0, 3, 40]).unwrap(),
             seed: rng.u64(..),
             ..Recipe::sized(rng.usize(1..40), rng.usize(..4))
         };

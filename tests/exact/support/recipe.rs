@@ -23,6 +23,8 @@ pub struct Recipe {
     pub bodies: Ids,
     pub statics: bool,
     pub exclusions: Exclusions,
+    /// How many pairs of shapes are forced, and about how many of bodies are forced and excluded.
+    pub listed: usize,
     pub seed: u64,
 }
 
@@ -66,7 +68,20 @@ impl Recipe {
         let mut rng = Rng::with_seed(self.seed);
         let rule = self.rule(&mut rng);
         let shapes = self.shapes(&rule, &mut rng);
-        Scene::new(rule, &shapes, &self.exclusions.pairs(self.shapes, &mut rng))
+        let mut scene = Scene::new(rule, &shapes, &self.exclusions.pairs(self.shapes, &mut rng));
+        // Among the first shapes alone, the bodies fit a matrix.
+        let among = rng.choice([8, 60, 300, usize::MAX]).unwrap();
+        for _ in 0..self.listed.min(self.shapes * self.shapes) {
+            let a = rng.usize(..self.shapes.min(among));
+            let [b, c] = [(); 2].map(|()| (a + rng.usize(..12)) % self.shapes);
+            scene.apply(Edit::Force(a, b));
+            scene.apply(Edit::Bodies {
+                bodies: [shapes[a].body, shapes[c].body],
+                listed: true,
+                forced: rng.u8(..3) == 0,
+            });
+        }
+        scene
     }
 
     /// Shapes for any `rule` with as many layers as the recipe's own.
@@ -98,7 +113,31 @@ impl Recipe {
             2 => shape.layer = 4096,
             _ => {}
         }
-        match rng.u8(..16) {
+        let body = |index: usize| {
+            scene
+                .shapes
+                .get(index)
+                .copied()
+                .flatten()
+                .map_or(0, |shape| shape.body)
+        };
+        let forced = rng.bool();
+        let has_lists =
+            !scene.forced.is_empty() || scene.body_pairs.iter().any(|pairs| !pairs.is_empty());
+        match rng.u8(..if has_lists { 20 } else { 16 }) {
+            16 => Edit::Force(index, index + rng.usize(..4)),
+            17 => match scene.forced.range([index, 0]..).next() {
+                Some(&[a, b]) => Edit::Unforce(a, b),
+                None => Edit::Unforce(index, 0),
+            },
+            kind @ 18.. => Edit::Bodies {
+                bodies: match scene.body_pairs[usize::from(forced)].last() {
+                    Some(&bodies) if kind == 19 => bodies,
+                    _ => [body(index), body(index + rng.usize(..8))],
+                },
+                listed: kind == 18,
+                forced,
+            },
             0..4 => Edit::Set(index, shape.filter),
             4..8 => Edit::SetShape(index, shape),
             8..10 => Edit::Insert(shape),
@@ -179,6 +218,7 @@ impl Recipe {
             let dense = rng.u64(..) | rng.u64(..);
             let mask = match rule.mask_test() {
                 MaskTest::Or => !dense,
+                MaskTest::Disjoint => !dense & !one,
                 _ => dense,
             };
             let filter = match rng.u8(..32) {

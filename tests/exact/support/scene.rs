@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pairsieve::oracle::judge;
+use pairsieve::oracle::{Line, judge};
 use pairsieve::{Error, Filter, FilterTable, Result, Rule, Shape};
 
 #[derive(Clone)]
@@ -13,6 +13,9 @@ pub struct Scene {
     pub shapes: Vec<Option<Shape>>,
     /// Each pair in both orders.
     pub exclusions: BTreeSet<[usize; 2]>,
+    pub forced: BTreeSet<[usize; 2]>,
+    /// The excluded pairs of bodies and the forced ones, each in both orders.
+    pub body_pairs: [BTreeSet<[i64; 2]>; 2],
     vacancies: Vec<usize>,
 }
 
@@ -24,6 +27,14 @@ pub enum Edit {
     Remove(usize),
     Exclude(usize, usize),
     Unexclude(usize, usize),
+    Force(usize, usize),
+    Unforce(usize, usize),
+    /// Lists or unlists two bodies, as excluded or as forced.
+    Bodies {
+        bodies: [i64; 2],
+        listed: bool,
+        forced: bool,
+    },
 }
 
 /// Why an edit must fail.
@@ -52,6 +63,8 @@ impl Scene {
             table: table.unwrap(),
             shapes: shapes.iter().map(|&shape| fit(&rule, shape).ok()).collect(),
             exclusions: both_orders.map(|pair| pair.map(|i| i as usize)).collect(),
+            forced: BTreeSet::new(),
+            body_pairs: Default::default(),
             vacancies: Vec::new(),
             rule,
         }
@@ -70,7 +83,10 @@ impl Scene {
         let (Some(first), Some(second)) = (&self.shapes[a], &self.shapes[b]) else {
             return false;
         };
-        judge(&self.rule, first, second, false).keep && !self.exclusions.contains(&[a, b])
+        let has = |nth: usize| self.body_pairs[nth].contains(&[first.body, second.body]);
+        let excluded = self.exclusions.contains(&[a, b]) || has(0);
+        let verdict = judge(&self.rule, first, second, excluded);
+        verdict.keep || verdict.line != Line::World && (self.forced.contains(&[a, b]) || has(1))
     }
 
     /// Makes an edit, valid or not, to both the table and the record, which must answer alike.
@@ -99,6 +115,17 @@ impl Scene {
         for &[a, b] in &self.exclusions {
             assert!(self.table.is_excluded(a, b), "{a} and {b}");
         }
+        let listed = self
+            .table
+            .forced_pairs()
+            .map(|pair| pair.map(|i| i as usize));
+        assert!(listed.eq(self.forced.iter().copied().filter(|[a, b]| a <= b)));
+        assert!(self.forced.iter().all(|&[a, b]| self.table.is_forced(a, b)));
+
+        let [excluded, forced] = self.body_pairs.clone().map(BTreeSet::into_iter);
+        let is_ordered = |[a, b]: &[i64; 2]| a <= b;
+        assert!(self.table.body_exclusions().eq(excluded.filter(is_ordered)));
+        assert!(self.table.forced_bodies().eq(forced.filter(is_ordered)));
     }
 
     fn edit_record(&mut self, edit: Edit) -> Result<Answer, Refusal> {
@@ -126,6 +153,7 @@ impl Scene {
                 while let Some(&[a, b]) = self.exclusions.range([index, 0]..[index + 1, 0]).next() {
                     self.edit_record(Edit::Unexclude(a, b))?;
                 }
+                self.forced.retain(|pair| !pair.contains(&index));
                 self.vacancies.push(index);
                 Ok(Answer::Shape(shape))
             }
@@ -141,6 +169,28 @@ impl Scene {
                 self.exclusions.remove(&[b, a]);
                 Ok(Answer::Changed(was_there))
             }
+            Edit::Force(a, b) => {
+                self.live(a).and(self.live(b))?;
+                Ok(list(&mut self.forced, [a, b], true))
+            }
+            Edit::Unforce(a, b) => {
+                self.slot(a).and(self.slot(b))?;
+                Ok(list(&mut self.forced, [a, b], false))
+            }
+            Edit::Bodies {
+                bodies,
+                listed: true,
+                ..
+            } if bodies.contains(&-1) => Err(Refusal::Unfit),
+            Edit::Bodies {
+                bodies,
+                listed,
+                forced,
+            } => Ok(list(
+                &mut self.body_pairs[usize::from(forced)],
+                bodies,
+                listed,
+            )),
         }
     }
 
@@ -154,6 +204,15 @@ impl Scene {
     }
 }
 
+/// Puts a pair in or takes it out, in both orders.
+fn list<T: Ord + Copy>(pairs: &mut BTreeSet<[T; 2]>, [a, b]: [T; 2], listed: bool) -> Answer {
+    let changed = [[a, b], [b, a]].map(|pair| match listed {
+        true => pairs.insert(pair),
+        false => pairs.remove(&pair),
+    });
+    Answer::Changed(changed[0])
+}
+
 fn edit_table(table: &mut FilterTable, edit: Edit) -> Result<Answer> {
     match edit {
         Edit::Set(index, filter) => table.set(index, filter).map(|()| Answer::Done),
@@ -162,6 +221,19 @@ fn edit_table(table: &mut FilterTable, edit: Edit) -> Result<Answer> {
         Edit::Remove(index) => table.remove(index).map(Answer::Shape),
         Edit::Exclude(a, b) => table.exclude(a, b).map(Answer::Changed),
         Edit::Unexclude(a, b) => table.unexclude(a, b).map(Answer::Changed),
+        Edit::Force(a, b) => table.force(a, b).map(Answer::Changed),
+        Edit::Unforce(a, b) => table.unforce(a, b).map(Answer::Changed),
+        Edit::Bodies {
+            bodies: [a, b],
+            listed,
+            forced,
+        } => match (listed, forced) {
+            (true, false) => table.exclude_bodies(a, b),
+            (false, false) => Ok(table.unexclude_bodies(a, b)),
+            (true, true) => table.force_bodies(a, b),
+            (false, true) => Ok(table.unforce_bodies(a, b)),
+        }
+        .map(Answer::Changed),
     }
 }
 

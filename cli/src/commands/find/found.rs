@@ -42,9 +42,10 @@ impl Found {
             pairs,
             offsets,
             entries,
+            shifts,
             ..
         } = &mut found;
-        match (listing, &mut found.shifts) {
+        match (listing, shifts) {
             (None, None) => finder.pairs_into(table, query, pairs),
             (None, Some(shifts)) => finder.pairs_with_shifts_into(table, query, pairs, shifts),
             (Some(listing), None) => finder.rows_into(table, query, listing, offsets, entries),

@@ -1,15 +1,15 @@
-//! Pairs of shapes that never collide.
+//! A set of pairs of shapes.
 
 use foldhash::{HashMap, HashSet};
 
-use super::optional::OptionalColumn;
+use crate::table::optional::OptionalColumn;
 
 /// Marks an unused place among the [`Partners`]; no shape has this index.
 const NOBODY: u32 = u32::MAX;
 /// A signature is made anew only from this many partners or fewer, which keeps edits constant time.
 const MAX_RESIGNED: usize = 32;
 
-/// The first few shapes that one shape is excluded with.
+/// The first few shapes that one shape is paired with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
 pub(crate) struct Partners(pub [u32; 8]);
@@ -28,9 +28,9 @@ impl Default for Partners {
     }
 }
 
-/// The excluded pairs, listed under both of their shapes.
+/// Pairs in either order, listed under both of their shapes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Exclusions {
+pub(crate) struct ShapePairs {
     partners: OptionalColumn<Partners>,
     /// The partners for which a shape had no place.
     overflow: HashMap<u32, HashSet<u32>>,
@@ -39,8 +39,8 @@ pub(crate) struct Exclusions {
     signatures: OptionalColumn<u64>,
 }
 
-impl Exclusions {
-    /// Whether any pair is excluded.
+impl ShapePairs {
+    /// Whether it has any pair.
     #[inline]
     pub fn are_in_use(&self) -> bool {
         self.partners.in_use().is_some() | self.signatures.in_use().is_some()
@@ -91,12 +91,12 @@ impl Exclusions {
 
     /// Returns whether the pair was there.
     pub fn remove(&mut self, a: u32, b: u32, shapes: usize) -> bool {
-        let was_excluded = self.contains(a, b);
-        if was_excluded {
+        let was_there = self.contains(a, b);
+        if was_there {
             self.unlink(a, b, shapes);
             self.unlink(b, a, shapes);
         }
-        was_excluded
+        was_there
     }
 
     /// Forgets every pair of `shape`, so that the next one in its slot inherits none. The table may
@@ -109,6 +109,12 @@ impl Exclusions {
         self.partners
             .set(shape as usize, Partners::default(), shapes);
         self.signatures.set(shape as usize, 0, shapes);
+    }
+
+    /// Whether any pair has `shape`.
+    pub fn lists(&self, shape: u32) -> bool {
+        self.partners.get(shape as usize) != Partners::default()
+            || self.signatures.get(shape as usize) != 0
     }
 
     fn partners_of(&self, shape: u32) -> impl Iterator<Item = u32> {
