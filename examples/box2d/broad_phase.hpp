@@ -14,16 +14,35 @@ public:
     explicit BroadPhase(b2World& world);
 
     const std::vector<int32>& proxies() const { return proxies_; }
-    std::vector<int32> proxies_of(const b2Body* body) const;
     b2Fixture* fixture(int32 proxy) const { return proxy_data(proxy).fixture; }
 
-    // Every two proxies whose boxes overlap, unfiltered, the lower id first.
+    // Visits every two proxies whose boxes overlap, unfiltered, the lower id first. It is the query that
+    // b2BroadPhase::UpdatePairs makes for each moved proxy, here made for all of them.
+    template <class Visit>
+    void walk(Visit visit) const {
+        for (int32 proxy : proxies_)
+            for_proxies_in(tree_.GetFatAABB(proxy), [&](int32 other) {
+                if (proxy < other) visit(proxy, other);
+            });
+    }
+    // The same pairs as a list.
     Pairs candidates() const;
     // Those of the candidates for which Box2D holds a contact, sorted.
     Pairs contacts() const;
 
 private:
-    const b2FixtureProxy& proxy_data(int32 proxy) const;
+    template <class Visit>
+    void for_proxies_in(const b2AABB& box, Visit visit) const {
+        struct Callback {
+            Visit visit;
+            bool QueryCallback(int32 proxy) { return visit(proxy), true; }
+        } callback{visit};
+        tree_.Query(&callback, box);
+    }
+
+    const b2FixtureProxy& proxy_data(int32 proxy) const {
+        return *static_cast<const b2FixtureProxy*>(tree_.GetUserData(proxy));
+    }
 
     b2World& world_;
     const b2BroadPhase& tree_;

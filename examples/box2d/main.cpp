@@ -7,6 +7,7 @@
 
 #include "arena.hpp"
 #include "mirror.hpp"
+#include "one_pair.hpp"
 
 namespace {
 
@@ -62,6 +63,7 @@ void run(Omit omit) {
     }
     std::printf("%zu proxies, %d steps, %zu pairs: %zu pass the filter and %zu are contacts, as in Box2D\n",
                 broad_phase.proxies().size(), steps, pairs, passed, contacts);
+    compare_one_pair_tests(broad_phase, mirror);
 }
 
 Omit parse_arguments(int argc, char** argv) {

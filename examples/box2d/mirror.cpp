@@ -10,6 +10,9 @@ pairsieve::FilterTable table_for(const BroadPhase& broad_phase) {
     return pairsieve::FilterTable::builder().engine("box2d2").categories(categories).build();
 }
 
+// Any 64-bit number can name a body, so its address will do.
+std::int64_t id_of(const b2Body* body) { return reinterpret_cast<std::intptr_t>(body); }
+
 }  // namespace
 
 Mirror::Mirror(b2World& world, const BroadPhase& broad_phase, Omit omit)
@@ -35,8 +38,7 @@ void Mirror::add_bodies() {
     for (int32 proxy : broad_phase_.proxies()) {
         const b2Body* body = broad_phase_.fixture(proxy)->GetBody();
         pairsieve::Shape shape = whole_stage_.shape(proxy);
-        // Any 64-bit number can name a body, so its address will do.
-        if (omit_ != Omit::bodies) shape.body = reinterpret_cast<std::intptr_t>(body);
+        if (omit_ != Omit::bodies) shape.body = id_of(body);
         // One of two bodies must be dynamic, so a kinematic one counts as static.
         if (omit_ != Omit::statics) shape.is_static = body->GetType() != b2_dynamicBody;
         whole_stage_.set_shape(proxy, shape);
@@ -46,7 +48,6 @@ void Mirror::add_bodies() {
 void Mirror::exclude_jointed(b2World& world) {
     for (b2Joint* joint = world.GetJointList(); joint != nullptr; joint = joint->GetNext()) {
         if (joint->GetCollideConnected()) continue;
-        for (int32 a : broad_phase_.proxies_of(joint->GetBodyA()))
-            for (int32 b : broad_phase_.proxies_of(joint->GetBodyB())) whole_stage_.exclude(a, b);
+        whole_stage_.exclude_bodies(id_of(joint->GetBodyA()), id_of(joint->GetBodyB()));
     }
 }

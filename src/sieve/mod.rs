@@ -282,9 +282,24 @@ impl Sieve {
         table: &FilterTable,
         pairs: &P,
     ) -> Result<Breakdown> {
+        self.breakdown_while(table, pairs, &mut || true)
+    }
+
+    /// For bindings, and no part of this crate's API: a breakdown that ends early once `goes_on` says no.
+    #[doc(hidden)]
+    pub fn breakdown_while<P: Pairs + ?Sized>(
+        &mut self,
+        table: &FilterTable,
+        pairs: &P,
+        goes_on: &mut dyn FnMut() -> bool,
+    ) -> Result<Breakdown> {
+        const ASK_EVERY: u64 = 1 << 16;
         let mut breakdown = Breakdown::default();
         let scan = Scan::new(&self.arch, table, pairs)?;
-        scan.each_pair(|pair, is_kept| breakdown.add(table, pair, is_kept))?;
+        scan.each_pair(|pair, is_kept| {
+            breakdown.add(table, pair, is_kept);
+            !breakdown.pairs().is_multiple_of(ASK_EVERY) || goes_on()
+        })?;
         Ok(breakdown)
     }
 }

@@ -140,7 +140,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
     }
 
     /// Shows `visit` each pair with its verdict, one at a time, up to the first bad index.
-    pub fn each_pair(&self, mut visit: impl FnMut([usize; 2], bool)) -> Result<()> {
+    pub fn each_pair(&self, mut visit: impl FnMut([usize; 2], bool) -> bool) -> Result<()> {
         let (mut cursor, mut staging, mut columns) =
             (Cursor::default(), Staging::default(), Columns::ZERO);
         while cursor.position < self.len {
@@ -151,7 +151,8 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
             for (position, (&a, &b)) in (start..start + len).zip(firsts.iter().zip(seconds)) {
                 let (a, b) = (a as usize, b as usize);
                 match self.view.test(a, b) {
-                    Some(is_kept) => visit([a, b], is_kept),
+                    Some(is_kept) if visit([a, b], is_kept) => {}
+                    Some(_) => return Ok(()),
                     None => return Err(self.bad_index(position, a < self.view.keys.len())),
                 }
             }
@@ -162,7 +163,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
     /// The error for a list in which the kernel has met a bad index.
     #[cold]
     pub fn first_error(&self) -> Error {
-        self.each_pair(|_, _| {}).err().unwrap_or(CHANGED)
+        self.each_pair(|_, _| true).err().unwrap_or(CHANGED)
     }
 
     fn bad_index(&self, position: usize, is_second: bool) -> Error {

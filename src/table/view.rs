@@ -129,7 +129,35 @@ fn only_if<const W: usize>(is_used: bool, keys: KeySlice<'_>) -> &[[u8; W]] {
     &keys[..if is_used { keys.len() } else { 0 }]
 }
 
+/// What the inline test of the C header reads. It is no part of this crate's API.
+#[doc(hidden)]
+pub struct RawView<'a> {
+    pub keys: &'a [u8],
+    pub key_bytes: u32,
+    pub group_mask: u32,
+    pub join_mask: u32,
+    pub words: &'a [u64; PLANE_CLASSES],
+    pub ids: Option<&'a [[u32; 2]]>,
+    pub has_exclusions: bool,
+}
+
 impl<'a> View<'a> {
+    /// For the C header, and no part of this crate's API. `None` if keys and ids cannot even say which
+    /// pairs are dropped.
+    #[doc(hidden)]
+    pub fn raw(&self) -> Option<RawView<'a>> {
+        let (table, format) = (self.table, self.keys.format());
+        (table.has_few_classes() && !table.forced.is_in_use()).then(|| RawView {
+            keys: self.keys.of_width::<1>().as_flattened(),
+            key_bytes: 1 << format.shift,
+            group_mask: format.group_mask,
+            join_mask: format.join_mask,
+            words: &table.keys.matrix.words,
+            ids: table.ids.codes(),
+            has_exclusions: table.excluded.is_in_use(),
+        })
+    }
+
     /// Whether shapes `a` and `b` may collide, by the whole rule.
     ///
     /// # Errors

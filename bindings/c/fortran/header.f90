@@ -11,7 +11,7 @@ module pairsieve_header
   integer(c_int8_t), parameter :: PAIRSIEVE_MODE_AND = 0, PAIRSIEVE_MODE_OR = 1
   integer, parameter :: PAIRSIEVE_LINE_REMOVED = 0, PAIRSIEVE_LINE_WORLD = 1, PAIRSIEVE_LINE_BODY = 2, &
     PAIRSIEVE_LINE_STATIC = 3, PAIRSIEVE_LINE_EXCLUDED = 4, PAIRSIEVE_LINE_GROUP = 5, PAIRSIEVE_LINE_MASKS = 6, &
-    PAIRSIEVE_LINE_LAYERS = 7
+    PAIRSIEVE_LINE_LAYERS = 7, PAIRSIEVE_LINE_FORCED = 8
   ! These have another prefix, as case does not tell PAIRSIEVE_SPLIT from the function pairsieve_split.
   integer, parameter :: TYPE_I32 = 2, TYPE_I64 = 4, TYPE_F32 = 9, TYPE_F64 = 10
   integer, parameter :: KIND_BOXES = 1, KIND_POINTS = 2
@@ -163,6 +163,64 @@ module pairsieve_header
       type(c_ptr), value :: table
       integer(c_int64_t), value :: a, b
       logical(c_bool), intent(out) :: excluded
+    end function
+    integer(c_int32_t) function c_table_force(table, a, b) bind(c, name="pairsieve_table_force")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+    end function
+    integer(c_int32_t) function c_table_unforce(table, a, b) bind(c, name="pairsieve_table_unforce")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+    end function
+    integer(c_int32_t) function c_table_exclude_bodies(table, a, b) bind(c, name="pairsieve_table_exclude_bodies")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+    end function
+    integer(c_int32_t) function c_table_unexclude_bodies(table, a, b) bind(c, name="pairsieve_table_unexclude_bodies")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+    end function
+    integer(c_int32_t) function c_table_force_bodies(table, a, b) bind(c, name="pairsieve_table_force_bodies")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+    end function
+    integer(c_int32_t) function c_table_unforce_bodies(table, a, b) bind(c, name="pairsieve_table_unforce_bodies")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+    end function
+    integer(c_int32_t) function c_table_is_forced(table, a, b, forced) &
+      bind(c, name="pairsieve_table_is_forced")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+      logical(c_bool), intent(out) :: forced
+    end function
+    integer(c_int32_t) function c_table_are_bodies_excluded(table, a, b, excluded) &
+      bind(c, name="pairsieve_table_are_bodies_excluded")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+      logical(c_bool), intent(out) :: excluded
+    end function
+    integer(c_int32_t) function c_table_are_bodies_forced(table, a, b, forced) &
+      bind(c, name="pairsieve_table_are_bodies_forced")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+      logical(c_bool), intent(out) :: forced
+    end function
+    integer(c_int32_t) function c_table_collides(table, a, b, keep) &
+      bind(c, name="pairsieve_table_collides")
+      import
+      type(c_ptr), value :: table
+      integer(c_int64_t), value :: a, b
+      logical(c_bool), intent(out) :: keep
     end function
     integer(c_int32_t) function c_table_judge_pair(table, a, b, keep, line) bind(c, name="pairsieve_table_judge_pair")
       import

@@ -51,3 +51,17 @@ module pairsieve_rows_mixed
   integer, parameter :: IK = c_int32_t, INDEX_TYPE = TYPE_I32, OK = c_int64_t, OFFSET_TYPE = TYPE_I64
   include 'rows.inc'
 end module
+
+module pairsieve_bodies32
+  use pairsieve_tables
+  implicit none
+  integer, parameter :: IK = c_int32_t
+  include 'bodies.inc'
+end module
+
+module pairsieve_bodies64
+  use pairsieve_tables
+  implicit none
+  integer, parameter :: IK = c_int64_t
+  include 'bodies.inc'
+end module

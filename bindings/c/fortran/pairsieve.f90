@@ -5,6 +5,8 @@ module pairsieve
   use pairsieve_finders
   use pairsieve_find32
   use pairsieve_find64
+  use pairsieve_bodies32
+  use pairsieve_bodies64
   use pairsieve_flat32
   use pairsieve_flat64
   use pairsieve_rows32
@@ -18,12 +20,16 @@ module pairsieve
     PAIRSIEVE_UNAVAILABLE, PAIRSIEVE_INTERNAL, PAIRSIEVE_BAD_COORDINATE, PAIRSIEVE_TOO_MANY_PAIRS
   public :: PAIRSIEVE_MODE_AND, PAIRSIEVE_MODE_OR, PAIRSIEVE_HALF, PAIRSIEVE_FULL
   public :: PAIRSIEVE_LINE_REMOVED, PAIRSIEVE_LINE_WORLD, PAIRSIEVE_LINE_BODY, PAIRSIEVE_LINE_STATIC, &
-    PAIRSIEVE_LINE_EXCLUDED, PAIRSIEVE_LINE_GROUP, PAIRSIEVE_LINE_MASKS, PAIRSIEVE_LINE_LAYERS
+    PAIRSIEVE_LINE_EXCLUDED, PAIRSIEVE_LINE_GROUP, PAIRSIEVE_LINE_MASKS, PAIRSIEVE_LINE_LAYERS, PAIRSIEVE_LINE_FORCED
   public :: pairsieve_version, pairsieve_engine_name, pairsieve_backend_name, pairsieve_line_name
   public :: pairsieve_table, pairsieve_columns, pairsieve_shape, pairsieve_table_new, pairsieve_table_clone, &
     pairsieve_table_free, pairsieve_table_len, pairsieve_table_default_shape, pairsieve_table_shape, &
     pairsieve_table_set, pairsieve_table_set_shape, pairsieve_table_insert, pairsieve_table_remove, &
     pairsieve_table_exclude, pairsieve_table_unexclude, pairsieve_table_is_excluded, pairsieve_table_judge_pair
+  public :: pairsieve_table_collides, pairsieve_table_force, pairsieve_table_unforce, &
+    pairsieve_table_is_forced, pairsieve_table_exclude_bodies, pairsieve_table_unexclude_bodies, &
+    pairsieve_table_force_bodies, pairsieve_table_unforce_bodies, pairsieve_table_are_bodies_excluded, &
+    pairsieve_table_are_bodies_forced
   public :: pairsieve_pairs, pairsieve_interleaved, pairsieve_split, pairsieve_one_to_many, pairsieve_from_offsets, &
     pairsieve_from_padded, pairsieve_from_pointers
   public :: pairsieve_sieve, pairsieve_sieve_new, pairsieve_sieve_free, pairsieve_sieve_set_backend, &

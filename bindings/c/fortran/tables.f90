@@ -164,6 +164,44 @@ contains
     excluded = flag
   end subroutine
 
+  subroutine pairsieve_table_force(table, a, b, stat, errmsg)
+    type(pairsieve_table), intent(inout) :: table
+    integer, intent(in) :: a, b
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call report(c_table_force(table%handle, wide(a), wide(b)), stat, errmsg)
+  end subroutine
+
+  subroutine pairsieve_table_unforce(table, a, b, stat, errmsg)
+    type(pairsieve_table), intent(inout) :: table
+    integer, intent(in) :: a, b
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call report(c_table_unforce(table%handle, wide(a), wide(b)), stat, errmsg)
+  end subroutine
+
+  subroutine pairsieve_table_is_forced(table, a, b, forced, stat, errmsg)
+    type(pairsieve_table), intent(in) :: table
+    integer, intent(in) :: a, b
+    logical, intent(out) :: forced
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    logical(c_bool) :: flag
+    call report(c_table_is_forced(table%handle, wide(a), wide(b), flag), stat, errmsg)
+    forced = flag
+  end subroutine
+
+  subroutine pairsieve_table_collides(table, a, b, keep, stat, errmsg)
+    type(pairsieve_table), intent(in) :: table
+    integer, intent(in) :: a, b
+    logical, intent(out) :: keep
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    logical(c_bool) :: flag
+    call report(c_table_collides(table%handle, wide(a), wide(b), flag), stat, errmsg)
+    keep = flag
+  end subroutine
+
   subroutine pairsieve_table_judge_pair(table, a, b, keep, line, stat, errmsg)
     type(pairsieve_table), intent(in) :: table
     integer, intent(in) :: a, b

@@ -60,7 +60,8 @@ enum {
     PAIRSIEVE_LINE_EXCLUDED = 4,
     PAIRSIEVE_LINE_GROUP = 5,
     PAIRSIEVE_LINE_MASKS = 6,
-    PAIRSIEVE_LINE_LAYERS = 7
+    PAIRSIEVE_LINE_LAYERS = 7,
+    PAIRSIEVE_LINE_FORCED = 8
 };
 
 /* ---- Tables ---- */
@@ -122,9 +123,75 @@ pairsieve_status pairsieve_table_remove(pairsieve_table *table, int64_t index);
 pairsieve_status pairsieve_table_exclude(pairsieve_table *table, int64_t a, int64_t b);
 pairsieve_status pairsieve_table_unexclude(pairsieve_table *table, int64_t a, int64_t b);
 pairsieve_status pairsieve_table_is_excluded(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *excluded);
+/* A forced pair is kept unless its shapes are in different worlds. */
+pairsieve_status pairsieve_table_force(pairsieve_table *table, int64_t a, int64_t b);
+pairsieve_status pairsieve_table_unforce(pairsieve_table *table, int64_t a, int64_t b);
+pairsieve_status pairsieve_table_is_forced(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *forced);
+/* The same for every shape of body `a` against every shape of body `b`, now and later. `base` does not apply. */
+pairsieve_status pairsieve_table_exclude_bodies(pairsieve_table *table, int64_t a, int64_t b);
+pairsieve_status pairsieve_table_unexclude_bodies(pairsieve_table *table, int64_t a, int64_t b);
+pairsieve_status pairsieve_table_are_bodies_excluded(const pairsieve_table *table, int64_t a, int64_t b,
+                                                     uint8_t *excluded);
+pairsieve_status pairsieve_table_force_bodies(pairsieve_table *table, int64_t a, int64_t b);
+pairsieve_status pairsieve_table_unforce_bodies(pairsieve_table *table, int64_t a, int64_t b);
+pairsieve_status pairsieve_table_are_bodies_forced(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *forced);
+/* One pair by the whole rule. In a loop, a view is faster. */
+pairsieve_status pairsieve_table_collides(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *keep);
 /* One pair by the plain reference rule, and the PAIRSIEVE_LINE_* that decided it. */
 pairsieve_status pairsieve_table_judge_pair(const pairsieve_table *table, int64_t a, int64_t b, uint8_t *keep,
                                             uint32_t *line);
+
+/* ---- One pair at a time, inline ---- */
+
+/* Only the functions below may read the fields. A library whose keys no longer have this form gives a `len` of 0,
+ * and then decides each pair itself. So a program stays right with every later library. */
+typedef struct pairsieve_view_v1 {
+    const pairsieve_table *table;
+    const uint8_t *keys;   /* little-endian; the low 6 bits pick a word and a bit in it */
+    const uint64_t *words; /* 64 */
+    const uint32_t *ids;   /* NULL, or a code for each shape's world and body; 0 is none */
+    uint64_t len;
+    uint32_t base;
+    uint32_t key_bytes;
+    uint32_t group_mask;
+    uint32_t join_mask;
+    uint64_t asks_if_kept; /* the table has exclusions */
+} pairsieve_view_v1;
+typedef pairsieve_view_v1 pairsieve_view;
+
+pairsieve_status pairsieve_table_view_v1(const pairsieve_table *table, pairsieve_view_v1 *view);
+
+/* A view borrows the table: after an edit, take a new one. It needs no freeing. */
+static inline pairsieve_status pairsieve_table_view(const pairsieve_table *table, pairsieve_view *view) {
+    return pairsieve_table_view_v1(table, view);
+}
+
+static inline uint32_t pairsieve_view_key_(const pairsieve_view *view, uint64_t shape) {
+    const uint8_t *key = view->keys + shape * view->key_bytes;
+    if (view->key_bytes == 1) return key[0];
+    if (view->key_bytes == 2) return key[0] | (uint32_t)key[1] << 8;
+    return key[0] | (uint32_t)key[1] << 8 | (uint32_t)key[2] << 16 | (uint32_t)key[3] << 24;
+}
+
+/* pairsieve_table_collides, compiled into the caller. */
+static inline pairsieve_status pairsieve_view_collides(const pairsieve_view *view, int64_t a, int64_t b,
+                                                       uint8_t *keep) {
+    const uint64_t i = (uint64_t)a - view->base, j = (uint64_t)b - view->base;
+    if (i < view->len && j < view->len) {
+        const uint32_t first = pairsieve_view_key_(view, i), second = pairsieve_view_key_(view, j);
+        const int in_one_group = ((first & view->group_mask) != 0) & (((first ^ second) & view->group_mask) == 0);
+        const int joins = ((first | second) & view->join_mask) != 0;
+        const int classes_meet = (int)(view->words[first % 64] >> second % 64 & 1);
+        int is_kept = (in_one_group & joins) | (!in_one_group & classes_meet);
+        if (view->ids) {
+            const uint32_t *p = view->ids + 2 * i, *q = view->ids + 2 * j;
+            is_kept &= ((p[0] == q[0]) | !p[0] | !q[0]) & ((p[1] != q[1]) | !p[1]);
+        }
+        *keep = (uint8_t)is_kept;
+        if (!view->asks_if_kept || !is_kept) return PAIRSIEVE_OK;
+    }
+    return pairsieve_table_collides(view->table, a, b, keep);
+}
 
 /* ---- Pair lists ---- */
 

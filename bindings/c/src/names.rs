@@ -15,6 +15,7 @@ pub const LINE_EXCLUDED: u32 = 4;
 pub const LINE_GROUP: u32 = 5;
 pub const LINE_MASKS: u32 = 6;
 pub const LINE_LAYERS: u32 = 7;
+pub const LINE_FORCED: u32 = 8;
 
 // A line's number is its discriminant, which C callers have compiled in.
 const _: () = assert!(
@@ -26,7 +27,8 @@ const _: () = assert!(
         && Line::Group as u32 == LINE_GROUP
         && Line::Masks as u32 == LINE_MASKS
         && Line::Layers as u32 == LINE_LAYERS
-        && Line::ALL.len() == LINE_LAYERS as usize + 1
+        && Line::Forced as u32 == LINE_FORCED
+        && Line::ALL.len() == LINE_FORCED as usize + 1
 );
 
 type Names = LazyLock<Vec<CString>>;

@@ -16,7 +16,7 @@ pub struct Table {
 }
 
 impl Table {
-    fn slot(&self, index: i64) -> Result<usize> {
+    pub(crate) fn slot(&self, index: i64) -> Result<usize> {
         slot(index.into(), self.base, self.shapes.len())
     }
 
@@ -24,7 +24,7 @@ impl Table {
         shape.to_rust(self.base, self.shapes.rule())
     }
 
-    fn edit<T>(
+    pub(crate) fn edit<T>(
         &mut self,
         edit: impl FnOnce(&mut FilterTable) -> pairsieve::Result<T>,
     ) -> Result<T> {
@@ -160,46 +160,6 @@ pub unsafe extern "C" fn pairsieve_table_remove(table: *mut Table, index: i64) -
         let table = caller.get_mut("table", table)?;
         let slot = table.slot(index)?;
         table.edit(|shapes| shapes.remove(slot).map(drop))
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pairsieve_table_exclude(table: *mut Table, a: i64, b: i64) -> Status {
-    serve(|caller| {
-        let table = caller.get_mut("table", table)?;
-        let (a, b) = (table.slot(a)?, table.slot(b)?);
-        table.edit(|shapes| shapes.exclude(a, b).map(drop))
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pairsieve_table_unexclude(table: *mut Table, a: i64, b: i64) -> Status {
-    serve(|caller| {
-        let table = caller.get_mut("table", table)?;
-        let (a, b) = (table.slot(a)?, table.slot(b)?);
-        table.edit(|shapes| shapes.unexclude(a, b).map(drop))
-    })
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn pairsieve_table_is_excluded(
-    table: *const Table,
-    a: i64,
-    b: i64,
-    excluded: *mut u8,
-) -> Status {
-    serve(|caller| {
-        let (table, excluded) = (
-            caller.get("table", table)?,
-            caller.out("excluded", excluded)?,
-        );
-        excluded.write(
-            table
-                .shapes
-                .is_excluded(table.slot(a)?, table.slot(b)?)
-                .into(),
-        );
-        Ok(())
     })
 }
 

@@ -69,6 +69,16 @@ static void tables_are_values(ps::FilterTable table) {
     table = before;
     table.exclude(2, 0);
     CHECK(table.judge_pair(0, 2).line == PAIRSIEVE_LINE_EXCLUDED);
+    CHECK(!table.view().collides(0, 2) && !table.collides(0, 2));
+    table.force(0, 2);
+    CHECK(table.is_forced(2, 0) && table.view().collides(0, 2));
+    table.unforce(0, 2);
+    table.exclude_bodies(7, 9);
+    table.force_bodies(7, 8);
+    CHECK(table.are_bodies_excluded(9, 7) && table.are_bodies_forced(8, 7) && !table.are_bodies_forced(9, 7));
+    table.unexclude_bodies(7, 9);
+    table.unforce_bodies(7, 8);
+    THROWS(table.view().collides(0, 99), INDEX_OUT_OF_RANGE, "index 99");
     table.unexclude(0, 2);
     table.set_shape(1, table.default_shape());
     CHECK(table.judge_pair(0, 2).keep && table.judge_pair(0, 1).keep);

@@ -122,8 +122,10 @@ def main(library: str, *options: str) -> None:
 
     interfaces = BINDING / "fortran/header.f90"
     fortran_values = constants(r"(?:PAIRSIEVE|LAYOUT|TYPE|KIND)_(\w+) = (\d+)", interfaces.read_text())
+    # Fortran cannot inline a C function, so it has no use for a view.
+    without_views = {name: members for name, members in declared.items() if "_view" not in name}
     problems += differences(
-        lines(as_fortran_sees(declared), {name: values[name] for name in fortran_values}),
+        lines(as_fortran_sees(without_views), {name: values[name] for name in fortran_values}),
         "the Fortran interfaces",
         lines(as_fortran_sees(fortran_declarations(interfaces)), fortran_values),
     )
@@ -132,6 +134,8 @@ def main(library: str, *options: str) -> None:
     functions = {name for name in declared if name.startswith("function")}
     problems += differences(functions, library, {f"function {symbol}" for symbol in symbols.split()})
 
+    inline = re.findall(r"^static inline (\w+ \w+[^_]\([^)]*\))", header, re.MULTILINE)
+    surface |= {f"inline {' '.join(head.split())}" for head in inline}
     surface |= {*cpp_surface(BINDING / "include"), *fortran_surface(BINDING / "fortran")}
     recorded = set(SNAPSHOT.read_text().splitlines())
     if options == ("--refresh",) and not problems:

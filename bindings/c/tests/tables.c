@@ -20,7 +20,7 @@ static pairsieve_shape shape_of(const pairsieve_table *table, int64_t index) {
     return shape;
 }
 
-/* Whether the oracle, the kernel and the breakdown all give this verdict on two shapes counted from 0. */
+/* Whether the oracle, the kernel, the view and the breakdown all give this verdict on two shapes counted from 0. */
 static int decides(const pairsieve_table *table, int64_t a, int64_t b, uint8_t keep, const char *line_name) {
     int64_t pair[] = {a + base, b + base};
     pairsieve_pairs list = {.size = sizeof list,
@@ -30,13 +30,16 @@ static int decides(const pairsieve_table *table, int64_t a, int64_t b, uint8_t k
                             .entries = pair,
                             .len = 1};
     pairsieve_totals totals;
-    uint8_t judged;
+    pairsieve_view view;
+    uint8_t judged, viewed;
     uint32_t line;
     uint64_t kept;
     OK(pairsieve_table_judge_pair(table, pair[0], pair[1], &judged, &line));
     OK(pairsieve_count(sieve, table, &list, &kept));
     OK(pairsieve_breakdown(sieve, table, &list, NULL, 0, &totals));
-    return judged == keep && kept == keep && totals.dropped_by[line] == !keep &&
+    OK(pairsieve_table_view(table, &view));
+    OK(pairsieve_view_collides(&view, pair[0], pair[1], &viewed));
+    return judged == keep && viewed == keep && kept == keep && totals.dropped_by[line] == !keep &&
            !strcmp(pairsieve_line_name(line), line_name);
 }
 
@@ -145,6 +148,61 @@ static void edits_hold_from_the_next_call(void) {
     pairsieve_table_free(table);
 }
 
+static void pairs_of_shapes_and_of_bodies_are_excluded_and_forced(void) {
+    const int64_t far = INT64_MAX, bodies[] = {7, 7, far, 0};
+    pairsieve_table *table = build((pairsieve_columns){.len = 4, .body = COLUMN(bodies, I64)});
+    uint8_t answer;
+    OK(pairsieve_table_exclude_bodies(table, far, 7));
+    OK(pairsieve_table_are_bodies_excluded(table, 7, far, &answer));
+    CHECK(answer && decides(table, 1, 2, 0, "excluded") && decides(table, 1, 3, 1, "masks"));
+    OK(pairsieve_table_force(table, base + 2, base));
+    OK(pairsieve_table_is_forced(table, base, base + 2, &answer));
+    CHECK(answer && decides(table, 0, 2, 1, "forced") && decides(table, 1, 2, 0, "excluded"));
+    OK(pairsieve_table_unforce(table, base, base + 2));
+    OK(pairsieve_table_force_bodies(table, 7, 7));
+    OK(pairsieve_table_are_bodies_forced(table, 7, 7, &answer));
+    CHECK(answer && decides(table, 0, 1, 1, "forced") && decides(table, 0, 2, 0, "excluded"));
+    OK(pairsieve_table_unforce_bodies(table, 7, 7));
+    OK(pairsieve_table_unexclude_bodies(table, 7, far));
+    CHECK(decides(table, 0, 1, 0, "body") && decides(table, 0, 2, 1, "masks"));
+    FAILS(pairsieve_table_exclude_bodies(table, 7, -1), OUT_OF_RANGE, "no body");
+    pairsieve_table_free(table);
+}
+
+/* `key_bytes` is 0 where the library has to decide. */
+static void a_view_is_the_oracle(int classes, int groups, int has_ids, uint32_t key_bytes) {
+    enum { LEN = 3000 };
+    static int32_t category[LEN], mask[LEN], group[LEN], world[LEN], body[LEN];
+    for (int k = 0; k < LEN; k++) {
+        category[k] = 1 << k % classes % 3, mask[k] = k % classes + 1;
+        group[k] = k / 2 % (groups + 1) - groups / 2;
+        world[k] = has_ids ? k % 7 / 2 - 1 : -1, body[k] = has_ids ? k / 3 % 50 - 1 : -1;
+    }
+    pairsieve_table *table = build((pairsieve_columns){.len = LEN,
+                                                       .category = COLUMN(category, I32),
+                                                       .mask = COLUMN(mask, I32),
+                                                       .group = COLUMN(group, I32),
+                                                       .world = COLUMN(world, I32),
+                                                       .body = COLUMN(body, I32)});
+    pairsieve_view view;
+    uint8_t viewed, asked, judged;
+    uint32_t line;
+    OK(pairsieve_table_view(table, &view));
+    CHECK(view.key_bytes == key_bytes);
+    /* What a later library may give. */
+    const pairsieve_view declined = {.table = table, .base = base};
+    for (int64_t k = 0; k < LEN; k++) {
+        const int64_t a = k + base, b = (k + k / 2 % 11) % LEN + base;
+        OK(pairsieve_view_collides(&view, a, b, &viewed));
+        OK(pairsieve_view_collides(&declined, a, b, &asked));
+        OK(pairsieve_table_judge_pair(table, a, b, &judged, &line));
+        CHECK(viewed == judged && asked == judged);
+    }
+    FAILS(pairsieve_view_collides(&view, base, LEN + base, &viewed), INDEX_OUT_OF_RANGE, "outside the table of 3000");
+    FAILS(pairsieve_view_collides(&view, (int64_t)base - 1, base, &viewed), INDEX_OUT_OF_RANGE, "outside");
+    pairsieve_table_free(table);
+}
+
 int main(void) {
     OK(pairsieve_sieve_new(&sieve));
     for (base = 0; base <= 1; base++) {
@@ -152,6 +210,13 @@ int main(void) {
         columns_of_every_type_keep_their_values();
         a_layer_matrix_replaces_the_masks();
         edits_hold_from_the_next_call();
+        pairs_of_shapes_and_of_bodies_are_excluded_and_forced();
+        for (int has_ids = 0; has_ids <= 1; has_ids++) {
+            a_view_is_the_oracle(7, 4, has_ids, 1);
+            a_view_is_the_oracle(20, 300, has_ids, 2);
+            a_view_is_the_oracle(64, 1400, has_ids, 4);
+            a_view_is_the_oracle(100, 4, has_ids, 0);
+        }
         for (uint32_t k = 0; pairsieve_engine_name(k); k++)
             pairsieve_table_free(build((pairsieve_columns){.engine = pairsieve_engine_name(k)}));
     }

@@ -5,7 +5,7 @@ use pairsieve::Change;
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, items, items_mut};
-use crate::exception;
+use crate::error::exception;
 
 type Positions<'py> = Bound<'py, PyArray1<isize>>;
 

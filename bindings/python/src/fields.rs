@@ -1,13 +1,13 @@
 //! The fields of shapes, as one NumPy array each. The column `mode` is true for Or.
 
 use bytemuck::Pod;
-use numpy::{Element, PyArray1};
+use numpy::{Element, PyArray1, PyUntypedArray};
 use pairsieve::{FilterTable, Mode, Rule, Shape};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::{IntoPyDict, PyBool, PyDict};
 
 use crate::arrays::{Array, items};
-use crate::exception;
+use crate::error::{exception, expect_room};
 
 /// The columns that a caller gave, in the types of [`Fields`].
 #[derive(FromPyObject)]
@@ -51,8 +51,8 @@ impl Columns<'_> {
 }
 
 impl Fields<'_> {
-    pub fn build(&self, py: Python, rule: Rule, exclusions: &[[u32; 2]]) -> PyResult<FilterTable> {
-        let mut builder = FilterTable::builder().rule(rule).exclusions(exclusions);
+    pub fn build(&self, py: Python, rule: Rule) -> PyResult<FilterTable> {
+        let mut builder = FilterTable::builder().rule(rule);
         macro_rules! give {
             ($($column:ident),*) => {$(
                 if let Some(values) = &self.$column {
@@ -81,6 +81,54 @@ impl Fields<'_> {
         put(&mut shape.layer, self.layers, row);
         shape
     }
+}
+
+/// New values for one shape.
+#[derive(Default)]
+pub struct Plain {
+    category: Option<u64>,
+    mask: Option<u64>,
+    group: Option<i64>,
+    world: Option<i64>,
+    body: Option<i64>,
+    is_static: Option<bool>,
+}
+
+impl Plain {
+    /// `None` unless each of `fields` is a plain integer or bool that needs no further check.
+    pub fn of(fields: &Bound<PyDict>) -> Option<Self> {
+        let bits = |value| integer(value).or_else(|| integer(value).map(i64::cast_unsigned));
+        let (mut plain, fields) = (Self::default(), Vec::from_iter(fields));
+        for (name, value) in &fields {
+            match name.extract().ok()? {
+                "category" => plain.category = Some(bits(value)?),
+                "mask" => plain.mask = Some(bits(value)?),
+                "group" => plain.group = Some(integer(value)?),
+                "world" => plain.world = Some(integer(value)?),
+                "body" => plain.body = Some(integer(value)?),
+                "static" => plain.is_static = Some(value.extract().ok()?),
+                _ => return None,
+            }
+        }
+        Some(plain)
+    }
+
+    /// `shape` with these values, unless `rule` would not read one of them.
+    pub fn over(&self, mut shape: Shape, rule: &Rule) -> Option<Shape> {
+        shape.filter.category = self.category.unwrap_or(shape.filter.category);
+        shape.filter.mask = self.mask.unwrap_or(shape.filter.mask);
+        shape.filter.group = self.group.unwrap_or(shape.filter.group);
+        shape.world = self.world.unwrap_or(shape.world);
+        shape.body = self.body.unwrap_or(shape.body);
+        shape.is_static = self.is_static.unwrap_or(shape.is_static);
+        (rule.layer_matrix().is_none() || self.category.or(self.mask).is_none()).then_some(shape)
+    }
+}
+
+/// An integer of Python or NumPy. A bool or an array is none.
+pub fn integer<'py, T: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> Option<T> {
+    let is_other = value.is_instance_of::<PyBool>() || value.is_instance_of::<PyUntypedArray>();
+    (!is_other).then(|| value.extract().ok())?
 }
 
 /// A dict of columns, with a row for each of `shapes`.
@@ -112,5 +160,7 @@ fn column<'a, T: Pod>(array: &'a Option<Array>) -> PyResult<Option<&'a [T]>> {
 /// NumPy's bools may hold any byte, so they cannot be borrowed as Rust's.
 fn choices<T: Copy>(bools: &Option<Array>, values: [T; 2]) -> PyResult<Option<Vec<T>>> {
     let choose = |&byte: &u8| values[usize::from(byte != 0)];
-    Ok(column(bools)?.map(|bools| bools.iter().map(choose).collect()))
+    let bools = column::<u8>(bools)?;
+    expect_room(bools.map_or(0, <[_]>::len), size_of::<T>(), "the table")?;
+    Ok(bools.map(|bools| bools.iter().map(choose).collect()))
 }

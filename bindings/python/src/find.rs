@@ -3,23 +3,18 @@
 use std::cell::Cell;
 
 use numpy::{Element, PyArray1};
-use pairsieve::{ArrayMut, Error, FilterTable, Finder, Listing, Query};
+use pairsieve::{ArrayMut, FilterTable, Listing, Query};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, items_mut};
-use crate::exception;
-use crate::jobs::Call;
 use crate::query::Arguments;
-use crate::sieve::Sieve;
+use crate::runner::Call;
 
 pub type Flat<'py, T> = Bound<'py, PyArray1<T>>;
 /// The offsets of rows, the pairs or the rows' entries, and the shifts. What was not asked for is empty.
 pub type Found<'py> = (Flat<'py, usize>, Flat<'py, u32>, Flat<'py, i32>);
 
 thread_local! {
-    /// Keep a thread's scratch space from one call to the next.
-    static SERIAL: Cell<Option<Finder>> = const { Cell::new(None) };
-    static PARALLEL: Cell<Option<Finder>> = const { Cell::new(None) };
     /// The length of a thread's last result. The next step of a simulation finds about as many pairs.
     static LAST_LEN: Cell<usize> = const { Cell::new(0) };
 }
@@ -76,7 +71,7 @@ where
     S: ArrayMut<Item = [i32; 3]> + Send + ?Sized,
 {
     let table: &FilterTable = &call.table;
-    with_finder(call.py, call.sieve, |finder| match shifts {
+    call.runner.find(call.py, |finder| match shifts {
         Some(shifts) => finder.pairs_with_shifts_into(table, query, out, shifts),
         None => finder.pairs_into(table, query, out),
     })
@@ -93,37 +88,12 @@ where
     S: ArrayMut<Item = [i32; 3]> + Send + ?Sized,
 {
     let table: &FilterTable = &call.table;
-    with_finder(call.py, call.sieve, |finder| match shifts {
+    call.runner.find(call.py, |finder| match shifts {
         Some(shifts) => {
             finder.rows_with_shifts_into(table, query, listing, offsets, entries, shifts)
         }
         None => finder.rows_into(table, query, listing, offsets, entries),
     })
-}
-
-/// Runs `work` on this thread's finder, with the backend and the threads of `sieve`.
-pub fn with_finder<T: Send>(
-    py: Python,
-    sieve: &Sieve,
-    work: impl FnOnce(&mut Finder) -> pairsieve::Result<T> + Send,
-) -> PyResult<T> {
-    let pool = sieve.pool(py)?;
-    let (kept, new): (_, fn() -> Finder) = match pool {
-        Some(_) => (&PARALLEL, Finder::parallel),
-        None => (&SERIAL, Finder::serial),
-    };
-    let finder = kept.take().unwrap_or_else(new).with_backend(sieve.backend);
-    let mut finder = finder.map_err(exception)?;
-    let result = py.detach(|| match &pool {
-        Some(pool) => pool.install(|| work(&mut finder)),
-        None => work(&mut finder),
-    });
-    match result {
-        // Its buffers may hold all the memory there is.
-        Err(Error::OutOfMemory { .. } | Error::TooManyPairs { .. }) => drop(finder),
-        _ => kept.set(Some(finder)),
-    }
-    result.map_err(exception)
 }
 
 /// A vector that is unlikely to grow, which might move it.

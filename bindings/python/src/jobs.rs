@@ -1,20 +1,12 @@
 //! The library's calls, each for a list of any layout.
 
-use std::sync::Arc;
-
+use pairsieve::Breakdown;
 use pairsieve::layout::{FlatPairs, Neighbors, Pairs, RowForm};
-use pairsieve::{Breakdown, FilterTable};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, items_mut};
 use crate::list::{Job, unsupported};
-use crate::sieve::Sieve;
-
-pub struct Call<'a> {
-    pub py: Python<'a>,
-    pub sieve: &'a Sieve,
-    pub table: Arc<FilterTable>,
-}
+use crate::runner::Call;
 
 /// An output that does not depend on the layout.
 pub enum Verdicts<'a> {
@@ -29,8 +21,8 @@ impl Job for Decide<'_> {
     type Output = usize;
 
     fn any<P: Pairs>(self, pairs: &P) -> PyResult<usize> {
-        let Self(Call { py, sieve, table }, mut verdicts) = self;
-        sieve.run(py, &mut |sieve| match &mut verdicts {
+        let Self(Call { py, runner, table }, mut verdicts) = self;
+        runner.filter(py, &mut |sieve| match &mut verdicts {
             Verdicts::Count => sieve.count(&table, pairs),
             Verdicts::Bitmask(out) => sieve.mask_into(&table, pairs, *out),
             Verdicts::Positions(out) => sieve.positions_into(&table, pairs, *out),
@@ -52,16 +44,16 @@ impl Job for Filter<'_, '_> {
     }
 
     fn flat<P: FlatPairs>(mut self, pairs: &P) -> PyResult<usize> {
-        let Call { py, sieve, table } = self.call;
+        let Call { py, runner, table } = self.call;
         let out = items_mut::<P::Item>(&mut self.out)?;
-        sieve.run(py, &mut |sieve| sieve.filter_into(&table, pairs, out))
+        runner.filter(py, &mut |sieve| sieve.filter_into(&table, pairs, out))
     }
 
     fn neighbors<F: RowForm>(mut self, list: &Neighbors<F>) -> PyResult<usize> {
-        let Call { py, sieve, table } = self.call;
+        let Call { py, runner, table } = self.call;
         let bounds = items_mut::<F::Bound>(self.bounds.as_mut().ok_or_else(unsupported)?)?;
         let entries = items_mut::<F::Entry>(&mut self.out)?;
-        sieve.run(py, &mut |sieve| {
+        runner.filter(py, &mut |sieve| {
             sieve.filter_neighbors_into(&table, list, bounds, entries)
         })
     }
@@ -73,7 +65,14 @@ impl Job for BreakDown<'_> {
     type Output = Breakdown;
 
     fn any<P: Pairs>(self, pairs: &P) -> PyResult<Breakdown> {
-        let Call { py, sieve, table } = self.0;
-        sieve.run(py, &mut |sieve| sieve.breakdown(&table, pairs))
+        let Call { py, runner, table } = self.0;
+        let mut signal = Ok(());
+        let breakdown = runner.filter(py, &mut |sieve| {
+            sieve.breakdown_while(&table, pairs, &mut || {
+                signal = Python::attach(|py| py.check_signals());
+                signal.is_ok()
+            })
+        });
+        signal.and(breakdown)
     }
 }

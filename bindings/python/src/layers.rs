@@ -5,7 +5,7 @@ use pairsieve::{Engine, Rule};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, items};
-use crate::exception;
+use crate::error::exception;
 
 #[pyclass(frozen, module = "pairsieve._native")]
 pub struct Layers(pub pairsieve::Layers);

@@ -3,34 +3,22 @@
 
 mod arrays;
 mod bitmask;
+mod error;
 mod fields;
 mod find;
 mod jobs;
 mod layers;
 mod list;
+mod listed;
 mod pool;
 mod query;
 mod reports;
+mod runner;
 mod shortcut;
 mod sieve;
 mod table;
 
-use pairsieve::Error;
-use pyo3::exceptions::{PyIndexError, PyMemoryError, PyValueError};
 use pyo3::prelude::*;
-
-/// The exception that a NumPy user expects for `error`.
-fn exception(error: Error) -> PyErr {
-    match error {
-        Error::IndexOutOfRange { .. } | Error::NoSuchShape { .. } | Error::RemovedShape { .. } => {
-            PyIndexError::new_err(error.to_string())
-        }
-        Error::OutOfMemory { .. } | Error::TooManyPairs { .. } => {
-            PyMemoryError::new_err(error.to_string())
-        }
-        _ => PyValueError::new_err(error.to_string()),
-    }
-}
 
 // Locks are taken only while the GIL is held, so that `fork` never copies a locked one.
 #[pymodule(gil_used = true)]

@@ -86,7 +86,7 @@ impl From<pairsieve::Breakdown> for Breakdown {
             mask: kind.mask,
             layer: kind.layer,
         };
-        let lines = Line::ALL.iter();
+        let lines = Line::ALL.iter().filter(|&&line| line != Line::Forced);
         let kinds = found.kinds().into_iter();
         Self {
             pairs: found.pairs(),

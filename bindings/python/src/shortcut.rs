@@ -6,7 +6,7 @@ use pairsieve::layout::Index;
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, element_type, items, items_mut, overlap};
-use crate::jobs::Call;
+use crate::runner::Call;
 
 /// Filters one contiguous (N, 2) array into another. `None` if that is not what they are.
 pub fn filter(call: Call, pairs: &Bound<PyAny>, out: &Bound<PyAny>) -> Option<PyResult<usize>> {
@@ -32,6 +32,6 @@ fn plain_pairs<'py>(object: &Bound<'py, PyAny>) -> Option<Array<'py>> {
 
 fn filter_as<I: Index>(call: Call, pairs: &Array, out: &mut Array) -> Option<PyResult<usize>> {
     let (pairs, out) = (items::<[I; 2]>(pairs).ok()?, items_mut(out).ok()?);
-    let Call { py, sieve, table } = call;
-    Some(sieve.run(py, &mut |sieve| sieve.filter_into(&table, pairs, out)))
+    let Call { py, runner, table } = call;
+    Some(runner.filter(py, &mut |sieve| sieve.filter_into(&table, pairs, out)))
 }

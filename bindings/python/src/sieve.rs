@@ -1,34 +1,22 @@
 //! The calls that read a list or search a scene, each with the GIL released.
 
-use std::cell::Cell;
-use std::sync::Arc;
-
 use pairsieve::Backend;
 use pyo3::prelude::*;
-use rayon::ThreadPool;
 
 use crate::arrays::{Array, items, items_mut};
+use crate::error::exception;
 use crate::find::{self, Flat, Found};
-use crate::jobs::{BreakDown, Call, Decide, Filter, Verdicts};
+use crate::jobs::{BreakDown, Decide, Filter, Verdicts};
 use crate::list::List;
 use crate::query::Arguments;
 use crate::reports::Breakdown;
+use crate::runner::{Call, Runner};
+use crate::shortcut;
 use crate::table::Table;
-use crate::{exception, pool, shortcut};
-
-type Work<'a, T> = dyn FnMut(&mut pairsieve::Sieve) -> pairsieve::Result<T> + Send + 'a;
-
-thread_local! {
-    /// Keeps a thread's scratch space from one serial call to the next.
-    static SERIAL: Cell<Option<pairsieve::Sieve>> = const { Cell::new(None) };
-}
 
 /// A backend and a number of threads. It holds no scratch space, so threads can share it.
 #[pyclass(frozen, module = "pairsieve._native")]
-pub struct Sieve {
-    pub backend: Backend,
-    threads: usize,
-}
+pub struct Sieve(Runner);
 
 #[pymethods]
 impl Sieve {
@@ -36,17 +24,17 @@ impl Sieve {
     fn new(backend: Option<&str>, threads: usize) -> PyResult<Self> {
         let backend = backend.map(str::parse).transpose().map_err(exception)?;
         let backend = backend.unwrap_or_else(Backend::selected);
-        Ok(Self { backend, threads })
+        Ok(Self(Runner { backend, threads }))
     }
 
     /// The backend that its calls really run on.
     fn backend(&self, py: Python) -> PyResult<&'static str> {
-        self.run(py, &mut |sieve| Ok(sieve.backend().name()))
+        self.0.filter(py, &mut |sieve| Ok(sieve.backend().name()))
     }
 
     /// The backend that its searches really run on.
     fn finder_backend(&self, py: Python) -> PyResult<&'static str> {
-        find::with_finder(py, self, |finder| Ok(finder.backend().name()))
+        self.0.find(py, |finder| Ok(finder.backend().name()))
     }
 
     fn find<'py>(
@@ -125,10 +113,12 @@ impl Sieve {
         let words = items::<u64>(&words)?.to_vec();
         let Some(mut out) = out else {
             let values = items_mut::<u8>(&mut values)?;
-            return self.run(py, &mut |sieve| sieve.compact_wide(&words, values, width));
+            return self
+                .0
+                .filter(py, &mut |sieve| sieve.compact_wide(&words, values, width));
         };
         let (values, out) = (items::<u8>(&values)?, items_mut::<u8>(&mut out)?);
-        self.run(py, &mut |sieve| {
+        self.0.filter(py, &mut |sieve| {
             let result = sieve.compact_wide_into(&words, values, width, out);
             // The caller counts rows, not bytes.
             result.map_err(|mut error| {
@@ -145,33 +135,11 @@ impl Sieve {
 }
 
 impl Sieve {
-    fn call<'a>(&'a self, py: Python<'a>, table: &Table) -> Call<'a> {
+    fn call<'py>(&self, py: Python<'py>, table: &Table) -> Call<'py> {
         Call {
             py,
-            sieve: self,
+            runner: self.0,
             table: table.snapshot(),
         }
-    }
-
-    /// Its threads, unless it works on the calling one.
-    pub fn pool(&self, py: Python) -> PyResult<Option<Arc<ThreadPool>>> {
-        (self.threads > 1)
-            .then(|| pool::of_size(py, self.threads))
-            .transpose()
-    }
-
-    pub fn run<T: Send>(&self, py: Python, work: &mut Work<T>) -> PyResult<T> {
-        let on_backend =
-            |sieve: pairsieve::Sieve| sieve.with_backend(self.backend).map_err(exception);
-        if let Some(pool) = self.pool(py)? {
-            let mut sieve = on_backend(pairsieve::Sieve::parallel())?;
-            return py
-                .detach(|| pool.install(|| work(&mut sieve)))
-                .map_err(exception);
-        }
-        let mut sieve = on_backend(SERIAL.take().unwrap_or_else(pairsieve::Sieve::serial))?;
-        let result = py.detach(|| work(&mut sieve));
-        SERIAL.set(Some(sieve));
-        result.map_err(exception)
     }
 }

@@ -10,11 +10,18 @@ use pairsieve::{FilterTable, Names, Shape};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::arrays::{Array, items};
-use crate::exception;
-use crate::fields::{Columns, columns_of};
+use crate::arrays::{Array, items, items_mut};
+use crate::error::{exception, expect_room};
+use crate::fields::{Columns, Plain, columns_of, integer};
 use crate::layers::{Layers, rule};
+use crate::listed::Listed;
 use crate::reports::{Explanation, Finding};
+
+/// The most memory that each shape takes in a copy of a table, in a list of pairs, in its columns, and in a check.
+const COPY_BYTES: usize = 100;
+const LISTED_BYTES: usize = 40;
+const COLUMN_BYTES: usize = 100;
+const CHECK_BYTES: usize = 250;
 
 #[pyclass(frozen, module = "pairsieve._native")]
 pub struct Table(Mutex<Arc<FilterTable>>);
@@ -27,10 +34,9 @@ impl Table {
         engine: Option<&str>,
         layers: Option<&Layers>,
         columns: Columns,
-        exclusions: Array,
     ) -> PyResult<Self> {
         let rule = rule(engine, layers).map_err(exception)?;
-        let table = columns.fields()?.build(py, rule, items(&exclusions)?)?;
+        let table = columns.fields()?.build(py, rule)?;
         Ok(Self(Mutex::new(Arc::new(table))))
     }
 
@@ -59,6 +65,7 @@ impl Table {
     /// A removed shape has the defaults.
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let table = self.snapshot();
+        expect_room(table.len(), COLUMN_BYTES, "the columns")?;
         let shape = |index| table.shape(index).unwrap_or_else(|| default_shape(&table));
         columns_of(py, &(0..table.len()).map(shape).collect::<Vec<_>>())
     }
@@ -67,17 +74,51 @@ impl Table {
         PyArray1::from_iter(py, self.snapshot().vacancies().map(usize::cast_signed))
     }
 
-    fn exclusions<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u32>> {
-        PyArray1::from_iter(py, self.snapshot().exclusions().flatten())
+    fn listed<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        Ok(PyArray1::from_vec(
+            py,
+            Listed::named(name)?.all(&self.snapshot()),
+        ))
     }
 
-    fn is_excluded(&self, a: usize, b: usize) -> bool {
-        self.lock().is_excluded(a, b)
+    fn is_listed(&self, name: &str, a: i64, b: i64) -> PyResult<bool> {
+        Ok(Listed::named(name)?.contains(&self.lock(), [a, b]))
+    }
+
+    /// Adds one pair or takes it out, and returns whether that changed anything.
+    fn list_one(&self, name: &str, listed: bool, a: i64, b: i64) -> PyResult<bool> {
+        let list = Listed::named(name)?;
+        self.edit(|table| list.set(table, [a, b], listed))
+    }
+
+    /// The same for each of `pairs`, with the answers in `changed`.
+    fn list_all(&self, name: &str, listed: bool, pairs: Array, mut changed: Array) -> PyResult<()> {
+        let (list, pairs) = (Listed::named(name)?, items::<[i64; 2]>(&pairs)?);
+        let changed = items_mut::<u8>(&mut changed)?;
+        expect_room(self.__len__() + 8 * pairs.len(), LISTED_BYTES, name)?;
+        self.edit(|table| {
+            for (&pair, changed) in pairs.iter().zip(changed) {
+                *changed = list.set(table, pair, listed)?.into();
+            }
+            Ok(())
+        })
+    }
+
+    /// `set` for values that nobody has checked. After `false`, they need the Python half.
+    fn try_set(&self, index: &Bound<PyAny>, fields: &Bound<PyDict>) -> PyResult<bool> {
+        let Some((index, fields)) = integer(index).zip(Plain::of(fields)) else {
+            return Ok(false);
+        };
+        self.edit(|table| {
+            let shape = (table.shape(index)).and_then(|old| fields.over(old, table.rule()));
+            Ok(shape.is_some_and(|shape| table.set_shape(index, shape).is_ok()))
+        })
     }
 
     /// Gives each of `indices` its row of `columns`, or after an error none of them.
     fn set(&self, indices: Array, columns: Columns) -> PyResult<()> {
         let (indices, fields) = (items::<usize>(&indices)?.to_vec(), columns.fields()?);
+        expect_room(indices.len(), size_of::<(usize, Shape)>(), "the edit")?;
         self.edit(|table| {
             let mut replaced = Vec::with_capacity(indices.len());
             for (row, &index) in indices.iter().enumerate() {
@@ -104,14 +145,6 @@ impl Table {
         columns_of(py, &[self.edit(|table| table.remove(index))?])
     }
 
-    fn exclude(&self, a: usize, b: usize) -> PyResult<bool> {
-        self.edit(|table| table.exclude(a, b))
-    }
-
-    fn unexclude(&self, a: usize, b: usize) -> PyResult<bool> {
-        self.edit(|table| table.unexclude(a, b))
-    }
-
     fn explain(
         &self,
         a: usize,
@@ -123,10 +156,16 @@ impl Table {
         found.map(Into::into).map_err(exception)
     }
 
-    fn check(&self, py: Python, shapes: Vec<String>, layers: Option<&Layers>) -> Vec<Finding> {
+    fn check(
+        &self,
+        py: Python,
+        shapes: Vec<String>,
+        layers: Option<&Layers>,
+    ) -> PyResult<Vec<Finding>> {
         let table = self.snapshot();
+        expect_room(table.len(), CHECK_BYTES, "the check")?;
         let findings = py.detach(|| pairsieve::check(&table, names(&shapes, layers)));
-        findings.into_iter().map(Into::into).collect()
+        Ok(findings.into_iter().map(Into::into).collect())
     }
 }
 
@@ -136,7 +175,12 @@ impl Table {
     }
 
     fn edit<T>(&self, edit: impl FnOnce(&mut FilterTable) -> pairsieve::Result<T>) -> PyResult<T> {
-        let result = edit(Arc::make_mut(&mut self.lock()));
+        let mut table = self.lock();
+        if Arc::strong_count(&table) > 1 {
+            expect_room(table.len(), COPY_BYTES, "a copy of the table")?;
+        }
+        let result = edit(Arc::make_mut(&mut table));
+        drop(table);
         result.map_err(exception)
     }
 

@@ -8,17 +8,19 @@ from scenes import REPOSITORY
 SNAPSHOT = REPOSITORY / "api/python.txt"
 PROTOCOLS = {"__copy__", "__getstate__", "__len__", "__setstate__"}
 # Callers read these and never make them, so they are free to gain attributes.
-RESULTS = {"Breakdown", "Direction", "DroppedKinds", "Explanation", "Finding", "Kind", "Shape"}
+RESULTS = {"Breakdown", "Direction", "DroppedKinds", "Explanation", "Finding", "Kind", "Shape", "mujoco.ModelTable"}
 
 
 def public_items():
     """Each public name with its object, which is None for a plain attribute."""
-    for name, item in vars(pairsieve).items():
-        if name.startswith("_"):
-            continue
+    named = {name: item for name, item in vars(pairsieve).items() if not name.startswith("_")}
+    named |= {f"mujoco.{name}": getattr(pairsieve.mujoco, name) for name in pairsieve.mujoco.__all__}
+    for name, item in named.items():
         yield name, item
         if inspect.isclass(item):
-            for member in {**inspect.get_annotations(item), **vars(item)}:
+            # A private base class is a part of the public one.
+            own = [item, *(base for base in item.__bases__ if base.__module__.startswith("pairsieve._"))]
+            for member in {member for cls in own for member in {**inspect.get_annotations(cls), **vars(cls)}}:
                 if not member.startswith("_") or (member in PROTOCOLS and name not in RESULTS):
                     yield f"{name}.{member}", getattr(item, member, None)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pairsieve import changes, compact
+from pairsieve import FilterTable, changes, compact
 from scenes import MANY, assert_same
 
 
@@ -23,14 +23,23 @@ def test_compact_on_threads(scene, backend):
     assert_same(compact(scene.table.bitmask(pairs), values, threads=2, backend=backend), values[scene.keep(pairs)])
 
 
-def test_compact_ignores_spare_bits():
-    assert compact(~np.array([0b010], np.uint64), [1, 2, 3]).tolist() == [1, 3]
+def test_compact_warns_of_bits_past_the_values():
+    words = FilterTable(body=[7, 7, 9]).bitmask([[0, 1], [0, 2]] * 50)
+    with pytest.warns(RuntimeWarning, match="past the end of the 70 values"):
+        assert compact(words, range(70)).tolist() == list(range(1, 70, 2))
+
+
+@pytest.mark.parametrize("length", [0, 1, 64, 700])
+def test_compact_takes_bools(rng, length):
+    mask, values = rng.random(2 * length)[::2] < 0.5, rng.random((length, 3))
+    assert_same(compact(mask, values), values[mask])
 
 
 @pytest.mark.parametrize(
     ("words", "values", "out", "error", "message"),
     [
-        (np.ones(3, bool), [1, 2, 3], None, TypeError, "not bool"),
+        (np.ones(3, int), [1, 2, 3], None, TypeError, "not int64"),
+        (np.ones(4, bool), [1, 2, 3], None, ValueError, r"shape \(4,\), but values has 3 rows"),
         (np.ones((1, 1), np.uint64), [1], None, ValueError, r"not shape \(1, 1\)"),
         (np.ones(2, np.uint64), [1], None, ValueError, "length 2, but should have 1"),
         (np.ones(1, np.uint64), [None], None, TypeError, "dtype object"),

@@ -183,7 +183,7 @@ def test_a_bad_index_is_named(scene, call, dtype, index):
         ([[0, 1], [0, 1.5]], TypeError, r"pairs\[1, 1\] must be an integer, not 1.5"),
         ([["0", "1"]], TypeError, "not '0'"),
         (None, TypeError, "not None"),
-        ({(0, 1)}, TypeError, "not a set"),
+        ({(0, 1.5)}, TypeError, "not 1.5"),
         (zip([0], [1], strict=True), TypeError, "not a zip"),
         (np.zeros(4, int), ValueError, r"shape \(N, 2\), not \(4,\)"),
         (np.zeros((4, 3), int), ValueError, r"not \(4, 3\)$"),

@@ -34,10 +34,17 @@ def table_with_layers():
     return FilterTable(group=[0, -(2**40), -(2**40), 0], layer=["terrain", "tank", "tank", "brück"], layers=layers)
 
 
+def table_with_lists():
+    return FilterTable(
+        body=[7, 7, 2**40, 9, 9], body_exclusions=[[2**40, 7]], forced_pairs=[[2, 0]], forced_bodies=[[9, 9]]
+    )
+
+
 def contents(table):
     layers = None if table.layers is None else (table.layers.names, table.layers.matrix().tolist())
     shapes = [table.shape(index) for index in range(len(table))]
-    return table.engine, layers, shapes, table.exclusions().tolist(), table.vacancies().tolist()
+    lists = table.exclusions(), table.forced_pairs(), table.body_exclusions(), table.forced_bodies(), table.vacancies()
+    return table.engine, layers, shapes, [array.tolist() for array in lists]
 
 
 def test_version_1_with_masks_still_opens():
@@ -54,7 +61,13 @@ def test_version_1_with_layers_still_opens():
     assert table.mask([[0, 1], [1, 2], [1, 3], [0, 3]]).tolist() == [True, False, False, True]
 
 
-@pytest.mark.parametrize(("sample", "build"), [("masks", table_with_masks), ("layers", table_with_layers)])
+def test_version_2_still_opens():
+    table = pickle.loads((SAMPLES / "lists-v2.pickle").read_bytes())
+    assert contents(table) == contents(table_with_lists())
+    assert table.mask([[0, 2], [1, 2], [3, 4], [0, 1]]).tolist() == [True, False, True, False]
+
+
+@pytest.mark.parametrize(("sample", "build"), [("masks", table_with_masks), ("layers", table_with_layers), ("lists", table_with_lists)])
 def test_what_is_written_now_has_a_sample(sample, build):
     def values(stored):
         return [value for _, value, _ in pickletools.genops(stored) if isinstance(value, str | bytes)]
@@ -88,7 +101,7 @@ def test_unused_fields_take_no_room():
 @pytest.mark.parametrize(
     ("original", "change", "message"),
     [
-        (table_with_masks(), {"version": 2}, "format version 2.*upgrade"),
+        (table_with_masks(), {"version": 3}, "format version 3.*upgrade"),
         (table_with_masks(), {"shapes": 6}, "category has 5 values for 6 shapes"),
         (table_with_layers().layers, {"version": 2}, "format version 2.*upgrade"),
         (table_with_layers().layers, {"matrix": b"\0"}, "does not fit its 3 layers"),

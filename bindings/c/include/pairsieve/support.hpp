@@ -43,8 +43,10 @@ private:
 
 namespace detail {
 
+[[noreturn]] inline void fail(pairsieve_status status) { throw Error(status, pairsieve_last_error()); }
+
 inline void check(pairsieve_status status) {
-    if (status != PAIRSIEVE_OK) throw Error(status, pairsieve_last_error());
+    if (status != PAIRSIEVE_OK) fail(status);
 }
 
 // Calls a C function, and returns what it writes through its last argument.

@@ -39,6 +39,21 @@ struct Verdict {
     std::uint32_t line; // PAIRSIEVE_LINE_*
 };
 
+// Tests one pair at a time, inline.
+class View {
+public:
+    bool collides(std::int64_t a, std::int64_t b) const {
+        std::uint8_t keep = 0;
+        detail::check(pairsieve_view_collides(&raw_, a, b, &keep));
+        return keep != 0;
+    }
+
+private:
+    friend class FilterTable;
+    explicit View(const pairsieve_view &raw) : raw_(raw) {}
+    pairsieve_view raw_;
+};
+
 class FilterTable {
 public:
     class Builder;
@@ -60,9 +75,18 @@ public:
     std::size_t size() const { return detail::get<std::uint64_t>(pairsieve_table_len, get()); }
     Shape default_shape() const { return detail::get<Shape>(pairsieve_table_default_shape, get()); }
     Shape shape(std::int64_t index) const { return detail::get<Shape>(pairsieve_table_shape, get(), index); }
-    bool is_excluded(std::int64_t a, std::int64_t b) const {
-        return detail::get<std::uint8_t>(pairsieve_table_is_excluded, get(), a, b) != 0;
+    bool is_excluded(std::int64_t a, std::int64_t b) const { return ask(pairsieve_table_is_excluded, a, b); }
+    bool is_forced(std::int64_t a, std::int64_t b) const { return ask(pairsieve_table_is_forced, a, b); }
+    bool are_bodies_excluded(std::int64_t a, std::int64_t b) const {
+        return ask(pairsieve_table_are_bodies_excluded, a, b);
     }
+    bool are_bodies_forced(std::int64_t a, std::int64_t b) const {
+        return ask(pairsieve_table_are_bodies_forced, a, b);
+    }
+    bool collides(std::int64_t a, std::int64_t b) const { return ask(pairsieve_table_collides, a, b); }
+    // Valid until the table is edited or destroyed.
+    View view() const & { return View(detail::get<pairsieve_view>(pairsieve_table_view, get())); }
+    View view() const && = delete;
     Verdict judge_pair(std::int64_t a, std::int64_t b) const {
         std::uint8_t keep = 0;
         auto line = detail::get<std::uint32_t>(pairsieve_table_judge_pair, get(), a, b, &keep);
@@ -79,8 +103,20 @@ public:
     void remove(std::int64_t index) { detail::check(pairsieve_table_remove(get(), index)); }
     void exclude(std::int64_t a, std::int64_t b) { detail::check(pairsieve_table_exclude(get(), a, b)); }
     void unexclude(std::int64_t a, std::int64_t b) { detail::check(pairsieve_table_unexclude(get(), a, b)); }
+    void force(std::int64_t a, std::int64_t b) { detail::check(pairsieve_table_force(get(), a, b)); }
+    void unforce(std::int64_t a, std::int64_t b) { detail::check(pairsieve_table_unforce(get(), a, b)); }
+    void exclude_bodies(std::int64_t a, std::int64_t b) { detail::check(pairsieve_table_exclude_bodies(get(), a, b)); }
+    void unexclude_bodies(std::int64_t a, std::int64_t b) {
+        detail::check(pairsieve_table_unexclude_bodies(get(), a, b));
+    }
+    void force_bodies(std::int64_t a, std::int64_t b) { detail::check(pairsieve_table_force_bodies(get(), a, b)); }
+    void unforce_bodies(std::int64_t a, std::int64_t b) { detail::check(pairsieve_table_unforce_bodies(get(), a, b)); }
 
 private:
+    template <class Question> bool ask(Question question, std::int64_t a, std::int64_t b) const {
+        return detail::get<std::uint8_t>(question, get(), a, b) != 0;
+    }
+
     std::unique_ptr<pairsieve_table, detail::Free> handle_;
 };
 

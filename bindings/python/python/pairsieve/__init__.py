@@ -8,7 +8,7 @@
 [[0, 1]]
 """
 
-from . import _native
+from . import _native, mujoco
 from ._bitmask import changes, compact
 from ._fields import Shape
 from ._layers import Layers
@@ -41,6 +41,7 @@ __all__ = [
     "changes",
     "compact",
     "engines",
+    "mujoco",
     "selected_backend",
 ]
 

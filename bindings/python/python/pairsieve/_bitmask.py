@@ -1,6 +1,7 @@
 """Using a bitmask. Pair `k` is bit `k % 64` of word `k // 64`."""
 
 import math
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,18 +24,23 @@ def compact(
 ) -> Array:
     """The rows of `values` that `bitmask` keeps, for arrays that travel beside the pairs.
 
-    `bitmask` comes from `FilterTable.bitmask`. `values` has a row a pair, of any shape and of any
-    dtype but `object`. The options are those of `FilterTable.filter`.
+    `bitmask` comes from `FilterTable.bitmask` or `FilterTable.mask`. `values` has a row for each pair,
+    of any shape and of any dtype but `object`. The options are those of `FilterTable.filter`. A set
+    bit past the end of `values` is ignored, with a warning.
 
     >>> table = FilterTable(body=[7, 7, 9])
     >>> compact(table.bitmask([[0, 1], [0, 2]]), [0.5, 1.5]).tolist()
     [1.5]
     """
-    words, values = _words(bitmask, "bitmask"), as_array(values, "values")
+    bitmask, values = as_array(bitmask, "bitmask"), as_array(values, "values")
     if values.dtype.hasobject:
         raise TypeError(f"values of dtype {values.dtype} cannot be moved as bytes; index them with FilterTable.mask")
     if values.ndim == 0:
         raise ValueError("values must have a row for each pair, not shape ()")
+    words = _packed(bitmask, len(values)) if bitmask.dtype == np.bool_ else _words(bitmask, "bitmask")
+    if len(words) == words_for(len(values)) and len(values) % WORD and int(words[-1]) >> len(values) % WORD:
+        message = f"bitmask keeps pairs past the end of the {len(values)} values; are they of another list?"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
     most = min(_native.count_bits(words), len(values))
     return compact_columns(sieve(backend, threads), words, most, [values], [out])[0]
 
@@ -78,6 +84,13 @@ def _is_in_place(column: Array, out: object) -> bool:
 
 def _row_bytes(column: Array) -> int:
     return column.itemsize * math.prod(column.shape[1:])
+
+
+def _packed(mask: Array, length: int) -> Array:
+    if mask.shape != (length,):
+        raise ValueError(f"the mask has shape {mask.shape}, but values has {length} rows")
+    packed = np.packbits(mask, bitorder="little")
+    return np.pad(packed, (0, -len(packed) % 8)).view("<u8").astype(np.uint64, copy=False)
 
 
 def _words(bitmask: ArrayLike, name: str) -> Array:

@@ -74,7 +74,7 @@ def index_vector(values: Any, name: str) -> Array:
 
 
 def index_pairs(values: Any, name: str) -> Array:
-    array = indices(values, name)
+    array = indices(list(values) if isinstance(values, Set) else values, name)
     if array.ndim == 2 and array.shape[1] == 2:
         return array
     if array.shape == (0,):

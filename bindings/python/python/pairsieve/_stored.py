@@ -12,20 +12,26 @@ from numpy.typing import DTypeLike
 from . import _native
 from ._fields import COLUMN_TYPES
 from ._integers import Array
+from ._listed import list_all
 
-VERSION = 1
+# Version 2 of a table adds these lists. One that has none is written as version 1, which any release opens.
+NEWER_LISTS = ("forced_pairs", "body_exclusions", "forced_bodies")
+TABLE_VERSION = 2
+LAYERS_VERSION = 1
 
 
 def store_table(table: _native.Table) -> dict[str, Any]:
     # Another thread may edit the original meanwhile.
     table = table.copy()
+    lists = {name: stored for name in NEWER_LISTS if (stored := _store(table.listed(name), np.int64))}
     return {
-        "version": VERSION,
+        "version": 2 if lists else 1,
         "engine": table.engine(),
         "shapes": len(table),
         "columns": {name: _store_column(column, COLUMN_TYPES[name]) for name, column in table.columns().items()},
-        "exclusions": _store(table.exclusions(), np.uint32),
+        "exclusions": _store(table.listed("exclusions"), np.uint32),
         "vacancies": _store(table.vacancies(), np.uint32),
+        **lists,
     }
 
 
@@ -33,18 +39,21 @@ def load_table(state: dict[str, Any], layers: _native.Layers | None) -> _native.
     columns = {
         name: _load_column(state["columns"][name], dtype, state["shapes"], name) for name, dtype in COLUMN_TYPES.items()
     }
-    table = _native.Table(state["engine"], layers, columns, _load(state["exclusions"], np.uint32).reshape(-1, 2))
+    table = _native.Table(state["engine"], layers, columns)
+    list_all(table, "exclusions", _load(state["exclusions"], np.uint32).reshape(-1, 2))
+    for name in NEWER_LISTS:
+        list_all(table, name, _load(state.get(name, b""), np.int64).reshape(-1, 2))
     for index in _load(state["vacancies"], np.uint32).tolist():
         table.remove(index)
     return table
 
 
 def store_layers(layers: _native.Layers) -> dict[str, Any]:
-    return {"version": VERSION, "names": layers.names(), "matrix": np.packbits(layers.matrix()).tobytes()}
+    return {"version": LAYERS_VERSION, "names": layers.names(), "matrix": np.packbits(layers.matrix()).tobytes()}
 
 
 def load_layers(state: dict[str, Any]) -> _native.Layers:
-    check_version(state)
+    check_version(state, LAYERS_VERSION)
     cells, packed = len(state["names"]) ** 2, _load(state["matrix"], np.uint8)
     if len(packed) != -(-cells // 8):
         raise ValueError(f"the pickle is damaged: its matrix does not fit its {len(state['names'])} layers")
@@ -61,11 +70,11 @@ def load_attributes(instance: object, state: dict[str, Any]) -> None:
     vars(instance).update(state.get("attributes", {}))
 
 
-def check_version(state: dict[str, Any]) -> None:
-    if state.get("version") != VERSION:
+def check_version(state: dict[str, Any], newest: int) -> None:
+    if state.get("version") not in range(1, newest + 1):
         raise ValueError(
             f"the pickle has format version {state.get('version')}, but pairsieve {_native.VERSION} "
-            f"reads version {VERSION}; upgrade pairsieve"
+            f"reads up to version {newest}; upgrade pairsieve"
         )
 
 

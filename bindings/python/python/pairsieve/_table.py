@@ -10,12 +10,13 @@ from . import _native, _stored
 from ._bitmask import words_for
 from ._fields import Shape, from_columns, shape_from, to_columns, unread_fields
 from ._find import FoundPairs, Options, PointOptions, Rows, Shifts, find
-from ._integers import Array, cast, check_range, index_pairs, indices, integer
+from ._integers import Array, cast, check_range, indices
 from ._layers import Layers, strings
 from ._layouts import Pairs, layout_of
 from ._layouts.base import AnyLayout
 from ._layouts.neighbors import Neighbors
-from ._layouts.sparse import SparseMatrix
+from ._layouts.sparse import PairSet, SparseMatrix
+from ._listed import ListedPairs, list_given
 from ._output import Output, check_room, front
 from ._query import boxes, points, query
 from ._reports import Breakdown, Explanation, Finding, breakdown_from, explanation_from, finding_from
@@ -29,7 +30,7 @@ Integer = TypeVar("Integer", bound=np.integer[Any])
 Sparse = TypeVar("Sparse", bound=SparseMatrix)
 
 
-class FilterTable:
+class FilterTable(ListedPairs):
     """The shapes that pairs point into, and the rule that decides between them.
 
     Each field has one value a shape, as a list or an array of any integer dtype, or is a single
@@ -50,8 +51,10 @@ class FilterTable:
         "and" or "or", read by the engine "rapier".
     layer, layers
         Each shape's layer, by name or number, and the `Layers` that decide in place of masks.
-    exclusions
-        An (N, 2) array of pairs that never collide, each in either order.
+    exclusions, body_exclusions
+        (N, 2) arrays of shapes, and of bodies, that never collide. Each pair is in either order.
+    forced_pairs, forced_bodies
+        The same for pairs that always collide, unless they are in different worlds.
     engine
         One of `engines()`, whose rule, field widths and defaults then apply. The default is the
         rule of Matter.js and Box2D at 64 bits.
@@ -77,6 +80,9 @@ class FilterTable:
         layer: ArrayLike | None = None,
         layers: Layers | None = None,
         exclusions: ArrayLike | None = None,
+        body_exclusions: ArrayLike | None = None,
+        forced_pairs: ArrayLike | None = None,
+        forced_bodies: ArrayLike | None = None,
         engine: str | None = None,
     ) -> None:
         fields = dict(
@@ -84,10 +90,9 @@ class FilterTable:
         )
         self._layers = layers
         columns = to_columns(fields, _native_layers(layers))
-        excluded = index_pairs([] if exclusions is None else exclusions, "exclusions")
-        shapes = max((len(column) for column in columns.values() if column is not None), default=0)
-        check_range(excluded, 0, shapes - 1, "exclusions", IndexError)
-        self._native = _native.Table(engine, _native_layers(layers), columns, cast(excluded, np.uint32, "exclusions"))
+        self._native = _native.Table(engine, _native_layers(layers), columns)
+        shapes = dict(exclusions=exclusions, forced_pairs=forced_pairs)
+        list_given(self._native, dict(shapes, body_exclusions=body_exclusions, forced_bodies=forced_bodies))
 
     # Finding
 
@@ -267,6 +272,8 @@ class FilterTable:
         backend: str | None = None,
     ) -> AnyLayout: ...
     @overload
+    def filter(self, pairs: PairSet, *, threads: int = 1, backend: str | None = None) -> PairSet: ...
+    @overload
     def filter(self, pairs: Sparse, *, threads: int = 1, backend: str | None = None) -> Sparse: ...
     @overload
     def filter(
@@ -276,8 +283,8 @@ class FilterTable:
         """The pairs that may collide, in input order and in the form and dtype of `pairs`.
 
         pairs
-            An (N, 2) array of any integer dtype, a tuple of two arrays, a SciPy CSR matrix, or one
-            of the layouts such as `Neighbors`.
+            An (N, 2) array of any integer dtype, a tuple of two arrays, a set of tuples, a SciPy
+            matrix in CSR, COO or DOK format, or one of the layouts such as `Neighbors`.
         out
             An array of the result's dtype, with room for the kept pairs. The result is a view of
             its front, and the rest may be overwritten. `out=pairs` filters in place.
@@ -389,6 +396,8 @@ class FilterTable:
         >>> table.count([[0, 1], [0, 2]])
         1
         """
+        if self._native.try_set(index, fields):
+            return
         shapes = indices(index, "index")
         if shapes.ndim > 1:
             raise ValueError(f"index must have at most one dimension, not shape {shapes.shape}")
@@ -401,20 +410,12 @@ class FilterTable:
         return self._native.insert(to_columns(fields, _native_layers(self._layers), 1))
 
     def remove(self, index: SupportsIndex) -> Shape:
-        """Takes a shape and its exclusions out, and returns the shape.
+        """Takes out a shape with its excluded and forced pairs, and returns the shape.
 
         Other indices stay valid, and pairs may still name the slot: it collides with nothing until
         `insert` reuses it.
         """
         return shape_from(self._native.remove(self._index(index)))
-
-    def exclude(self, a: SupportsIndex, b: SupportsIndex) -> bool:
-        """Makes `a` and `b` an excluded pair, in either order. Returns whether that is new."""
-        return self._native.exclude(self._index(a), self._index(b))
-
-    def unexclude(self, a: SupportsIndex, b: SupportsIndex) -> bool:
-        """Undoes `exclude`. Returns whether the pair was excluded."""
-        return self._native.unexclude(self._index(a), self._index(b))
 
     # Contents
 
@@ -437,14 +438,6 @@ class FilterTable:
         """A new array for each field, under the name that the constructor takes. Removed shapes have the defaults."""
         unread = unread_fields(_native_layers(self._layers))
         return {name: column for name, column in from_columns(self._native.columns()).items() if name not in unread}
-
-    def is_excluded(self, a: SupportsIndex, b: SupportsIndex) -> bool:
-        """Whether `a` and `b` are an excluded pair, in either order."""
-        return self._native.is_excluded(self._index(a), self._index(b))
-
-    def exclusions(self) -> NDArray[np.intp]:
-        """Each excluded pair once, lower index first, in ascending order."""
-        return self._native.exclusions().reshape(-1, 2).astype(np.intp)
 
     def vacancies(self) -> NDArray[np.intp]:
         """The slots of removed shapes, in the order of their removal. The last is reused first."""
@@ -471,16 +464,10 @@ class FilterTable:
         return {**_stored.store_table(self._native), "layers": self._layers, **added}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        _stored.check_version(state)
+        _stored.check_version(state, _stored.TABLE_VERSION)
         self._layers = state["layers"]
         self._native = _stored.load_table(state, _native_layers(self._layers))
         _stored.load_attributes(self, state)
-
-    def _index(self, value: SupportsIndex) -> int:
-        index = integer(value, "a shape's index")
-        if not 0 <= index < len(self):
-            raise IndexError(f"index {index} is outside the table of {len(self)} shapes")
-        return index
 
     def _shape_names(self, names: Iterable[str] | None) -> list[str]:
         if names is None:

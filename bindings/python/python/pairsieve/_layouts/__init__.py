@@ -1,5 +1,6 @@
 """Lists of pairs, as their owners hold them."""
 
+from collections.abc import Set
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -7,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from .base import Layout
 from .flat import BareArray, BareSplit
-from .sparse import Csr, SparseMatrix
+from .sparse import BareSet, PairSet, SparseMatrix, sparse_layout
 
-Pairs: TypeAlias = Layout | SparseMatrix | ArrayLike
+Pairs: TypeAlias = Layout | PairSet | SparseMatrix | ArrayLike
 
 
 def layout_of(pairs: Any) -> Layout:
@@ -20,5 +21,7 @@ def layout_of(pairs: Any) -> Layout:
     if isinstance(pairs, tuple) and len(pairs) == 2 and any(hasattr(part, "__array__") for part in pairs):
         return BareSplit(*pairs)
     if hasattr(pairs, "tocsr"):
-        return Csr(pairs)
+        return sparse_layout(pairs)
+    if isinstance(pairs, Set):
+        return BareSet(pairs)
     return BareArray(pairs)

@@ -1,0 +1,26 @@
+//! Failures, as the exceptions that a NumPy user expects.
+
+use pairsieve::Error;
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyValueError};
+use pyo3::prelude::*;
+
+pub fn exception(error: Error) -> PyErr {
+    match error {
+        Error::IndexOutOfRange { .. } | Error::NoSuchShape { .. } | Error::RemovedShape { .. } => {
+            PyIndexError::new_err(error.to_string())
+        }
+        Error::OutOfMemory { .. } | Error::TooManyPairs { .. } => {
+            PyMemoryError::new_err(error.to_string())
+        }
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// Raises `MemoryError` unless the system grants `count` times `bytes`. A refusal in the work that
+/// follows would abort the interpreter.
+pub fn expect_room(count: usize, bytes: usize, what: &str) -> PyResult<()> {
+    let mut probe = Vec::<u8>::new();
+    let granted = probe.try_reserve_exact(count.saturating_mul(bytes));
+    std::hint::black_box(probe);
+    granted.map_err(|_| PyMemoryError::new_err(format!("there is not enough memory for {what}")))
+}

@@ -1,0 +1,127 @@
+"""`pairsieve.mujoco` against the contacts that MuJoCo makes when all geoms overlap."""
+
+import pickle
+from collections import Counter
+from itertools import combinations
+
+import mujoco
+import numpy as np
+import pytest
+
+import pairsieve
+
+ARM = """
+<mujoco>
+  <worldbody>
+    <geom name="floor" size="1"/>
+    <body name="post"><geom size="1"/></body>
+    <body name="marker" mocap="true"><geom size="1"/></body>
+    <body name="upper_arm"><joint/><geom size="1"/>
+      <body name="forearm"><joint/><geom size="1"/>
+        <body name="hand"><geom name="palm" size="1"/><geom name="thumb" size="1"/></body>
+      </body>
+    </body>
+    <body name="ball"><freejoint/><geom size="1"/></body>
+    <body name="ghost"><freejoint/><geom name="mist" size="1" contype="2" conaffinity="2"/></body>
+  </worldbody>
+  <contact><exclude body1="ball" body2="hand"/><pair geom1="thumb" geom2="mist"/></contact>
+</mujoco>
+"""
+
+
+def random_model(rng):
+    bodies, geoms = ["world"], []
+
+    def some_geoms():
+        for _ in range(rng.choice([0, 1, 1, 2, 3])):
+            geoms.append(f"g{len(geoms)}")
+            contype, conaffinity = rng.choice([0, 1, 1, 1, 2, 3, -1, -(2**31)], 2)
+            place = " ".join(map(str, rng.random(3) / 10))
+            yield f'<geom name="{geoms[-1]}" size="1" pos="{place}" contype="{contype}" conaffinity="{conaffinity}"/>'
+
+    def some_bodies(depth):
+        for _ in range(rng.integers(depth == 0, max(5 - depth, 1))):
+            bodies.append(f"b{len(bodies)}")
+            joint = rng.choice(["", "", "<joint/>", '<joint type="ball"/>', *["<freejoint/>", "mocap"] * (depth == 0)])
+            yield f'<body name="{bodies[-1]}" mocap="{str(joint == "mocap").lower()}">{joint.replace("mocap", "")}'
+            yield '<inertial pos="0 0 0" mass="1" diaginertia="1 1 1"/>'
+            yield from (*some_geoms(), *some_bodies(depth + 1), "</body>")
+
+    def some_pairs(names, element, attribute):
+        pairs = list(combinations(names, 2))
+        for index in rng.permutation(len(pairs))[: rng.integers(0, 6)]:
+            first, second = rng.permutation(pairs[index])
+            yield f'<{element} {attribute}1="{first}" {attribute}2="{second}"/>'
+
+    tree = "".join([*some_geoms(), *some_bodies(0)])
+    contact = "".join([*some_pairs(bodies, "exclude", "body"), *some_pairs(geoms, "pair", "geom")])
+    flag = f'<option><flag filterparent="{rng.choice(["enable", "enable", "disable"])}"/></option><size memory="20M"/>'
+    text = f"<mujoco>{flag}<worldbody>{tree}</worldbody><contact>{contact}</contact></mujoco>"
+    return mujoco.MjModel.from_xml_string(text)
+
+
+def contacts(model):
+    data = mujoco.MjData(model)
+    mujoco.mj_kinematics(model, data)
+    mujoco.mj_collision(model, data)
+    return {tuple(sorted(pair)) for pair in data.contact.geom.tolist()}
+
+
+def test_random_models(rng):
+    lines = Counter()
+    for _ in range(400):
+        model = random_model(rng)
+        table, pairs = pairsieve.mujoco.table(model), set(combinations(range(model.ngeom), 2))
+        expected = contacts(model)
+        for backend in pairsieve.available_backends():
+            assert table.filter(pairs, backend=backend) == expected
+        for pair in list(pairs)[:20]:
+            why = table.explain(*pair)
+            assert (why.keep, "Reason: " in str(why)) == (pair in expected, True)
+            lines[why.line] += 1
+    assert min(lines[line] for line in ("forced", "body", "static", "excluded", "masks")) > 10, lines
+
+
+def test_clones_share_their_pairs_and_never_meet():
+    model = mujoco.MjModel.from_xml_string(ARM)
+    one, many = pairsieve.mujoco.table(model), pairsieve.mujoco.table(model, worlds=300)
+    corners = np.zeros((len(many), 3))
+    expected = {(a + start, b + start) for a, b in contacts(model) for start in range(0, len(many), model.ngeom)}
+    assert set(map(tuple, many.overlaps(corners, corners + 1).tolist())) == expected
+    assert len(many.exclusions()) == len(many.forced_pairs()) == 0
+    assert many.body_exclusions().tolist() == one.body_exclusions().tolist()
+    assert many.explain(0, model.ngeom).line == "world"
+    assert "of world 2" in str(many.explain("ball", 2 * model.ngeom))
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "keep", "reason"),
+    [
+        ("upper_arm", "forearm", False, "forearm is the child of upper_arm"),
+        ("palm", "upper_arm", False, "hand is welded to forearm, forearm is the child of upper_arm"),
+        ("palm", "thumb", False, "both geoms belong to hand"),
+        ("forearm", "palm", False, "forearm and hand are welded together"),
+        ("marker", "post", False, "neither marker nor post has a degree of freedom"),
+        ("ball", "palm", False, "an <exclude> lists ball and hand"),
+        ("mist", "thumb", True, "a <pair> lists mist and thumb"),
+        ("mist", "floor", False, "neither geom's contype"),
+        ("floor", "upper_arm", True, "the contype of geom 3 and the conaffinity of floor share 0x1"),
+    ],
+)
+def test_explain_speaks_of_the_model_even_after_pickling(a, b, keep, reason):
+    table = pickle.loads(pickle.dumps(pairsieve.mujoco.table(mujoco.MjModel.from_xml_string(ARM)).copy()))
+    why = table.explain(a, b)
+    assert (why.keep, reason in why.reason, reason in str(why)) == (keep, True, True), why
+
+
+def test_bad_input():
+    model = mujoco.MjModel.from_xml_string(ARM)
+    with pytest.raises(TypeError, match="not str"):
+        pairsieve.mujoco.table(ARM)
+    for worlds in (0, 2**31):
+        with pytest.raises(ValueError, match="worlds must be from 1"):
+            pairsieve.mujoco.table(model, worlds)
+    for name, message in [("hand", r"geoms \[5, 6\]"), ("foot", "no geom or body"), ("", "no geom or body")]:
+        with pytest.raises(ValueError, match=message):
+            pairsieve.mujoco.table(model).explain(name, 0)
+    assert len(pairsieve.mujoco.table(mujoco.MjModel.from_xml_string("<mujoco/>"), 3)) == 0
