@@ -139,7 +139,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
         Some(kept)
     }
 
-    /// Shows `visit` each pair with its verdict, one at a time, up to the first bad index.
+    /// Shows `visit` each pair with its verdict, one at a time, until it returns `false` or an index is bad.
     pub fn each_pair(&self, mut visit: impl FnMut([usize; 2], bool) -> bool) -> Result<()> {
         let (mut cursor, mut staging, mut columns) =
             (Cursor::default(), Staging::default(), Columns::ZERO);

@@ -182,10 +182,10 @@ static inline pairsieve_status pairsieve_view_collides(const pairsieve_view *vie
         const int in_one_group = ((first & view->group_mask) != 0) & (((first ^ second) & view->group_mask) == 0);
         const int joins = ((first | second) & view->join_mask) != 0;
         const int classes_meet = (int)(view->words[first % 64] >> second % 64 & 1);
-        int is_kept = (in_one_group & joins) | (!in_one_group & classes_meet);
+        int is_kept = (in_one_group & joins) | ((in_one_group == 0) & classes_meet);
         if (view->ids) {
             const uint32_t *p = view->ids + 2 * i, *q = view->ids + 2 * j;
-            is_kept &= ((p[0] == q[0]) | !p[0] | !q[0]) & ((p[1] != q[1]) | !p[1]);
+            is_kept &= ((p[0] == q[0]) | (p[0] == 0) | (q[0] == 0)) & ((p[1] != q[1]) | (p[1] == 0));
         }
         *keep = (uint8_t)is_kept;
         if (!view->asks_if_kept || !is_kept) return PAIRSIEVE_OK;
