@@ -44,6 +44,8 @@ mod rule;
 mod sieve;
 mod table;
 
+#[doc(hidden)]
+pub use advice::suggest::closest;
 pub use advice::{
     Breakdown, Direction, DroppedKinds, Explanation, Finding, Kind, Layers, Names, Problem,
     Severity, check, explain,

@@ -8,18 +8,27 @@ mod bench;
 mod commands;
 mod escape;
 pub mod input;
+mod memory;
 mod message;
 mod nesting;
 mod npy;
 mod output;
+pub mod scene;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+pub use memory::Allocator;
 
 /// Runs the program. The status is 0 when done, 1 for bad input and 2 for bad usage.
 pub fn main() -> ExitCode {
-    commands::Cli::parse().run().unwrap_or_else(|error| {
+    let outcome = match commands::Cli::try_parse() {
+        Ok(cli) => cli.run(),
+        // clap would print help and the version without checking the write.
+        Err(text) if !text.use_stderr() => output::print(text).map(|()| ExitCode::SUCCESS),
+        Err(usage) => usage.exit(),
+    };
+    outcome.unwrap_or_else(|error| {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
             usage.exit();
         }

@@ -37,3 +37,13 @@ pub fn shown(value: &str) -> String {
     };
     format!("`{}{rest}`", escape::terminal(start))
 }
+
+/// Quotes the first few of `names`, and counts the rest.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let first = Vec::from_iter(names.by_ref().take(8).map(|name| shown(name.as_ref()))).join(", ");
+    match names.count() {
+        0 => first,
+        more => format!("{first}, and {more} more"),
+    }
+}

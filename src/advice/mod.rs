@@ -5,7 +5,7 @@ mod check;
 mod explain;
 mod layers;
 mod names;
-mod suggest;
+pub(crate) mod suggest;
 
 pub use breakdown::{Breakdown, DroppedKinds, Kind};
 pub use check::{Finding, Problem, Severity, check};

@@ -4,29 +4,43 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use pairsieve::{Backend, Engine, Rule};
+use pairsieve::{Backend, Engine};
 
-use crate::input::scene::Scene;
 use crate::message::{self, is_stdin};
+use crate::scene::Scene;
 
 /// The arguments that every command on a filters file takes.
 #[derive(clap::Args)]
 pub struct SceneArgs {
-    /// A table or JSON with one shape a row, index 0 first; - is standard input
+    /// A table or JSON with one shape per row, index 0 first, or a saved scene; - is standard input
     pub filters: PathBuf,
     /// Use this engine's rule, field widths and defaults [default: the rule of Matter.js and Box2D, at 64 bits]
     #[arg(long, value_name = "NAME", value_parser = engine_parser(), ignore_case = true)]
     pub engine: Option<Engine>,
-    /// A file of named layers, so that a shape can give a `layer` in place of its masks
+    /// A file of named layers, or Unity's layer matrix, so that a shape can give a `layer` in place of its masks
     #[arg(long, value_name = "FILE")]
     pub layers: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
 pub struct ExcludeArg {
-    /// Pairs that never collide, each in either order: .npy or two columns of text
+    /// Pairs that never collide: shapes by index or name, bodies under `body1,body2`, or an SRDF
     #[arg(long, value_name = "PAIRS")]
     pub exclude: Option<PathBuf>,
+    /// The index that the exclusions give the first shape [default: 0, or 1 with --one-based]
+    #[arg(long, value_name = "0|1", requires = "exclude", value_parser = clap::value_parser!(u32).range(0..=1))]
+    pub exclude_base: Option<u32>,
+}
+
+impl ExcludeArg {
+    pub fn path(&self) -> Option<&Path> {
+        self.exclude.as_deref()
+    }
+
+    /// The file, and the index of its first shape, which is `base` unless the user chose one.
+    pub fn counting_from(&self, base: u32) -> Option<(&Path, u32)> {
+        Some((self.path()?, self.exclude_base.unwrap_or(base)))
+    }
 }
 
 #[derive(clap::Args)]
@@ -90,10 +104,9 @@ impl SceneArgs {
             .collect()
     }
 
-    pub fn load(&self, exclude: Option<&Path>) -> Result<Scene> {
-        expect_one_stdin(&self.paths(exclude))?;
-        let rule = self.engine.map(Rule::from).unwrap_or_default();
-        Scene::read(&self.filters, &rule, self.layers.as_deref(), exclude)
+    pub fn load(&self, exclude: Option<(&Path, u32)>) -> Result<Scene> {
+        expect_one_stdin(&self.paths(exclude.map(|(path, _)| path)))?;
+        Scene::read(&self.filters, self.engine, self.layers.as_deref(), exclude)
     }
 }
 

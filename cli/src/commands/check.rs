@@ -32,11 +32,36 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         ))?;
     }
     let is_warning = |finding: &&pairsieve::Finding| finding.severity() != Severity::Note;
-    let warnings = findings.iter().filter(is_warning).count();
+    let mut warnings = findings.iter().filter(is_warning).count();
+    let mut notes = findings.len() - warnings;
+    // A part that kept the default filter is ordinary. One that was given its own was meant to use it.
+    let default = scene.table.rule().default_filter();
+    for (kind, count, is_default) in [
+        ("warning", &mut warnings, false),
+        ("note", &mut notes, true),
+    ] {
+        let mut parts = scene
+            .file
+            .overruled
+            .iter()
+            .filter(|(_, own)| (*own == default) == is_default);
+        if let Some(&(first, _)) = parts.next() {
+            let (remark, place) = (
+                scene.ignored_filter(first).unwrap_or_default(),
+                scene.place(first),
+            );
+            let parts = counted(parts.count() + 1, "such part");
+            output::print(format_args!(
+                "{kind}: {remark}\n  first of {parts}: {}\n\n",
+                escape::terminal(&place)
+            ))?;
+            *count += 1;
+        }
+    }
     message::note(format_args!(
         "{} and {} in {} ({})",
         counted(warnings, "warning"),
-        counted(findings.len() - warnings, "note"),
+        counted(notes, "note"),
         counted(scene.table.len(), "shape"),
         scene.table.rule(),
     ));

@@ -11,7 +11,7 @@ use crate::output;
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
-    /// The first shape: its index, counting from 0, or its name
+    /// The first shape: its index, counting from 0, its name, or the name of its body
     #[arg(allow_negative_numbers = true)]
     a: String,
     /// The second shape
@@ -22,11 +22,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let exclude = args.exclude.exclude.as_deref();
-    output::refuse_stdout(&args.scene.paths(exclude))?;
-    let scene = args.scene.load(exclude)?;
+    output::refuse_stdout(&args.scene.paths(args.exclude.path()))?;
+    let scene = args.scene.load(args.exclude.counting_from(0))?;
     let (a, b) = (scene.shape_named(&args.a)?, scene.shape_named(&args.b)?);
     let explanation = pairsieve::explain(&scene.table, a, b, scene.report_names())?;
     output::print(format_args!("{explanation}\n"))?;
+    for remark in [a, b]
+        .iter()
+        .take(if a == b { 1 } else { 2 })
+        .filter_map(|&shape| scene.ignored_filter(shape))
+    {
+        output::print(format_args!("note: {remark}\n"))?;
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{row, source};
+use super::{foreign, source};
 
 /// The longest line, in bytes. A table must also begin within this many bytes.
 pub const MAX_LINE: usize = 1 << 20;
@@ -13,25 +13,25 @@ pub const MAX_LINE: usize = 1 << 20;
 /// The most lines that are searched for a header, not counting blank ones.
 const MAX_HEAD_LINES: usize = 10_000;
 
-/// Files that people pass by mistake, by their first bytes.
-const NOT_A_TABLE: [(&[u8], &str); 5] = [
-    (b"<?xml", XML),
-    (b"<mujoco", XML),
-    (
-        b"\x93NUMPY",
-        "an .npy array, where text is expected; is it in the right place among the arguments?",
-    ),
-    (
-        b"PK\x03\x04",
-        "a zip archive, such as .xlsx or .npz; save it as CSV or .npy",
-    ),
-    (
-        b"\x1f\x8b",
-        "compressed; pipe it through `gunzip` and read standard input as `-`",
-    ),
+/// What spreadsheets write for a failed formula. These look like comments, but are cells.
+const FORMULA_ERRORS: [&str; 8] = [
+    "#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!", "#SPILL!",
 ];
 
-const XML: &str = "XML; save the values as CSV";
+/// A line with its number.
+pub type Line<'a> = (u64, Cow<'a, str>);
+
+/// The text after the comment mark, if the whole of `line` is a comment.
+pub fn comment(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let text = line.strip_prefix('#').or_else(|| line.strip_prefix("//"))?;
+    (!FORMULA_ERRORS.iter().any(|error| line.starts_with(error))).then_some(text)
+}
+
+/// Whether `line` holds more than a comment or empty cells.
+pub fn is_content(line: &str) -> bool {
+    comment(line).is_none() && !line.trim_matches([',', ';', ' ', '\t', '"']).is_empty()
+}
 
 /// Lines that end in LF, CRLF or CR.
 pub struct Lines<'a> {
@@ -55,16 +55,6 @@ impl<'a> Lines<'a> {
             number: 0,
         };
         lines.refill()?;
-        if let Some((_, what)) = NOT_A_TABLE
-            .iter()
-            .find(|(magic, _)| lines.buffer.starts_with(magic))
-        {
-            bail!("this is {what}");
-        }
-        ensure!(
-            !lines.buffer.iter().take(4).any(|&byte| byte == 0),
-            "this is binary data, or UTF-16 without a byte-order mark; save it as UTF-8 text"
-        );
         Ok(lines)
     }
 
@@ -74,7 +64,8 @@ impl<'a> Lines<'a> {
     }
 
     /// The first lines that are not blank, with their numbers. They stay unread.
-    pub fn head(&self) -> Result<Vec<(u64, Cow<'_, str>)>> {
+    pub fn head(&self) -> Result<Vec<Line<'_>>> {
+        foreign::refuse(self.buffered())?;
         let (mut head, mut rest, mut number) = (Vec::new(), self.buffered(), self.number);
         while head.len() < MAX_HEAD_LINES
             && let Some((length, next)) = self.first_line(rest)
@@ -87,7 +78,7 @@ impl<'a> Lines<'a> {
             rest = &rest[next..];
         }
         let is_whole_text = self.exhausted && rest.is_empty();
-        if !is_whole_text && head.iter().all(|(_, line)| row::comment(line).is_some()) {
+        if !is_whole_text && head.iter().all(|(_, line)| comment(line).is_some()) {
             ensure!(number > self.number, too_long(number + 1));
             bail!(
                 "line {number}: no row yet, at the limit of {MAX_HEAD_LINES} comments or {MAX_LINE} bytes above a table"
@@ -96,15 +87,19 @@ impl<'a> Lines<'a> {
         Ok(head)
     }
 
+    /// The unread bytes at hand, which start with a whole line unless that is too long.
+    pub fn peek(&mut self) -> io::Result<&[u8]> {
+        if !self.exhausted && self.first_line(self.buffered()).is_none() {
+            self.refill()?;
+        }
+        Ok(self.buffered())
+    }
+
     /// The next line, without its end.
     pub fn read(&mut self) -> Result<Option<Cow<'_, str>>> {
-        let mut found = self.first_line(self.buffered());
-        if found.is_none() && !self.exhausted {
-            self.refill()?;
-            found = self.first_line(self.buffered());
-        }
+        self.peek()?;
         let start = self.start;
-        match found {
+        match self.first_line(self.buffered()) {
             Some((length, next)) if length <= MAX_LINE => {
                 self.consume(next, 1);
                 Ok(Some(source::decode(&self.buffer[start..start + length])))
@@ -153,47 +148,12 @@ impl<'a> Lines<'a> {
         self.buffer.drain(..self.start);
         self.start = 0;
         let room = MAX_LINE + "\r\n".len() - self.buffer.len();
-        let read = self
-            .reader
-            .by_ref()
-            .take(room as u64)
-            .read_to_end(&mut self.buffer)?;
-        self.exhausted = read < room;
+        let mut next = self.reader.by_ref().take(room as u64);
+        self.exhausted = next.read_to_end(&mut self.buffer)? < room;
         Ok(())
     }
 }
 
 fn too_long(line: u64) -> String {
     format!("line {line}: longer than the limit of {MAX_LINE} bytes")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn lengths(text: &str) -> Result<Vec<usize>> {
-        let (mut lines, mut lengths) = (Lines::new(text.as_bytes())?, Vec::new());
-        while let Some(line) = lines.read()? {
-            lengths.push(line.len());
-        }
-        Ok(lengths)
-    }
-
-    #[test]
-    fn a_line_end_counts_once_wherever_the_buffer_ends() {
-        for end in ["\n", "\r", "\r\n"] {
-            for length in MAX_LINE - 5..=MAX_LINE {
-                let text = format!("a{end}{}{end}bc", "x".repeat(length));
-                assert_eq!(lengths(&text).unwrap(), [1, length, 2]);
-            }
-        }
-    }
-
-    #[test]
-    fn a_line_past_the_limit_is_refused() {
-        for (length, end) in [(1, ""), (1, "\n"), (2, ""), (9, "\n")] {
-            let error = lengths(&format!("a\n{}{end}", "x".repeat(MAX_LINE + length))).unwrap_err();
-            assert_eq!(error.to_string(), too_long(2));
-        }
-    }
 }

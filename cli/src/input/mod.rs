@@ -1,19 +1,21 @@
-//! Readers of the files that users bring.
+//! Readers of the files that users bring: a folder for each kind of input, a file for each format.
 //!
 //! An ordinary file gives the same result as a clean one, and an ambiguous one is an error that
 //! names the cause. Parsers take bytes and name the place; their callers add the file's name.
 
 pub mod coordinates;
+pub mod exclusions;
 pub mod filters;
+mod foreign;
+mod json;
 pub mod layers;
 mod lines;
 pub mod number;
 pub mod pairs;
 mod row;
-pub(crate) mod scene;
 mod source;
 
-pub use source::read_text;
+pub use source::{Source, read_text, with_file};
 
 /// A column's name without the letter case and punctuation that people vary.
 fn bare(name: &str) -> String {

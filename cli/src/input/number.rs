@@ -1,6 +1,6 @@
 //! Numbers as people and programs write them. Whole ones are read exactly, never through a float.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::message::shown;
 
@@ -17,26 +17,38 @@ const NOT_A_NUMBER: &str = "is not a number such as 6, -1, 0x6, 0b110, 1<<2 or 0
 const TOO_WIDE: &str = "does not fit 64 bits";
 const AMBIGUOUS: &str =
     "may hold a decimal point or a thousands separator; write the number without it";
+const PADDED: &str =
+    "could be decimal, hex or binary; begin it with 0x or 0b, or drop the leading zeros";
 const ROUNDED: &str =
     "may have been rounded by a spreadsheet or a float; write every digit, or use hex";
 
-/// A category or a mask. A negative value is two's complement, and a shift must stay below `bits`.
+/// A category or a mask. A shift must stay below `bits`.
 pub fn bit_field(text: &str, bits: u32) -> Result<u64> {
     if text.eq_ignore_ascii_case("all") {
         return Ok(u64::MAX);
     }
+    let value = word(text, bits)?;
+    let is_padded = decimals(text).any(|(digits, value)| digits.starts_with('0') && value >= 10);
+    ensure!(!is_padded, "{} {PADDED}", shown(text));
+    Ok(value)
+}
+
+/// Any 64 bits. A negative value is two's complement.
+pub fn word(text: &str, bits: u32) -> Result<u64> {
     let value = evaluate(text, bits)?;
     let fitted = u64::try_from(value).or(i64::try_from(value).map(i64::cast_unsigned));
-    let value = fitted.map_err(|_| anyhow!("{} {TOO_WIDE}", shown(text)))?;
-    for (digits, value) in decimals(text) {
-        ensure!(
-            !digits.starts_with('0') || value < 10,
-            "{} could be decimal, hex or binary; begin it with 0x or 0b, or drop the leading zeros",
-            shown(text)
-        );
-        ensure!(!is_rounded_bit(value), "{} {ROUNDED}", shown(text));
+    fitted.map_err(|_| anyhow!("{} {TOO_WIDE}", shown(text)))
+}
+
+pub fn flag(text: &str) -> Result<bool> {
+    match &*text.to_ascii_lowercase() {
+        "false" | "no" => Ok(false),
+        "true" | "yes" => Ok(true),
+        _ => match whole(text) {
+            Ok(value @ (0 | 1)) => Ok(value == 1),
+            _ => bail!("{} is not 0, 1, true or false", shown(text)),
+        },
     }
-    Ok(value)
 }
 
 /// A group, a body or a world.
@@ -67,21 +79,31 @@ pub fn real(text: &str, has_decimal_commas: bool) -> Result<f64> {
 /// Whether `text` is meant as a number, be it a valid one or not, rather than as a name.
 pub fn is_meant(text: &str) -> bool {
     let digits = text.trim_start_matches(['-', '\u{2212}', '+', '.', '(', '~']);
-    digits.starts_with(char::is_numeric)
-        || ["nan", "na", "null", "none", "inf", "#n/a"]
-            .iter()
-            .any(|word| digits.eq_ignore_ascii_case(word))
+    digits.starts_with(char::is_numeric) || is_placeholder(digits)
+}
+
+/// Whether `text` is what programs write for a missing value.
+pub fn is_placeholder(text: &str) -> bool {
+    let words = ["nan", "na", "null", "none", "inf", "#n/a", "<na>"];
+    words.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 /// Whether `text` has a long decimal with only the digits that a spreadsheet or JavaScript keeps.
-pub fn may_be_rounded(text: &str) -> bool {
+///
+/// A rounded single bit is an error, unless the format `is_exact`.
+pub fn may_be_rounded(text: &str, is_exact: bool) -> Result<bool> {
+    if text.len() < 16 {
+        return Ok(false);
+    }
+    let is_bit = decimals(text).any(|(_, value)| is_rounded_bit(value));
+    ensure!(is_exact || !is_bit, "{} {ROUNDED}", shown(text));
     let is_rounded = |(digits, value): (&str, u64)| {
         let float = value as f64;
         let has_15_digits = digits.len() > 16 && digits.bytes().skip(15).all(|b| b == b'0');
         has_15_digits
             || (float as u64 != value && digits.ends_with('0') && float.to_string() == digits)
     };
-    text.len() > 16 && decimals(text).any(is_rounded)
+    Ok(is_bit || decimals(text).any(is_rounded))
 }
 
 /// The digits and the magnitude of each decimal integer in an expression.
@@ -101,9 +123,8 @@ fn is_rounded_bit(value: u64) -> bool {
     let step = 10_u64.pow(value.ilog10() - 14);
     let nearby = [Some(1 << value.ilog2()), value.checked_next_power_of_two()];
     nearby.into_iter().flatten().any(|bit| {
-        let has_15_digits = value.is_multiple_of(step) && value.abs_diff(bit) < step;
-        has_15_digits
-            || (value.abs_diff(bit) < step && (bit as f64).to_string() == value.to_string())
+        let is_shortened = || (bit as f64).to_string() == value.to_string();
+        value.abs_diff(bit) < step && (value.is_multiple_of(step) || is_shortened())
     })
 }
 
@@ -180,12 +201,7 @@ impl Parser<'_> {
             );
             return Ok(value);
         }
-        let is_end = |byte| matches!(byte, b'|' | b'<' | b')');
-        let end = self
-            .rest
-            .bytes()
-            .position(is_end)
-            .unwrap_or(self.rest.len());
+        let end = self.rest.find(['|', '<', ')']).unwrap_or(self.rest.len());
         let (token, rest) = self.rest.split_at(end);
         self.rest = rest;
         literal(token.trim_end())
@@ -193,10 +209,8 @@ impl Parser<'_> {
 
     fn take(&mut self, symbol: &str) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest
-            .strip_prefix(symbol)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let after = self.rest.strip_prefix(symbol);
+        after.map(|rest| self.rest = rest).is_some()
     }
 }
 
@@ -209,58 +223,36 @@ fn literal(token: &str) -> Result<i128> {
     let magnitude = match unsigned.as_bytes() {
         [b'0', b'x' | b'X', digits @ ..] => integer(digits, 16)?,
         [b'0', b'b' | b'B', digits @ ..] => integer(digits, 2)?,
-        digits
-            if digits
-                .iter()
-                .any(|byte| matches!(byte, b'.' | b',' | b'e' | b'E')) =>
-        {
-            whole_float(unsigned)?
-        }
+        _ if unsigned.contains(['.', ',', 'e', 'E']) => whole_float(unsigned)?,
         digits => integer(digits, 10)?,
     };
     Ok(sign * i128::from(magnitude))
 }
 
 fn integer(digits: &[u8], radix: u32) -> Result<u64> {
+    let is_digit = |&byte: &u8| char::from(byte).is_digit(radix);
+    let kept = Vec::from_iter(digits.iter().copied().filter(|&byte| byte != b'_'));
     ensure!(
-        digits.first().is_some_and(|&first| first != b'_'),
+        digits.first().is_some_and(is_digit) && kept.iter().all(is_digit),
         NOT_A_NUMBER
     );
-    let mut value = Some(0_u64);
-    for &byte in digits.iter().filter(|&&byte| byte != b'_') {
-        let Some(digit) = char::from(byte).to_digit(radix) else {
-            bail!(NOT_A_NUMBER)
-        };
-        value = value.and_then(|value| value.checked_mul(radix.into())?.checked_add(digit.into()));
-    }
-    value.ok_or_else(|| anyhow!(TOO_WIDE))
+    u64::from_str_radix(str::from_utf8(&kept)?, radix).map_err(|_| anyhow!(TOO_WIDE))
 }
 
 /// Reads `8.0`, `8,0` or `8.000e+00`, if the text shows that no digit was lost.
 fn whole_float(text: &str) -> Result<u64> {
-    let (mantissa, exponent) = match text.split_once(['e', 'E']) {
-        Some((mantissa, exponent)) => (mantissa, Some(exponent)),
-        None => (text, None),
-    };
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (units, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
-    ensure!(
-        !units.is_empty()
-            && units
-                .bytes()
-                .chain(fraction.bytes())
-                .all(|byte| byte.is_ascii_digit()),
-        NOT_A_NUMBER
-    );
-    ensure!(
-        exponent.is_some() || fraction.len() != 3 || units.len() > 3 || units == "0",
-        AMBIGUOUS
-    );
-    let exponent: i16 = exponent
-        .unwrap_or("0")
-        .parse()
-        .map_err(|_| anyhow!(NOT_A_NUMBER))?;
-
     let mut digits = [units, fraction].concat();
+    let is_sound = !units.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let exponent = exponent
+        .parse::<i16>()
+        .ok()
+        .filter(|_| is_sound)
+        .context(NOT_A_NUMBER)?;
+    let is_clear = mantissa != text || fraction.len() != 3 || units.len() > 3 || units == "0";
+    ensure!(is_clear, AMBIGUOUS);
+
     let point = units.len().saturating_add_signed(exponent.into());
     if point > digits.len() {
         // R writes 100000 as 1e+05. Anything longer that needs zeros added has lost digits.
@@ -272,13 +264,6 @@ fn whole_float(text: &str) -> Result<u64> {
         fraction.bytes().all(|digit| digit == b'0'),
         "is not a whole number"
     );
-    let value = if whole.is_empty() {
-        Ok(0)
-    } else {
-        whole.parse()
-    };
-    value
-        .ok()
-        .filter(|&value| value < FLOAT_LIMIT)
-        .ok_or_else(|| anyhow!(ROUNDED))
+    let value = if whole.is_empty() { "0" } else { whole }.parse().ok();
+    value.filter(|&value| value < FLOAT_LIMIT).context(ROUNDED)
 }

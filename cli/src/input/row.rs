@@ -1,21 +1,19 @@
 //! Splits the lines of a table into cells.
 //!
-//! A general CSV reader would lose rows here without a word: it lets an unclosed quote swallow the
-//! rest of the file, and takes `#N/A` for a comment. A lost row renumbers every later shape.
+//! The `csv` crate would lose rows here without a word: it lets an unclosed quote swallow the rest
+//! of the file, and takes `#N/A` for a comment. A lost row renumbers every later shape. Nor does it
+//! split at runs of blanks, or end a row at a comment.
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, bail};
 
-use super::lines::Lines;
+use super::lines::{Lines, comment};
+use super::number;
+use crate::message::shown;
 
 /// The most lines that a row may span through quoted cells.
 const MAX_ROW_LINES: u64 = 32;
-
-/// What spreadsheets write for a failed formula. These look like comments, but are cells.
-const FORMULA_ERRORS: [&str; 8] = [
-    "#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!", "#SPILL!",
-];
 
 /// What stands between cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,24 +34,37 @@ impl Separator {
         byte == self as u8 || (self == Self::Blanks && byte == b'\t')
     }
 
+    /// The cells of `line` alone, without empty ones at its end, unless its quotes do not pair up.
+    pub fn split(self, line: &str) -> Option<Vec<String>> {
+        // A first column of row numbers may be headed `#`.
+        let mut row = Row::new(self, [Content::Text]);
+        row.split(line).ok()?;
+        let cells = (0..row.filled_len()).map(|column| row.cell(column).into());
+        Some(cells.collect())
+    }
+
+    /// Each way to split `line` into two or more cells.
+    pub fn splits(line: &str) -> impl Iterator<Item = (Self, Vec<String>)> {
+        let split = |by: Self| Some((by, by.split(line).filter(|cells| cells.len() >= 2)?));
+        Self::ALL.into_iter().filter_map(split)
+    }
+
+    fn starts(self, text: &str) -> bool {
+        text.bytes().next().is_some_and(|byte| self.matches(byte))
+    }
+
     fn skip_padding(self, text: &str) -> &str {
-        if text.as_bytes().first().is_none_or(u8::is_ascii_graphic) {
-            return text;
-        }
         text.trim_start_matches(|c: char| c.is_whitespace() && (c != '\t' || self != Self::Tab))
     }
 }
 
-/// The text after the comment mark, if the whole of `line` is a comment.
-pub fn comment(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let text = line.strip_prefix('#').or_else(|| line.strip_prefix("//"))?;
-    (!FORMULA_ERRORS.iter().any(|error| line.starts_with(error))).then_some(text)
-}
-
-/// Whether `line` holds more than a comment or empty cells.
-pub fn is_content(line: &str) -> bool {
-    comment(line).is_none() && !line.trim_matches([',', ';', ' ', '\t', '"']).is_empty()
+/// What a column holds, which decides whether `#` or `//` starts a comment in it.
+#[derive(Clone, Copy)]
+pub enum Content {
+    Number,
+    Text,
+    /// A number or a name, such as `arm#1`. After a name, a comment's mark stands between spaces.
+    Either,
 }
 
 enum BadQuote {
@@ -61,38 +72,24 @@ enum BadQuote {
     TextAfter,
 }
 
-/// The cells of one row, unquoted and trimmed. Its storage is reused from row to row.
+/// The cells of one row. Its storage is reused from row to row.
 pub struct Row {
     separator: Separator,
-    /// For each column, whether it holds free text, in which `#` starts no comment.
-    free_text: Vec<bool>,
+    contents: Vec<Content>,
     text: String,
-    cells: Vec<Range<usize>>,
-    is_comment: bool,
+    pub cells: Vec<Range<usize>>,
+    pub is_comment: bool,
 }
 
 impl Row {
-    pub fn new(separator: Separator, free_text: Vec<bool>) -> Self {
+    pub fn new(separator: Separator, contents: impl IntoIterator<Item = Content>) -> Self {
         Self {
             separator,
-            free_text,
+            contents: Vec::from_iter(contents),
             text: String::new(),
             cells: Vec::new(),
             is_comment: false,
         }
-    }
-
-    /// The cells of `line` alone, without empty ones at its end, unless its quotes do not pair up.
-    pub fn cells_of(line: &str, separator: Separator) -> Option<Vec<String>> {
-        // A first column of row numbers may be headed `#`.
-        let mut row = Self::new(separator, vec![true]);
-        row.split(line).ok()?;
-        Some(
-            row.cells()
-                .take(row.filled_len())
-                .map(String::from)
-                .collect(),
-        )
     }
 
     /// Reads the next row, and returns the number of its first line.
@@ -100,69 +97,51 @@ impl Row {
     /// A blank line has no cells. A comment line is split like any other, for callers to inspect.
     pub fn read(&mut self, lines: &mut Lines) -> Result<Option<u64>> {
         let first = lines.number() + 1;
-        let Some(line) = lines.read()? else {
+        let Some(mut line) = lines.read()? else {
             return Ok(None);
         };
         self.is_comment = comment(&line).is_some();
-        let mut outcome = self.split(&line);
-        if outcome.is_ok() || self.is_comment {
-            return Ok(Some(first));
-        }
-        let mut joined = line.into_owned();
-        while matches!(outcome, Err(BadQuote::Unclosed))
-            && lines.number() + 1 - first < MAX_ROW_LINES
+        while let Err(bad) = self.split(&line)
+            && !self.is_comment
         {
-            let Some(line) = lines.read()? else { break };
-            joined.extend(["\n", &line]);
-            outcome = self.split(&joined);
+            let start = line.into_owned();
+            let may_go_on = lines.number() + 1 - first < MAX_ROW_LINES;
+            line = match (bad, lines.read()?) {
+                (BadQuote::Unclosed, Some(next)) if may_go_on => format!("{start}\n{next}").into(),
+                (BadQuote::Unclosed, _) => {
+                    bail!("line {first}: a quote is not closed within {MAX_ROW_LINES} lines")
+                }
+                _ => bail!("line {first}: text follows a closing quote; is a quote missing?"),
+            };
         }
-        let outcome = outcome.map_err(|bad| match bad {
-            BadQuote::Unclosed => anyhow!("a quote is not closed within {MAX_ROW_LINES} lines"),
-            BadQuote::TextAfter => anyhow!("text follows a closing quote; is a quote missing?"),
-        });
-        outcome
-            .map(|()| Some(first))
-            .with_context(|| format!("line {first}"))
-    }
-
-    pub fn is_comment(&self) -> bool {
-        self.is_comment
-    }
-
-    pub fn len(&self) -> usize {
-        self.cells.len()
+        Ok(Some(first))
     }
 
     /// The number of cells up to the last that is not empty.
     pub fn filled_len(&self) -> usize {
-        self.cells
-            .iter()
-            .rposition(|cell| !cell.is_empty())
-            .map_or(0, |last| last + 1)
+        let last = (0..self.cells.len()).rfind(|&column| !self.cell(column).is_empty());
+        last.map_or(0, |last| last + 1)
     }
 
-    /// The cell in `column`, which is empty past the end of the row.
+    /// The cell in `column` without padding. It is empty past the end of the row.
     pub fn cell(&self, column: usize) -> &str {
-        self.cells
-            .get(column)
-            .map_or("", |cell| &self.text[cell.clone()])
+        self.as_written(column).trim()
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| &self.text[cell.clone()])
+    /// The same with any spaces inside its quotes.
+    pub fn as_written(&self, column: usize) -> &str {
+        &self.text[self.cells.get(column).cloned().unwrap_or_default()]
     }
 
     /// Checks that the row fills a table of `width` columns, and has nothing beyond it.
     pub fn expect_width(&self, width: usize) -> Result<()> {
-        let found = match self.filled_len() {
-            filled if filled > width => filled,
-            _ if self.len() < width => self.len(),
-            _ => return Ok(()),
-        };
-        let start: Vec<_> = self.cells().take(found.min(30)).collect();
-        let start =
-            crate::message::shown(&start.join(&char::from(self.separator as u8).to_string()));
-        Err(anyhow!("expected {width} cells, but {start} has {found}"))
+        let found = self.filled_len().max(self.cells.len().min(width));
+        if found != width {
+            let start = Vec::from_iter((0..found.min(30)).map(|column| self.cell(column)));
+            let start = start.join(&char::from(self.separator as u8).to_string());
+            bail!("expected {width} cells, but {} has {found}", shown(&start));
+        }
+        Ok(())
     }
 
     fn split(&mut self, line: &str) -> Result<(), BadQuote> {
@@ -176,17 +155,9 @@ impl Row {
                 Some(quoted) => self.take_quoted(quoted)?,
                 None => self.take_plain(rest),
             };
-            let cell = self.text[start..].trim_start();
-            let start = self.text.len() - cell.len();
-            self.cells.push(start..start + cell.trim_end().len());
-
-            expects_cell = rest
-                .bytes()
-                .next()
-                .is_some_and(|byte| self.separator.matches(byte));
-            rest = self
-                .separator
-                .skip_padding(&rest[usize::from(expects_cell)..]);
+            self.cells.push(start..self.text.len());
+            expects_cell = self.separator.starts(rest);
+            rest = self.separator.skip_padding(&rest[expects_cell.into()..]);
             expects_cell &= self.separator != Separator::Blanks || !rest.is_empty();
         }
         Ok(())
@@ -194,42 +165,40 @@ impl Row {
 
     /// Copies a cell up to a separator or a comment, and returns what follows.
     fn take_plain<'l>(&mut self, line: &'l str) -> &'l str {
-        let may_hold_comment = self.free_text.get(self.cells.len()) != Some(&true);
-        let is_end = |(offset, byte): (usize, u8)| match byte {
-            b'#' | b'/' => may_hold_comment && comment(&line[offset..]).is_some(),
+        let ends_cell =
+            |(cell, rest): (&str, &str)| match (comment(rest), self.contents.get(self.cells.len()))
+            {
+                (None, _) | (_, Some(Content::Text)) => false,
+                (Some(text), Some(Content::Either))
+                    if !cell.is_empty() && !number::is_meant(cell) =>
+                {
+                    cell.ends_with(' ') && text.starts_with(' ')
+                }
+                _ => true,
+            };
+        let is_end = |(offset, byte)| match byte {
+            b'#' | b'/' => ends_cell(line.split_at(offset)),
             _ => self.separator.matches(byte),
         };
-        let end = line
-            .bytes()
-            .enumerate()
-            .position(is_end)
-            .unwrap_or(line.len());
-        self.text.push_str(&line[..end]);
-        &line[end..]
+        let end = line.bytes().enumerate().position(is_end);
+        let (cell, rest) = line.split_at(end.unwrap_or(line.len()));
+        self.text.push_str(cell.trim_end());
+        rest
     }
 
     /// Copies a cell up to its closing quote, and returns what follows.
-    fn take_quoted<'l>(&mut self, mut rest: &'l str) -> Result<&'l str, BadQuote> {
-        loop {
-            let (part, after) = rest.split_once('"').ok_or(BadQuote::Unclosed)?;
-            self.text.push_str(part);
-            rest = after;
-            let Some(after) = rest.strip_prefix('"') else {
-                break;
-            };
-            self.text.push('"');
+    fn take_quoted<'l>(&mut self, line: &'l str) -> Result<&'l str, BadQuote> {
+        let (part, mut rest) = line.split_once('"').ok_or(BadQuote::Unclosed)?;
+        self.text.push_str(part);
+        while let Some(after) = rest.strip_prefix('"') {
+            let (part, after) = after.split_once('"').ok_or(BadQuote::Unclosed)?;
+            self.text.extend(["\"", part]);
             rest = after;
         }
-        let is_end = |rest: &str| {
-            rest.bytes()
-                .next()
-                .is_none_or(|byte| self.separator.matches(byte))
-                || comment(rest).is_some()
-        };
-        [rest, self.separator.skip_padding(rest)]
-            .into_iter()
-            .find(|rest| is_end(rest))
-            .ok_or(BadQuote::TextAfter)
+        let is_end =
+            |rest: &&str| rest.is_empty() || self.separator.starts(rest) || comment(rest).is_some();
+        let ends = [rest, self.separator.skip_padding(rest)];
+        ends.into_iter().find(is_end).ok_or(BadQuote::TextAfter)
     }
 }
 

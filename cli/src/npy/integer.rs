@@ -68,8 +68,8 @@ impl Integer {
         }
     }
 
-    /// Converts `bytes` to `indices`, and returns the largest: `u32::MAX` if one is negative or too wide.
-    pub fn decode_indices(self, bytes: &[u8], indices: &mut [u32]) -> u32 {
+    /// Converts `bytes` to `indices`, unless one is negative or too wide.
+    pub fn decode_indices(self, bytes: &[u8], indices: &mut [u32]) -> bool {
         let most = if self.signed {
             u64::MAX >> (65 - 8 * self.size)
         } else {
@@ -112,15 +112,14 @@ fn decode<const N: usize>(
     indices: &mut [u32],
     most: u64,
     value: impl Fn([u8; N]) -> u64,
-) -> u32 {
-    let (mut union, mut largest) = (0, 0);
+) -> bool {
+    let mut union = 0;
     for (index, &element) in indices.iter_mut().zip(bytes.as_chunks().0) {
         let value = value(element);
         union |= value;
         *index = value as u32;
-        largest = largest.max(*index);
     }
-    if union > most { u32::MAX } else { largest }
+    union <= most
 }
 
 fn encode<const N: usize>(

@@ -1,5 +1,6 @@
 //! NumPy's `.npy` format. The npyz crate reads and writes its header.
 
+mod elements;
 mod integer;
 
 use std::io::Read;
@@ -8,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use npyz::{DType, NpyHeader, WriteOptions, WriterBuilder};
 
 use crate::nesting;
+pub use elements::Elements;
 pub use integer::Integer;
 
 /// The first bytes of every file.
@@ -26,6 +28,7 @@ pub fn read_header(reader: &mut impl Read) -> Result<NpyHeader> {
     const CUT_SHORT: &str = "the .npy header is cut short";
     let mut bytes = vec![0; 12];
     reader.read_exact(&mut bytes).context(CUT_SHORT)?;
+    ensure!(bytes.starts_with(MAGIC), "this is no .npy array");
     let (start, length) = match bytes[6..] {
         [2 | 3, _, a, b, c, d] => (12, u32::from_le_bytes([a, b, c, d])),
         _ => (10, u16::from_le_bytes([bytes[8], bytes[9]]).into()),
@@ -47,6 +50,11 @@ pub fn read_header(reader: &mut impl Read) -> Result<NpyHeader> {
         size < u64::MAX,
         "the .npy header promises more than a file can hold"
     );
+    let text = in_usual_form(&text);
+    bytes.truncate(start);
+    let length = text.len().to_le_bytes();
+    bytes[8..].copy_from_slice(&length[..start - 8]);
+    bytes.extend(text.bytes());
     NpyHeader::from_reader(&bytes[..]).map_err(|error| {
         // A syntax error goes on to quote the whole header.
         let error = error.to_string();
@@ -55,6 +63,40 @@ pub fn read_header(reader: &mut impl Read) -> Result<NpyHeader> {
             error.lines().next().unwrap_or_default()
         )
     })
+}
+
+/// Rewrites what NumPy loads and npyz does not: types such as `=i4`, `i4` and `<q`, and Python 2's `3L`.
+fn in_usual_form(header: &str) -> String {
+    let native = if cfg!(target_endian = "big") {
+        ">"
+    } else {
+        "<"
+    };
+    let part = |(place, part): (usize, &str)| {
+        let code = part.trim_start_matches(['<', '>', '=', '|']);
+        let order = if part.starts_with(['<', '>']) {
+            &part[..1]
+        } else {
+            native
+        };
+        let code = match code {
+            _ if place % 2 == 0 => return part.replace("L,", ",").replace("L)", ")"),
+            "i2" | "u2" | "i4" | "u4" | "i8" | "u8" | "f4" | "f8" => code,
+            "i1" | "b" => return "|i1".into(),
+            "u1" | "B" => return "|u1".into(),
+            "h" => "i2",
+            "H" => "u2",
+            "i" => "i4",
+            "I" => "u4",
+            "q" => "i8",
+            "Q" => "u8",
+            "f" => "f4",
+            "d" => "f8",
+            _ => return part.into(),
+        };
+        format!("{order}{code}")
+    };
+    Vec::from_iter(header.split(['\'', '"']).enumerate().map(part)).join("'")
 }
 
 /// The type of the elements as NumPy writes it, such as `<f4`.

@@ -4,10 +4,25 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
 /// The files to remove. Hold the guard while one is created or renamed, so that a signal waits for it.
 pub fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes them at once, for a program that must end where it stands.
+pub fn discard_drafts() {
+    if let Ok(drafts) = DRAFTS.try_lock() {
+        remove(&drafts);
+    }
+}
+
+/// A failure cannot be mended at this point, and must not keep the program alive.
+fn remove(drafts: &[PathBuf]) {
+    drafts
+        .iter()
+        .for_each(|draft| _ = std::fs::remove_file(draft));
 }
 
 /// Starts to watch for signals, once.
@@ -27,10 +42,7 @@ pub fn watch() -> io::Result<()> {
         // Once SIGXFSZ is caught, a write past the limit on file size fails like one to a full disk.
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
             let drafts = drafts();
-            // A failure cannot be mended at this point, and must not keep the program alive.
-            drafts
-                .iter()
-                .for_each(|draft| _ = std::fs::remove_file(draft));
+            remove(&drafts);
             _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     })?;

@@ -13,7 +13,8 @@ use anyhow::Context;
 use same_file::Handle;
 
 pub use file::OutputFile;
-pub use progress::Progress;
+pub use interrupt::discard_drafts;
+pub use progress::progress;
 pub use table::{Rows, TableWriter};
 
 const STDOUT_FAILURE: &str = "cannot write to standard output";

@@ -73,6 +73,11 @@ impl TableWriter {
         })
     }
 
+    /// Changes what a row holds, before any is written.
+    pub fn set_rows(&mut self, rows: Rows) {
+        self.rows = rows;
+    }
+
     /// Whether the reader at the other end of a pipe has left, so that more rows are of no use.
     pub fn is_closed(&self) -> bool {
         self.is_closed

@@ -8,14 +8,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use pairsieve::Sieve;
 
 use super::args::{ExcludeArg, OutputArg, SceneArgs, WorkArgs, expect_one_stdin};
-use crate::input::pairs::PairReader;
-use crate::input::scene::Scene;
+use crate::input::pairs::{self, Form};
+use crate::input::with_file;
 use crate::message::{self, label};
-use crate::output::{Progress, TableWriter};
+use crate::npy::Integer;
+use crate::output::{TableWriter, progress};
+use crate::scene::Scene;
 use outcome::{Emit, Outcome};
 use report::Totals;
 
@@ -27,8 +29,14 @@ use report::Totals;
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
-    /// Candidate pairs of shape indices: .npy or two columns of text; - is standard input
+    /// Candidate pairs of shape indices: text, .npy, .npz, Matrix Market or a LAMMPS dump; - is standard input
     pairs: PathBuf,
+    /// The pairs count shapes from 1, and so does the output. Matrix Market and LAMMPS dumps imply this
+    #[arg(long)]
+    one_based: bool,
+    /// The two columns or arrays that hold the pair, by name or by number from 1
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    columns: Vec<String>,
     #[command(flatten)]
     output: OutputArg,
     /// What to write
@@ -48,8 +56,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let started = Instant::now();
-    let exclude = args.exclude.exclude.as_deref();
-    let inputs = [args.scene.paths(exclude), vec![&args.pairs]].concat();
+    let inputs = [args.scene.paths(args.exclude.path()), vec![&args.pairs]].concat();
     expect_one_stdin(&inputs)?;
     let threads = args.work.start_threads()?;
     let sieve = if threads == 1 {
@@ -58,15 +65,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Sieve::parallel()
     };
     let mut sieve = sieve.with_backend(args.work.backend())?;
-    let scene = args.scene.load(exclude)?;
-    let mut reader = PairReader::open(&args.pairs, scene.table.len())?;
-    let mut writer = TableWriter::create(
-        args.output.path(),
-        args.emit.rows(reader.index_type()),
-        &inputs,
-    )?;
+    let scene = args
+        .scene
+        .load(args.exclude.counting_from(args.one_based.into()))?;
+    let mut writer =
+        TableWriter::create(args.output.path(), args.emit.rows(Integer::U32), &inputs)?;
 
-    let totals = args.stream(&scene, &mut sieve, &mut reader, &mut writer)?;
+    let totals = args.stream(&scene, &mut sieve, &mut writer)?;
     if writer.is_closed() {
         return Ok(ExitCode::SUCCESS);
     }
@@ -99,21 +104,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 impl Args {
     /// Filters block after block, until the pairs end or nobody reads the result any more.
-    fn stream(
-        &self,
-        scene: &Scene,
-        sieve: &mut Sieve,
-        reader: &mut PairReader,
-        writer: &mut TableWriter,
-    ) -> Result<Totals> {
+    fn stream(&self, scene: &Scene, sieve: &mut Sieve, writer: &mut TableWriter) -> Result<Totals> {
         let fills_terminal =
             self.output.path().is_none() && self.emit != Emit::Count && io::stdout().is_terminal();
-        let mut progress = Progress::new(reader.total(), !fills_terminal);
-        let mut outcome = Outcome::new(self.emit);
-        let mut totals = Totals::default();
-        while !writer.is_closed()
-            && let Some(block) = reader.next_block()?
-        {
+        let (mut outcome, mut totals, mut bar) = (Outcome::new(self.emit), Totals::default(), None);
+        let mut filter = |block: &[[u32; 2]], form: &Form| {
+            if totals.pairs == 0 {
+                self.accept(form, scene)?;
+                writer.set_rows(self.emit.rows(form.index_type));
+            } else if !fills_terminal {
+                bar.get_or_insert_with(|| progress(form.total))
+                    .set_position(totals.pairs);
+            }
             let started = Instant::now();
             let kept = outcome.decide(sieve, &scene.table, block)?;
             totals.filtering += started.elapsed();
@@ -125,11 +127,45 @@ impl Args {
                     .breakdown
                     .merge(&sieve.breakdown(&scene.table, block)?);
             }
-            outcome.write(block.len(), totals.pairs, writer)?;
+            outcome.write(block.len(), totals.pairs, form.base, writer)?;
             totals.pairs += block.len() as u64;
             totals.kept += kept as u64;
-            progress.update(totals.pairs);
+            Ok(!writer.is_closed())
+        };
+        // An error of ours is no fault of the pairs file, so it does not pass through the reader.
+        let mut last: Result<bool> = Ok(true);
+        let mut take = |block: &[[u32; 2]], form: &Form| {
+            last = filter(block, form);
+            matches!(last, Ok(true))
+        };
+        let options = pairs::Options {
+            shapes: scene.table.len(),
+            base: self.one_based.into(),
+            columns: &self.columns,
+        };
+        with_file(&self.pairs, |source| {
+            pairs::read(source, options, &mut take)
+        })?;
+        last.and(Ok(totals))
+    }
+
+    /// Refuses pairs that do not number the same things as the other files.
+    fn accept(&self, form: &Form, scene: &Scene) -> Result<()> {
+        let file = label(&self.pairs);
+        let is_unsure = scene.has_unsure_exclusions && self.exclude.exclude_base.is_none();
+        ensure!(
+            form.base == 0 || !is_unsure,
+            "{file} counts shapes from 1, and the exclusions may too; add --exclude-base 0 or --exclude-base 1"
+        );
+        let mut bodies = scene.file.shapes.iter().map(|shape| shape.body).zip(0..);
+        ensure!(
+            !form.is_of_bodies
+                || bodies.all(|(body, index)| [-1, index + i64::from(form.base)].contains(&body)),
+            "{file}: the header speaks of bodies, but pairs are of shapes; if these are, head the columns `a` and `b`"
+        );
+        if let Some(doubt) = &form.doubt {
+            message::note(format_args!("note: {file}: {doubt}"));
         }
-        Ok(totals)
+        Ok(())
     }
 }

@@ -102,12 +102,14 @@ impl Outcome {
         Ok(())
     }
 
-    /// Writes the rows for a block of `len` pairs that `start` pairs came before.
-    pub fn write(&self, len: usize, start: u64, writer: &mut TableWriter) -> Result<()> {
+    /// Writes the rows for a block of `len` pairs that `start` pairs came before. Shapes count from `base`.
+    pub fn write(&self, len: usize, start: u64, base: u32, writer: &mut TableWriter) -> Result<()> {
         match self {
-            Self::Pairs(kept) => {
-                writer.write(kept.as_flattened().iter().map(|&index| index.into()))
-            }
+            Self::Pairs(kept) => writer.write(
+                kept.as_flattened()
+                    .iter()
+                    .map(|&index| (index + base).into()),
+            ),
             Self::Mask(words) => writer.write((0..len).map(|position| bit(words, position))),
             Self::Indices(positions) => {
                 writer.write(positions.iter().map(|&position| start + position as u64))

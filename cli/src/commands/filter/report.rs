@@ -5,8 +5,8 @@ use std::time::Duration;
 use pairsieve::oracle::Line;
 use pairsieve::{Backend, Breakdown, Kind};
 
-use crate::input::scene::Scene;
 use crate::message::shown;
+use crate::scene::Scene;
 
 /// The most pairs of kinds that a breakdown lists.
 const MAX_KINDS: usize = 10;
@@ -39,7 +39,7 @@ pub fn summary(
         "pairs:    {pairs} in, {kept} kept ({})\n\
          rule:     {}\n\
          backend:  {backend}, {threads} thread{}\n\
-         speed:    {rate:.1} million pairs a second in the filter; {:.2} s in all, with the files",
+         speed:    {rate:.1} million pairs per second in the filter; {:.2} s in all, with the files",
         percent(kept, pairs),
         scene.table.rule(),
         if threads == 1 { "" } else { "s" },

@@ -13,6 +13,7 @@ use pairsieve::{Error, Finder, Float, Listing, Query};
 
 use super::args::{ExcludeArg, OutputArg, SceneArgs, WorkArgs, expect_one_stdin, side_file_parser};
 use crate::input::coordinates::{self, Coordinates, Kind, Values};
+use crate::input::with_file;
 use crate::message::{self, label, shown};
 use crate::npy::Integer;
 use crate::output::{OutputFile, Rows, TableWriter};
@@ -103,7 +104,7 @@ struct Summary {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (path, kind) = args.shapes();
-    let exclude = args.exclude.exclude.as_deref();
+    let exclude = args.exclude.path();
     let inputs = [args.scene.paths(exclude), vec![path]].concat();
     expect_one_stdin(&inputs)?;
     let threads = args.work.start_threads()?;
@@ -113,8 +114,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Finder::parallel()
     };
     let mut finder = finder.with_backend(args.work.backend())?;
-    let table = args.scene.load(exclude)?.table;
-    let coordinates = coordinates::read(path, kind, table.len())?;
+    let table = args.scene.load(args.exclude.counting_from(0))?.table;
+    let coordinates = with_file(path, |source| coordinates::parse(source, kind, table.len()))?;
     if !coordinates.ignored.is_empty() {
         let names = shown(&coordinates.ignored.join(","));
         message::note(format_args!(

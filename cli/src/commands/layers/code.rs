@@ -3,7 +3,7 @@
 //! Every constant is `LAYER_<NAME>_CATEGORY` or `LAYER_<NAME>_MASK`. The prefix and the suffix keep
 //! it clear of keywords, leading digits and system macros.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Masks;
 
@@ -82,8 +82,10 @@ fn distinct_stems(names: &[String]) -> Vec<String> {
     let repeats: Vec<usize> = (0..stems.len())
         .filter(|&layer| !taken.insert(stems[layer].clone()))
         .collect();
+    let mut numbers = HashMap::new();
     for layer in repeats {
-        let mut numbered = (2..).map(|number| format!("{}_{number}", stems[layer]));
+        let unused = numbers.entry(stems[layer].clone()).or_insert(2..);
+        let mut numbered = unused.map(|number| format!("{}_{number}", stems[layer]));
         stems[layer] = numbered
             .find(|stem| taken.insert(stem.clone()))
             .unwrap_or_default();

@@ -26,7 +26,7 @@ Example:
   pairsieve layers layers.toml --engine box2d2 --format c"#
 )]
 pub struct Args {
-    /// A TOML file of layers, or - for standard input
+    /// A TOML file of layers or Unity's layer matrix; - is standard input
     file: PathBuf,
     /// The engine whose rule, field width and way of writing numbers to use
     #[arg(long, value_name = "NAME", value_parser = engine_parser(), ignore_case = true)]

@@ -3,13 +3,9 @@
 mod npy;
 mod text;
 
-use std::io::Read;
-use std::path::Path;
+use anyhow::Result;
 
-use anyhow::{Context, Result};
-
-use super::source::{self, Source};
-use crate::message::label;
+use super::Source;
 
 /// What a row holds. The value is its number of corners.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,16 +29,11 @@ pub struct Coordinates {
     pub ignored: Vec<String>,
 }
 
-pub fn read(path: &Path, kind: Kind, shapes: usize) -> Result<Coordinates> {
-    let read = || parse(Source::open(path)?, kind, shapes);
-    read().with_context(|| label(path))
-}
-
 /// Reads exactly `shapes` rows from `.npy` or text, whichever the first bytes show.
-pub fn parse(bytes: impl Read, kind: Kind, shapes: usize) -> Result<Coordinates> {
-    match source::peek(bytes)? {
-        (start, bytes) if start.starts_with(crate::npy::MAGIC) => npy::read(bytes, kind, shapes),
-        (_, bytes) => text::read(bytes, kind, shapes),
+pub fn parse(mut source: Source, kind: Kind, shapes: usize) -> Result<Coordinates> {
+    match source.starts_with(crate::npy::MAGIC)? {
+        true => npy::read(source, kind, shapes),
+        false => text::read(source, kind, shapes),
     }
 }
 

@@ -1,13 +1,12 @@
 //! Coordinates as a text table. Names above the columns are honoured or refused, never passed over.
 
-use std::borrow::Cow;
 use std::io::Read;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Coordinates, Kind, Values};
-use crate::input::lines::Lines;
-use crate::input::row::{self, Row, Separator};
+use crate::input::lines::{self, Line, Lines};
+use crate::input::row::{self, Content, Row, Separator};
 use crate::input::{bare, number};
 use crate::message::shown;
 
@@ -39,13 +38,13 @@ pub fn read(bytes: impl Read, kind: Kind, shapes: usize) -> Result<Coordinates> 
     let is_other = |column: &usize| !columns.contains(column);
     let others = (0..names.len()).filter(is_other);
     let ids = others.clone().find(|&c| row::heads_row_numbers(&names[c]));
-    let free_text = (0..names.len()).map(|column| is_other(&column));
-    let mut row = Row::new(separator, free_text.collect());
+    let content = |column| [Content::Number, Content::Text][usize::from(is_other(&column))];
+    let mut row = Row::new(separator, (0..names.len()).map(content));
 
     let axes = columns.len() / kind as usize;
     let (mut corners, mut numbers, mut last_id) = ([Vec::new(), Vec::new()], Vec::new(), None);
     while let Some(line) = row.read(&mut lines)? {
-        if row.is_comment() || row.filled_len() == 0 {
+        if row.is_comment || row.filled_len() == 0 {
             continue;
         }
         let shape = numbers.len();
@@ -77,19 +76,15 @@ pub fn read(bytes: impl Read, kind: Kind, shapes: usize) -> Result<Coordinates> 
 }
 
 /// The lines above the first row, the separator, and the names of the columns, which are made up if there are none.
-fn header(head: &[(u64, Cow<str>)], kind: Kind) -> Result<(u64, Separator, Vec<String>)> {
+fn header(head: &[Line], kind: Kind) -> Result<(u64, Separator, Vec<String>)> {
     let is_real = |cell: &String| cell.is_empty() || number::real(cell, true).is_ok();
     let is_header = |names: &[String]| names.iter().filter(|name| is_spatial(name)).count() >= 2;
-    let splits = |line: &str| Separator::ALL.map(|by| (by, Row::cells_of(line, by)));
-    let rows = || head.iter().filter(|(_, line)| row::is_content(line));
+    let rows = || head.iter().filter(|(_, line)| lines::is_content(line));
     for (number, line) in rows() {
-        for (separator, cells) in splits(line) {
-            let Some(mut cells) = cells.filter(|cells| cells.len() >= 2) else {
-                continue;
-            };
+        for (separator, mut cells) in Separator::splits(line) {
             if is_header(&cells) {
                 let below = rows().find(|(below, _)| below > number);
-                let below = below.and_then(|(_, line)| Row::cells_of(line, separator));
+                let below = below.and_then(|(_, line)| separator.split(line));
                 let below = below.unwrap_or_else(|| cells.clone());
                 row::name_row_numbers(&mut cells, &below, separator);
                 if cells.len() == below.len() || separator != Separator::Blanks {
@@ -120,9 +115,8 @@ fn header(head: &[(u64, Cow<str>)], kind: Kind) -> Result<(u64, Separator, Vec<S
             if !cells.iter().all(is_real) {
                 continue;
             }
-            let unknown = above.filter(|(_, line)| row::is_content(line)).take(1);
-            let mut unknown =
-                unknown.filter_map(|(n, line)| Some((n, Row::cells_of(line, separator)?)));
+            let unknown = above.filter(|(_, line)| lines::is_content(line)).take(1);
+            let mut unknown = unknown.filter_map(|(n, line)| Some((n, separator.split(line)?)));
             return Ok(
                 match unknown.find(|(_, names)| names.len() == cells.len()) {
                     Some((above, names)) => (*above, separator, names),

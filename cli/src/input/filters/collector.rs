@@ -1,69 +1,81 @@
-//! Turns the cells of each row, from a table or from JSON, into the columns of a filter table.
+//! Turns the values of each shape, from any format, into the shapes of a table.
 
 use anyhow::{Context, Result, bail, ensure};
-use pairsieve::{Error, Filter, Layers, MaskTest, Mode, Rule, Shape};
+use pairsieve::{Engine, Error, Filter, Layers, MaskTest, Mode, Rule, Shape};
 
-use super::shapes::{Shapes, put};
 use super::spelling::Field;
+use crate::input::json::Json;
 use crate::input::number;
 use crate::message::shown;
+use crate::scene::Ids;
 
-/// The most shapes in a file. An endless one is refused within seconds and about a gigabyte.
+/// With these limits, an endless file is refused within seconds.
 const MAX_SHAPES: usize = 30_000_000;
+const MAX_NAME_BYTES: usize = 1 << 29;
 
-/// One value of a shape.
-pub struct Cell<'a> {
-    pub field: Field,
-    /// What the file calls the field.
-    pub name: &'a str,
-    /// Empty for the default.
-    pub text: &'a str,
-}
-
-/// The fields of a filter that a row gives.
+/// What a filters file holds.
 #[derive(Default)]
-struct Given<'a> {
-    category: Option<u64>,
-    mask: Option<u64>,
-    group: Option<i64>,
-    layer: Option<&'a str>,
+pub struct Shapes {
+    /// The rule to filter by. It holds the layer matrix where masks cannot express the layers.
+    pub rule: Rule,
+    pub shapes: Vec<Shape>,
+    /// The line on which each shape starts.
+    pub lines: Vec<u64>,
+    /// Each shape's name or "", and its layer if it names one, up to the last shape that has one.
+    pub names: Vec<String>,
+    pub layers: Vec<Option<u32>>,
+    pub bodies: Ids,
+    pub worlds: Ids,
+    /// The bodies that a joint keeps from colliding.
+    pub joints: Vec<[i64; 2]>,
+    /// The shapes that take no part in the simulation.
+    pub inactive: Vec<usize>,
+    /// The parts whose own filter, given here, the engine passes over for their parent's.
+    pub overruled: Vec<(usize, Filter)>,
+    /// What is ordinary but worth saying once, and what may be a mistake.
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
 }
+
+/// One value of a shape: its field, what the file calls that, and its text, which is empty for the default.
+pub type Cell<'a> = (Field, &'a str, &'a str);
 
 /// Gathers shapes one by one.
+#[derive(Default)]
 pub struct Collector<'a> {
-    rule: &'a Rule,
-    layers: Option<&'a Layers>,
-    /// Each layer's masks, or why there are none.
-    layer_filters: Option<pairsieve::Result<Vec<Filter>>>,
-    shapes: Shapes,
+    pub file: Shapes,
+    pub default: Filter,
     /// How many shapes lack a category, a mask and a group.
-    defaulted: [usize; 3],
+    pub defaulted: [usize; 3],
+    /// The layers, with their masks or why there are none.
+    layers: Option<(&'a Layers, pairsieve::Result<Vec<Filter>>)>,
     /// The line of the first shape with no layer, and of the first with no category or mask either.
     without_layer: Option<u64>,
     without_anything: Option<u64>,
+    /// Whether the format keeps every digit, as JSON does and a spreadsheet does not.
+    is_exact: bool,
+    name_bytes: usize,
     warned: Vec<&'static str>,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(rule: &'a Rule, layers: Option<&'a Layers>) -> Self {
+    pub fn new(rule: Rule, layers: Option<&'a Layers>) -> Self {
+        let mut collector = Self::default();
+        collector.layers = layers.map(|layers| (layers, layers.filters(&rule)));
+        (collector.default, collector.file.rule) = (rule.default_filter(), rule);
+        collector
+    }
+
+    pub fn for_json(self) -> Self {
         Self {
-            rule,
-            layers,
-            layer_filters: layers.map(|layers| layers.filters(rule)),
-            shapes: Shapes {
-                rule: rule.clone(),
-                ..Shapes::default()
-            },
-            defaulted: [0; 3],
-            without_layer: None,
-            without_anything: None,
-            warned: Vec::new(),
+            is_exact: true,
+            ..self
         }
     }
 
     /// The index that the next shape will have.
     pub fn next_index(&self) -> usize {
-        self.shapes.filters.len()
+        self.file.shapes.len()
     }
 
     /// Where the next shape stands, for a message.
@@ -75,94 +87,174 @@ impl<'a> Collector<'a> {
     pub fn warn_once(&mut self, line: u64, warning: &'static str) {
         if !self.warned.contains(&warning) {
             self.warned.push(warning);
-            self.shapes.warnings.push(format!("line {line}: {warning}"));
+            self.file.warnings.push(format!("line {line}: {warning}"));
         }
     }
 
-    /// Adds the shape that starts on `line`.
-    pub fn push<'c>(&mut self, line: u64, cells: impl Iterator<Item = Cell<'c>>) -> Result<()> {
+    /// Starts a body of a saved scene, and returns what its shapes have in common.
+    pub fn start_body(&mut self, name: &str, is_static: bool) -> Shape {
+        let body = self.file.bodies.push(name);
+        Shape::default().with_body(body).with_static(is_static)
+    }
+
+    /// Adds a shape of `body` whose category, mask and group stand under `keys` in `filter`.
+    pub fn push_fixture(
+        &mut self,
+        line: u64,
+        name: &str,
+        body: Shape,
+        filter: Json,
+        keys: [&str; 3],
+    ) -> Result<()> {
+        let own = self
+            .filter(line, filter, keys)
+            .with_context(|| self.place(line))?;
+        let name = if name.is_empty() {
+            self.file.bodies.name(body.body).to_owned()
+        } else {
+            name.into()
+        };
+        self.push(line, body, [(Field::Name, "name", &*name)])?;
+        self.file
+            .shapes
+            .last_mut()
+            .into_iter()
+            .for_each(|shape| shape.filter = own);
+        Ok(())
+    }
+
+    /// The filter whose category, mask and group stand under `keys` in `object`.
+    pub fn filter(&mut self, line: u64, object: Json, keys: [&str; 3]) -> Result<Filter> {
+        let mut shape = Shape::new(self.default);
+        for ((field, key), value) in [Field::Category, Field::Mask, Field::Group]
+            .into_iter()
+            .zip(keys)
+            .zip(object.get(keys))
+        {
+            let text = value.text().with_context(|| key.to_owned())?;
+            self.take(line, (field, key, &text), &mut shape)?;
+        }
+        Ok(self.file.rule.narrow(shape.filter)?)
+    }
+
+    /// Adds `shape`, which starts on `line`, with the values of `cells` and the default filter.
+    pub fn push<'c>(
+        &mut self,
+        line: u64,
+        mut shape: Shape,
+        cells: impl IntoIterator<Item = Cell<'c>>,
+    ) -> Result<()> {
         ensure!(
             self.next_index() < MAX_SHAPES,
             "past the limit of {MAX_SHAPES} shapes"
         );
-        let mut given = Given::default();
-        for cell in cells.filter(|cell| !cell.text.is_empty()) {
-            self.take(line, &cell, &mut given)
-                .with_context(|| cell.name.to_owned())?;
+        let (mut given, mut layer) = ([false; 3], None);
+        shape.filter = self.default;
+        for cell @ (field, _, text) in cells.into_iter().filter(|cell| !cell.2.trim().is_empty()) {
+            self.take(line, cell, &mut shape)?;
+            given
+                .get_mut(field as usize)
+                .into_iter()
+                .for_each(|given| *given = true);
+            layer = layer.or((field == Field::Layer).then_some(text));
         }
-        self.apply_layer(line, &mut given)?;
-        let filter = self.complete(&given)?;
-        self.shapes.filters.push(filter);
-        self.shapes.lines.push(line);
+        shape.filter = self.file.rule.narrow(shape.filter)?;
+        if let Some(name) = layer {
+            self.apply_layer(line, name, [given[0], given[1]], &mut shape)?;
+            given[..2].fill(true);
+        } else {
+            self.without_layer.get_or_insert(line);
+            self.without_anything = self
+                .without_anything
+                .or((!given[0] && !given[1]).then_some(line));
+        }
+        (0..3).for_each(|field| self.defaulted[field] += usize::from(!given[field]));
+        self.file.shapes.push(shape);
+        self.file.lines.push(line);
         Ok(())
     }
 
-    fn take<'c>(&mut self, line: u64, cell: &Cell<'c>, given: &mut Given<'c>) -> Result<()> {
-        let (index, text, shapes) = (self.next_index(), cell.text, &mut self.shapes);
-        match cell.field {
-            Field::Category => given.category = Some(self.bit_field(line, cell)?),
-            Field::Mask => given.mask = Some(self.bit_field(line, cell)?),
-            Field::Group => given.group = Some(number::signed(text)?),
-            Field::Layer => given.layer = Some(text),
-            Field::Label if shapes.names.len() > index => {}
-            Field::Name | Field::Label => put(&mut shapes.names, index, text.into(), String::new()),
-            Field::Body => put(
-                &mut shapes.bodies,
-                index,
-                number::signed(text)?,
-                Shape::NO_BODY,
-            ),
-            Field::World => put(
-                &mut shapes.worlds,
-                index,
-                number::signed(text)?,
-                Shape::EVERY_WORLD,
-            ),
-            Field::Static => put(&mut shapes.statics, index, flag(text)?, false),
-            Field::Mode => {
-                let mode = mode(text)?;
-                put(&mut shapes.modes, index, mode, Mode::And);
-                if mode == Mode::Or && self.rule.mask_test() != MaskTest::ByMode {
-                    self.warn_once(line, "mode `or` has no effect without --engine rapier");
-                }
+    fn take(&mut self, line: u64, (field, name, written): Cell, shape: &mut Shape) -> Result<()> {
+        let (index, text) = (self.next_index(), written.trim());
+        let mut take = || {
+            if field.is_text() || field.is_id() {
+                self.name_bytes += text.len();
+                ensure!(
+                    self.name_bytes <= MAX_NAME_BYTES,
+                    "the names are past the limit of {MAX_NAME_BYTES} bytes"
+                );
             }
-        }
-        Ok(())
+            let file = &mut self.file;
+            match field {
+                _ if text.is_empty() => {}
+                Field::Category => shape.filter.category = self.bit_field(line, field, text)?,
+                Field::Mask => shape.filter.mask = self.bit_field(line, field, text)?,
+                // Chipmunk's group is a `uintptr_t`.
+                Field::Group if file.rule.engine() == Some(Engine::Chipmunk) => {
+                    shape.filter.group = number::word(text, 64)?.cast_signed()
+                }
+                Field::Group => shape.filter.group = number::signed(text)?,
+                Field::Layer => {}
+                Field::Label if file.names.len() > index => {}
+                Field::Name | Field::Label => put(&mut file.names, index, written.into()),
+                Field::Body => {
+                    shape.body = file
+                        .bodies
+                        .id(written, file.shapes.iter_mut().map(|shape| &mut shape.body))?
+                }
+                Field::World => {
+                    shape.world = file.worlds.id(
+                        written,
+                        file.shapes.iter_mut().map(|shape| &mut shape.world),
+                    )?
+                }
+                Field::Static | Field::Sleeping => shape.is_static |= number::flag(text)?,
+                Field::Mode if text.eq_ignore_ascii_case("and") => {}
+                Field::Mode if text.eq_ignore_ascii_case("or") => {
+                    shape.mode = Mode::Or;
+                    if file.rule.mask_test() != MaskTest::ByMode {
+                        self.warn_once(line, "mode `or` has no effect without --engine rapier");
+                    }
+                }
+                Field::Mode => bail!("{} is not `and` or `or`", shown(text)),
+            }
+            Ok(())
+        };
+        take().with_context(|| name.to_owned())
     }
 
-    fn bit_field(&mut self, line: u64, &Cell { field, text, .. }: &Cell) -> Result<u64> {
-        if number::may_be_rounded(text) {
-            self.warn_once(
-                line,
-                "a long number ends in zeros, as if a spreadsheet or JavaScript had rounded it; hex is safe",
-            );
+    fn bit_field(&mut self, line: u64, field: Field, text: &str) -> Result<u64> {
+        let value = number::bit_field(text, self.file.rule.bits())?;
+        if number::may_be_rounded(text, self.is_exact)? {
+            self.warn_once(line, "a long number ends in zeros, as if a spreadsheet or JavaScript had rounded it; hex is safe");
         }
-        let value = number::bit_field(text, self.rule.bits())?;
-        let alone = match field {
-            Field::Category => Filter::new(value, 0, 0),
-            _ => Filter::new(0, value, 0),
+        let (category, mask) = if field == Field::Category {
+            (value, 0)
+        } else {
+            (0, value)
         };
         // The library's message would show a negative value as its 64 bits.
-        if let Err(Error::OutOfRange { allowed, .. }) = self.rule.narrow(alone) {
+        if let Err(Error::OutOfRange { allowed, .. }) =
+            self.file.rule.narrow(Filter::new(category, mask, 0))
+        {
             bail!("{} is out of range: {allowed}", shown(text));
         }
         Ok(value)
     }
 
     /// Gives the shape its layer's category and mask, where masks can express the layers.
-    fn apply_layer(&mut self, line: u64, given: &mut Given) -> Result<()> {
-        let has_masks = given.category.is_some() || given.mask.is_some();
-        let Some(name) = given.layer else {
-            self.without_layer.get_or_insert(line);
-            self.without_anything = self.without_anything.or((!has_masks).then_some(line));
-            return Ok(());
-        };
-        let (Some(layers), Some(filters)) = (self.layers, &self.layer_filters) else {
+    fn apply_layer(
+        &mut self,
+        line: u64,
+        name: &str,
+        given: [bool; 2],
+        shape: &mut Shape,
+    ) -> Result<()> {
+        let Some((layers, filters)) = &self.layers else {
+            let (name, last) = (shown(name), self.file.rule.bits() - 1);
             ensure!(
-                given.category.is_some() && given.mask.is_some(),
-                "layer {} needs --layers FILE; or give a `category` such as 1<<2, with bits 0 to {}",
-                shown(name),
-                self.rule.bits() - 1
+                given == [true; 2],
+                "layer {name} needs --layers FILE; or give a `category` such as 1<<2, with bits 0 to {last}"
             );
             self.warn_once(
                 line,
@@ -170,124 +262,88 @@ impl<'a> Collector<'a> {
             );
             return Ok(());
         };
-        let (index, layer) = (self.next_index(), layers.index_of(name)?);
-        put(&mut self.shapes.layers, index, Some(layer), None);
-
-        let filter = match filters {
-            Ok(filters) => Some(filters[layer as usize]),
+        shape.layer = layers.index_of(name)?;
+        put(
+            &mut self.file.layers,
+            self.file.shapes.len(),
+            Some(shape.layer),
+        );
+        let own = match filters {
+            Ok(filters) => Some(filters[shape.layer as usize]),
             Err(Error::OutOfBits { .. }) => None,
-            Err(error) => return Err(error.clone().into()),
+            Err(error) => bail!(error.clone()),
         };
-        let own = filter.unwrap_or(self.rule.default_filter());
-        let written = Filter::new(
-            given.category.unwrap_or(own.category),
-            given.mask.unwrap_or(own.mask),
-            0,
-        );
-        let written = self.rule.narrow(written)?;
-        ensure!(
-            !has_masks
-                || (filter.is_some()
-                    && (written.category, written.mask) == (own.category, own.mask)),
-            "its category and mask are not those of layer {}; give the layer or the masks, not both",
-            shown(name)
-        );
-        (given.category, given.mask) = (Some(own.category), Some(own.mask));
+        let Filter { category, mask, .. } = &mut shape.filter;
+        for (given, value, own) in [
+            (given[0], category, own.map(|own| own.category)),
+            (given[1], mask, own.map(|own| own.mask)),
+        ] {
+            let advice = "give the layer or the masks, not both";
+            ensure!(
+                !given || own == Some(*value),
+                "its category and mask are not those of layer {}; {advice}",
+                shown(name)
+            );
+            *value = own.unwrap_or(*value);
+        }
         Ok(())
-    }
-
-    fn complete(&mut self, given: &Given) -> Result<Filter> {
-        let lacks = [
-            given.category.is_none(),
-            given.mask.is_none(),
-            given.group.is_none(),
-        ];
-        self.defaulted
-            .iter_mut()
-            .zip(lacks)
-            .for_each(|(count, lacks)| *count += usize::from(lacks));
-        let default = self.rule.default_filter();
-        Ok(self.rule.narrow(Filter::new(
-            given.category.unwrap_or(default.category),
-            given.mask.unwrap_or(default.mask),
-            given.group.unwrap_or(default.group),
-        ))?)
     }
 
     pub fn finish(mut self) -> Result<Shapes> {
-        self.choose_masks_or_matrix()?;
-        self.report_defaults();
-        self.shapes.pad();
-        Ok(self.shapes)
-    }
-
-    fn choose_masks_or_matrix(&mut self) -> Result<()> {
-        let Some(layers) = self.layers.filter(|_| !self.shapes.layers.is_empty()) else {
-            return Ok(());
-        };
-        if let Some(line) = self.without_anything {
-            bail!("line {line}: the shape has no layer, though others have");
-        }
-        if let Some(Err(Error::OutOfBits {
-            needed, available, ..
-        })) = &self.layer_filters
-        {
-            let shortage = format!("the layers would take {needed} bits and there are {available}");
-            if let Some(line) = self.without_layer {
-                bail!("line {line}: the shape needs a layer, because {shortage}");
+        let file = &mut self.file;
+        if let Some((layers, filters)) = self.layers.filter(|_| !file.layers.is_empty()) {
+            if let Some(line) = self.without_anything {
+                bail!("line {line}: the shape has no layer, though others have");
             }
-            self.shapes.rule = self
-                .rule
-                .clone()
-                .with_layer_matrix(layers.matrix().clone())?;
-            self.shapes.warnings.push(format!(
-                "{shortage}, so a layer matrix decides in place of masks"
-            ));
+            if let Err(Error::OutOfBits {
+                needed, available, ..
+            }) = filters
+            {
+                let shortage =
+                    format!("the layers would take {needed} bits and there are {available}");
+                if let Some(line) = self.without_layer {
+                    bail!("line {line}: the shape needs a layer, because {shortage}");
+                }
+                file.rule = file
+                    .rule
+                    .clone()
+                    .with_layer_matrix(layers.matrix().clone())?;
+                file.warnings.push(format!(
+                    "{shortage}, so a layer matrix decides in place of masks"
+                ));
+            }
         }
-        Ok(())
-    }
-
-    fn report_defaults(&mut self) {
-        let (default, total) = (self.rule.default_filter(), self.next_index());
-        let has_masks = self.rule.mask_test() != MaskTest::Ignored;
+        let (default, test) = (self.default, file.rule.mask_test());
         let values = [
-            has_masks.then(|| format!("category {:#x}", default.category)),
-            has_masks.then(|| format!("mask {:#x}", default.mask)),
-            (self.rule.group_bits() > 0).then(|| format!("group {}", default.group)),
+            (
+                !matches!(test, MaskTest::Ignored | MaskTest::Disjoint),
+                format!("category {:#x}", default.category),
+            ),
+            (
+                test != MaskTest::Ignored,
+                format!("mask {:#x}", default.mask),
+            ),
+            (
+                file.rule.group_bits() > 0,
+                format!("group {}", default.group),
+            ),
         ];
         let used = values
-            .into_iter()
+            .iter()
             .zip(self.defaulted)
-            .filter(|&(_, count)| count > 0);
-        let used: Vec<_> = used
-            .filter_map(|(value, count)| Some(format!("{} for {count}", value?)))
-            .collect();
+            .filter(|((is_read, _), count)| *is_read && *count > 0);
+        let used = Vec::from_iter(used.map(|((_, value), count)| format!("{value} for {count}")));
         if !used.is_empty() {
-            self.shapes.notes.push(format!(
-                "defaults apply: {} of {total} shapes",
-                used.join(", ")
-            ));
+            let (used, total) = (used.join(", "), file.shapes.len());
+            file.notes
+                .push(format!("defaults apply: {used} of {total} shapes"));
         }
+        Ok(self.file)
     }
 }
 
-fn flag(text: &str) -> Result<bool> {
-    let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-    match text {
-        _ if is_any(&["0", "false", "no"]) => Ok(false),
-        _ if is_any(&["1", "true", "yes"]) => Ok(true),
-        _ => match number::whole(text) {
-            Ok(value @ (0 | 1)) => Ok(value == 1),
-            _ => bail!("{} is not 0, 1, true or false", shown(text)),
-        },
-    }
-}
-
-fn mode(text: &str) -> Result<Mode> {
-    let named = [("and", Mode::And), ("or", Mode::Or)]
-        .into_iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(text));
-    named
-        .map(|(_, mode)| mode)
-        .with_context(|| format!("{} is not `and` or `or`", shown(text)))
+/// Sets the last value of an optional column.
+fn put<T: Clone + Default>(column: &mut Vec<T>, index: usize, value: T) {
+    column.resize(index, T::default());
+    column.push(value);
 }

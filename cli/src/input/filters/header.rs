@@ -1,12 +1,11 @@
 //! Finds the header of a table of filters among titles and comments.
 
-use std::borrow::Cow;
-
 use anyhow::{Result, bail, ensure};
 
 use super::spelling::{Field, Meaning};
+use crate::input::lines::{Line, comment};
 use crate::input::number;
-use crate::input::row::{self, Row, Separator};
+use crate::input::row::{self, Separator};
 use crate::message::shown;
 
 /// The most lines above the header, not counting comments.
@@ -31,131 +30,97 @@ enum Likeness {
     Clear,
 }
 
-/// Picks the likeliest header from the numbered first lines, down to the first row of numbers.
-pub fn find(head: &[(u64, Cow<str>)]) -> Result<Header> {
-    let mut rows = head
-        .iter()
-        .enumerate()
-        .filter(|(_, (_, line))| is_row(line))
-        .enumerate();
-    let end = rows.find(|(count, (_, (_, line)))| *count > MAX_TITLE_LINES || is_numbers(line));
-    let end = end.map_or(head.len(), |(_, (position, _))| position);
-    let top = &head[..end];
+/// Picks the likeliest header from the first lines, down to the first row of numbers.
+pub fn find(head: &[Line]) -> Result<Header> {
+    let rows = || head.iter().filter(|(_, line)| comment(line).is_none());
+    let titles = rows()
+        .take(MAX_TITLE_LINES + 1)
+        .take_while(|(_, line)| !is_numbers(line))
+        .count();
+    let end = rows().nth(titles).map_or(u64::MAX, |(number, _)| *number);
+    let top = || head.iter().take_while(|(number, _)| *number < end);
 
-    let candidates = top.iter().flat_map(|(number, line)| {
-        Separator::ALL
-            .into_iter()
-            .filter_map(move |separator| candidate(*number, line, separator))
-    });
-    let best = candidates.reduce(|best, next| if next.0 > best.0 { next } else { best });
-    let json = top
-        .iter()
-        .find(|(_, line)| line.trim() == "[" || line.starts_with("[{"));
-    if let Some((number, _)) = json.filter(|(number, _)| {
-        best.as_ref()
-            .is_none_or(|(_, header)| *number <= header.line)
-    }) {
+    let candidates =
+        top().flat_map(|(number, line)| Separator::ALL.map(|by| candidate(*number, line, by)));
+    let best = candidates
+        .flatten()
+        .reduce(|best, next| if next.0 > best.0 { next } else { best });
+    let last = best.as_ref().map_or(end, |(_, header)| header.line);
+    let starts_json = |line: &str| line.trim() == "[" || line.starts_with("[{");
+    if let Some((number, _)) = top().find(|(number, line)| *number <= last && starts_json(line)) {
         bail!("line {number}: JSON starts here, but may have no comment or other text above it");
     }
     let Some(((likeness, _), mut header)) = best else {
-        bail!(why_no_header(head));
+        let Some((number, line)) = rows().next() else {
+            bail!("the file is empty");
+        };
+        let limit = format!(" within the limit of {MAX_TITLE_LINES} lines");
+        let limit = if titles > MAX_TITLE_LINES { &limit } else { "" };
+        bail!(
+            "line {number}: expected a header such as `category,mask,group`{limit}, but found {}",
+            shown(line)
+        );
     };
-    let first_row = head
-        .iter()
-        .find(|(number, line)| *number > header.line && is_row(line));
-    if let Some((_, first_row)) = first_row {
-        header.fit_to(first_row, likeness);
+    let Header {
+        line,
+        separator,
+        names,
+    } = &mut header;
+    if let Some((_, first_row)) = rows().find(|(number, _)| number > line) {
+        // `numpy.savetxt` writes its header as typed, whatever it puts between the numbers.
+        let fits = |by: &Separator| {
+            by.split(first_row)
+                .is_some_and(|cells| cells.len() == names.len())
+        };
+        if likeness == Likeness::Commented && is_numbers(first_row) && !fits(separator) {
+            *separator = Separator::ALL.into_iter().find(fits).unwrap_or(*separator);
+        }
+        row::name_row_numbers(
+            names,
+            &separator.split(first_row).unwrap_or_default(),
+            *separator,
+        );
     }
-    header.check()?;
+    let columns = names.len();
+    ensure!(
+        columns <= MAX_COLUMNS,
+        "line {line}: {columns} columns are past the limit of {MAX_COLUMNS}"
+    );
+    let has_bars = names
+        .iter()
+        .any(|name| name == "|" || columns == 1 && name.contains('|'));
+    ensure!(
+        !has_bars,
+        "line {line}: `|` joins bits and cannot separate columns; use commas, semicolons, tabs or spaces"
+    );
     Ok(header)
 }
 
-impl Header {
-    fn fit_to(&mut self, first_row: &str, likeness: Likeness) {
-        // `numpy.savetxt` writes its header as typed, whatever it puts between the numbers.
-        let fits = |&separator: &Separator| {
-            Row::cells_of(first_row, separator).is_some_and(|cells| cells.len() == self.names.len())
-        };
-        if likeness == Likeness::Commented && is_numbers(first_row) {
-            let mut separators = [self.separator].into_iter().chain(Separator::ALL);
-            self.separator = separators.find(fits).unwrap_or(self.separator);
-        }
-        if let Some(cells) = Row::cells_of(first_row, self.separator) {
-            row::name_row_numbers(&mut self.names, &cells, self.separator);
-        }
-    }
-
-    fn check(&self) -> Result<()> {
-        let (line, columns) = (self.line, self.names.len());
-        ensure!(
-            columns <= MAX_COLUMNS,
-            "line {line}: {columns} columns are past the limit of {MAX_COLUMNS}"
-        );
-        let has_bars = matches!(&self.names[..], [name] if name.contains('|'))
-            || self.names.iter().any(|name| name == "|");
-        ensure!(
-            !has_bars,
-            "line {line}: `|` joins bits and cannot separate columns; use commas, semicolons, tabs or spaces"
-        );
-        Ok(())
-    }
-}
-
-fn is_row(line: &str) -> bool {
-    row::comment(line).is_none()
-}
-
-fn why_no_header(head: &[(u64, Cow<str>)]) -> String {
-    let rows = head.iter().filter(|(_, line)| is_row(line));
-    let Some((number, line)) = rows.clone().next() else {
-        return "the file is empty".into();
-    };
-    let titles = rows.take_while(|(_, line)| !is_numbers(line)).count();
-    let searched = if titles > MAX_TITLE_LINES {
-        format!(" within the limit of {MAX_TITLE_LINES} lines")
-    } else {
-        String::new()
-    };
-    format!(
-        "line {number}: expected a header such as `category,mask,group`{searched}, but found {}",
-        shown(line)
-    )
-}
-
 fn is_numbers(line: &str) -> bool {
-    let mut words = line
-        .split([',', ';', ' ', '\t', '"'])
-        .filter(|word| !word.is_empty());
+    let words = line.split([',', ';', ' ', '\t', '"']);
+    let mut words = words.filter(|word| !word.is_empty());
     words.clone().count() >= 2 && words.all(|word| number::whole(word).is_ok())
 }
 
-/// `line` as a header, ranked by its likeness and then by the fields that it names.
-fn candidate(number: u64, line: &str, separator: Separator) -> Option<((Likeness, usize), Header)> {
+/// `text` as a header, ranked by its likeness and then by the fields that it names.
+fn candidate(line: u64, text: &str, separator: Separator) -> Option<((Likeness, usize), Header)> {
     // A lone `#` heads a column of row numbers.
-    let comment = row::comment(line).filter(|text| !text.starts_with([',', ';', '\t']));
-    let names = Row::cells_of(comment.unwrap_or(line), separator)?;
+    let comment = comment(text).filter(|text| !text.starts_with([',', ';', '\t']));
+    let names = separator.split(comment.unwrap_or(text))?;
     let is_split_elsewhere = matches!(&names[..], [name] if name.contains([',', ';', '\t']));
-    if is_split_elsewhere || names.iter().any(|name| number::whole(name).is_ok()) {
-        return None;
-    }
     // Comments can be many, and prose is ruled out by its first word.
-    if comment.is_some() && Field::named(names.first()?).is_none() {
+    let is_prose = comment.is_some() && Field::named(names.first()?).is_none();
+    if is_split_elsewhere || is_prose || names.iter().any(|name| number::whole(name).is_ok()) {
         return None;
     }
-    let meanings: Vec<_> = names
+    let filled = names
         .iter()
         .take(MAX_COLUMNS)
-        .filter(|name| !name.is_empty())
-        .map(|name| Meaning::of(name))
-        .collect();
-    let known = meanings
-        .iter()
-        .filter(|meaning| meaning.field().is_some())
-        .count();
-    let near = meanings
-        .iter()
-        .filter(|meaning| !matches!(meaning, Meaning::Unknown))
-        .count();
+        .filter(|name| !name.is_empty());
+    let meanings = Vec::from_iter(filled.map(|name| Meaning::of(name)));
+    let count = |test: fn(&&Meaning) -> bool| meanings.iter().filter(test).count();
+    let known = count(|meaning| meaning.field().is_some());
+    let near = count(|meaning| !matches!(meaning, Meaning::Unknown));
     // The rows under a lone `layer` are words too, and a layer may be called "static body".
     let is_lone_layer = matches!(meanings[..], [only] if only.field() == Some(Field::Layer));
     let score = if is_lone_layer {
@@ -177,7 +142,7 @@ fn candidate(number: u64, line: &str, separator: Separator) -> Option<((Likeness
     Some((
         (likeness, score),
         Header {
-            line: number,
+            line,
             separator,
             names,
         },

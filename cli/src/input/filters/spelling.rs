@@ -7,7 +7,7 @@ use pairsieve::Engine::{self, *};
 use crate::input::bare;
 use Field::*;
 
-/// What a column or key holds.
+/// What a column or key holds. The fields of a filter come first, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
     Category,
@@ -19,6 +19,8 @@ pub enum Field {
     Body,
     World,
     Static,
+    /// Matter.js pairs a sleeping body as it does a static one.
+    Sleeping,
     Mode,
     Layer,
 }
@@ -34,8 +36,13 @@ impl Field {
         matches!(self, Category | Mask | Group | Layer)
     }
 
-    pub fn is_free_text(self) -> bool {
+    pub fn is_text(self) -> bool {
         matches!(self, Name | Label | Layer)
+    }
+
+    /// Whether it holds a number or a name.
+    pub fn is_id(self) -> bool {
+        matches!(self, Body | World)
     }
 }
 
@@ -59,7 +66,7 @@ const BOX2D: &[Engine] = &[Box2d2, Box2d3, Planck];
 const BULLET: &[Engine] = &[Bullet, PyBullet];
 
 /// The plain name of each field comes first.
-static SPELLINGS: [Spelling; 33] = [
+static SPELLINGS: [Spelling; 38] = [
     spelt("category", Category, &[]),
     spelt("mask", Mask, &[]),
     spelt("group", Group, &[]),
@@ -81,26 +88,30 @@ static SPELLINGS: [Spelling; 33] = [
     spelt("collisionFilterGroup", Category, BULLET),
     spelt("collisionFilterMask", Mask, BULLET),
     spelt("memberships", Category, &[Rapier, Avian]),
-    spelt("filter", Mask, &[Rapier]),
+    spelt("filter", Mask, &[Rapier, IsaacGym]),
     spelt("test_mode", Mode, &[Rapier]),
     spelt("filters", Mask, &[Avian]),
     spelt("collide_bits", Mask, &[Ode]),
     spelt("contype", Category, &[MuJoCo]),
     spelt("conaffinity", Mask, &[MuJoCo]),
     spelt("collision_layer", Category, &[Godot]),
-    spelt("collision_mask", Mask, &[Godot]),
+    spelt("collision_mask", Mask, &[Godot, P2, Arcade]),
+    spelt("collisionCategory", Category, &[Arcade]),
+    spelt("familyGroup", Category, &[Chrono]),
+    spelt("familyMask", Mask, &[Chrono]),
+    spelt("collision_filter", Mask, &[IsaacGym]),
+    spelt("isSleeping", Sleeping, &[]),
     spelt("BelongsTo", Category, &[Unity]),
     spelt("CollidesWith", Mask, &[Unity]),
-    spelt("collision_group", Group, &[Newton]),
+    spelt("collision_group", Group, &[Newton, P2, IsaacGym]),
     spelt("body_index", Body, &[]),
     spelt("world_index", World, &[]),
 ];
 
-static BARE_SPELLINGS: LazyLock<Vec<(String, &Spelling)>> = LazyLock::new(|| {
+static BARE_SPELLINGS: LazyLock<[(String, &Spelling); SPELLINGS.len()]> = LazyLock::new(|| {
     SPELLINGS
-        .iter()
+        .each_ref()
         .map(|spelling| (bare(spelling.name), spelling))
-        .collect()
 });
 
 /// What engines put before those names, as in `filterMaskBits` and `geom_contype`.
@@ -128,7 +139,10 @@ pub enum Meaning {
 impl Meaning {
     pub fn of(name: &str) -> Self {
         let forms = forms(name);
-        if let Some(spelling) = exact(&forms) {
+        // MuJoCo's `geom_group` serves drawing, not contacts.
+        if forms.first().is_some_and(|form| form == "geomgroup") {
+            return Self::Unknown;
+        } else if let Some(spelling) = exact(&forms) {
             return Self::Exact(spelling);
         }
         let distances = BARE_SPELLINGS.iter().flat_map(|(target, spelling)| {
@@ -151,6 +165,17 @@ impl Meaning {
             _ => None,
         }
     }
+
+    /// p2.js calls its category a group, and Isaac Gym its world.
+    pub fn field_under(self, engine: Option<Engine>) -> Option<Field> {
+        match (self, engine) {
+            (Self::Exact(spelling), Some(P2)) if spelling.name == "collision_group" => {
+                Some(Category)
+            }
+            (_, Some(IsaacGym)) if self.field() == Some(Group) => Some(World),
+            _ => self.field(),
+        }
+    }
 }
 
 /// What `name` is compared as: without letter case and punctuation, without a path as in
@@ -159,12 +184,8 @@ fn forms(name: &str) -> Vec<String> {
     if name.len() > MAX_NAME {
         return Vec::new();
     }
-    let name = name
-        .trim_end_matches('.')
-        .rsplit('.')
-        .next()
-        .unwrap_or_default()
-        .to_lowercase();
+    let last = name.trim_end_matches('.').rsplit('.').next();
+    let name = last.unwrap_or_default().to_lowercase();
     let unprefixed = PREFIXES
         .iter()
         .filter_map(|prefix| name.strip_prefix(prefix));
@@ -172,10 +193,8 @@ fn forms(name: &str) -> Vec<String> {
 }
 
 fn exact(forms: &[String]) -> Option<&'static Spelling> {
-    let found = BARE_SPELLINGS
-        .iter()
-        .find(|(target, _)| forms.contains(target));
-    found.map(|&(_, spelling)| spelling)
+    let mut known = BARE_SPELLINGS.iter();
+    known.find_map(|(target, spelling)| forms.contains(target).then_some(*spelling))
 }
 
 /// The edits that turn `name` into `target`, if they are few enough for a slip of the hand.

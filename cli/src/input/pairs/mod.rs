@@ -1,137 +1,176 @@
 //! Pairs files, read a block at a time so that memory does not grow with their length.
+//!
+//! Each format is one function that puts its pairs into a [`Sink`].
 
-mod header;
+pub(super) mod header;
+mod lammps;
+mod matrix_market;
 mod npy;
-mod text;
+mod npz;
+pub(super) mod text;
 
-use std::io::Read;
-use std::path::Path;
+use anyhow::{Result, anyhow, bail};
 
-use anyhow::{Context, Result, anyhow};
-
-use super::source::Source;
-use crate::message::{self, label};
+use super::Source;
+use super::lines::Lines;
 use crate::npy::{Integer, MAGIC};
 
 /// The pairs in a block: 4 MiB, enough to share between threads.
 const BLOCK: usize = 1 << 19;
 
-/// Reads pairs from `.npy` or text, whichever the first bytes show, and checks each index.
-pub struct PairReader<'a> {
-    name: String,
-    form: Form<'a>,
-    bound: Bound,
-    block: Vec<[u32; 2]>,
+/// What is known of a pairs file before it is opened.
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// The length of the table that the indices refer to.
+    pub shapes: usize,
+    /// The index of the first shape, unless the format fixes it.
+    pub base: u32,
+    /// The names or numbers of the columns that hold the pair, if the user chose them.
+    pub columns: &'a [String],
 }
 
-enum Form<'a> {
-    Npy(npy::Reader<'a>),
-    Text(text::Reader<'a>),
-}
-
-impl<'a> PairReader<'a> {
-    /// Opens a file of indices into `shapes` shapes, and prints what the user should know about it.
-    pub fn open(path: &Path, shapes: usize) -> Result<Self> {
-        let source = Source::open(path).with_context(|| label(path))?;
-        let reader = Self::new(label(path), source, shapes)?;
-        if let Form::Text(text) = &reader.form
-            && let Some(doubt) = text.doubt()
-        {
-            message::note(format_args!("note: {}: {doubt}", reader.name));
-        }
-        Ok(reader)
-    }
-
-    /// Reads indices into `shapes` shapes from a stream that messages call `name`.
-    pub fn from_stream(name: &str, stream: impl Read + 'a, shapes: usize) -> Result<Self> {
-        Self::new(name.into(), Source::Stream(Box::new(stream)), shapes)
-    }
-
-    fn new(name: String, source: Source<'a>, shapes: usize) -> Result<Self> {
-        let form = Form::detect(source).with_context(|| name.clone())?;
-        let bound = Bound {
-            shapes: u32::try_from(shapes).unwrap_or(u32::MAX),
-        };
-        Ok(Self {
-            name,
-            form,
-            bound,
-            block: Vec::new(),
-        })
-    }
-
-    /// The next pairs, in order, or `None` at the end.
-    pub fn next_block(&mut self) -> Result<Option<&[[u32; 2]]>> {
-        self.block.clear();
-        let read = match &mut self.form {
-            Form::Npy(reader) => reader.read(&mut self.block, self.bound),
-            Form::Text(reader) => reader.read(&mut self.block, self.bound),
-        };
-        read.with_context(|| self.name.clone())?;
-        Ok((!self.block.is_empty()).then_some(&self.block))
-    }
-
-    /// All the remaining pairs.
-    pub fn into_vec(mut self) -> Result<Vec<[u32; 2]>> {
-        let mut pairs = Vec::new();
-        while let Some(block) = self.next_block()? {
-            pairs.extend_from_slice(block);
-        }
-        Ok(pairs)
-    }
-
+/// What a file has shown of itself.
+#[derive(Clone)]
+pub struct Form {
+    /// The file's index of the first shape. Blocks always count from 0.
+    pub base: u32,
+    pub index_type: Integer,
     /// The number of pairs, where the file states it.
-    pub fn total(&self) -> Option<u64> {
-        match &self.form {
-            Form::Npy(reader) => Some(reader.total()),
-            Form::Text(_) => None,
-        }
-    }
-
-    /// The type that the file stores its indices in.
-    pub fn index_type(&self) -> Integer {
-        match &self.form {
-            Form::Npy(reader) => reader.index_type(),
-            Form::Text(_) => Integer::U32,
-        }
-    }
+    pub total: Option<u64>,
+    /// Whether its header speaks of bodies.
+    pub is_of_bodies: bool,
+    /// What the user should know about how it was read.
+    pub doubt: Option<String>,
 }
 
-impl<'a> Form<'a> {
-    fn detect(mut source: Source<'a>) -> Result<Self> {
-        let mut start = Vec::new();
-        source
-            .by_ref()
-            .take(MAGIC.len() as u64)
-            .read_to_end(&mut start)?;
-        if start == MAGIC {
-            return Ok(Self::Npy(npy::Reader::new(source)?));
-        }
-        Ok(Self::Text(text::Reader::new(
-            std::io::Cursor::new(start).chain(source),
-        )?))
-    }
-}
+/// Takes a block of pairs, and says whether it wants more.
+type Take<'a> = &'a mut dyn FnMut(&[[u32; 2]], &Form) -> bool;
 
-/// What an index must stay below.
-#[derive(Clone, Copy)]
-struct Bound {
+/// Checks each pair, and hands on full blocks.
+pub struct Sink<'a> {
+    pub(super) form: Form,
+    pub(super) columns: &'a [String],
     shapes: u32,
+    block: Vec<[u32; 2]>,
+    /// The pairs in earlier blocks.
+    position: u64,
+    take: Option<Take<'a>>,
 }
 
-impl Bound {
-    fn check(self, index: i128) -> Result<u32> {
-        let shapes = self.shapes;
-        match u32::try_from(index) {
-            Ok(index) if index < shapes => Ok(index),
-            Ok(index) if index == shapes && shapes > 0 => Err(anyhow!(
-                "index {index} is past the table of {shapes} shapes, which count from 0; does the file count from 1?"
-            )),
-            Ok(_) => Err(anyhow!(
-                "index {index} is past the table of {shapes} shapes, which count from 0"
-            )),
-            Err(_) if index < 0 => Err(anyhow!("index {index} is negative")),
-            Err(_) => Err(anyhow!("index {index} does not fit 32 bits")),
+/// Gives `take` every block of `source`, whose first bytes show its format. The last may be empty.
+pub fn read(source: Source, options: Options, take: Take) -> Result<()> {
+    read_with(source, options, take, text::read)
+}
+
+/// The same, with another reader for any text that is in no known format.
+pub(super) fn read_with(
+    mut source: Source,
+    options: Options,
+    take: Take,
+    other_text: impl FnOnce(Lines, &mut Sink) -> Result<()>,
+) -> Result<()> {
+    let form = Form {
+        base: options.base,
+        index_type: Integer::U32,
+        total: None,
+        is_of_bodies: false,
+        doubt: None,
+    };
+    let sink = &mut Sink {
+        form,
+        columns: options.columns,
+        shapes: u32::try_from(options.shapes)?,
+        block: Vec::new(),
+        position: 0,
+        take: Some(&mut *take),
+    };
+    let outcome = if source.starts_with(MAGIC)? {
+        npy::read(source, sink.columns, sink)
+    } else if source.starts_with(b"PK")? && source.starts_with(b"PK\x03\x04")? {
+        npz::read(source, sink)
+    } else {
+        match Lines::new(source)? {
+            lines if matrix_market::recognises(&lines) => matrix_market::read(lines, sink),
+            lines if lammps::recognises(&lines) => lammps::read(lines, sink),
+            lines => other_text(lines, sink),
         }
+    };
+    let outcome = outcome.and_then(|()| sink.flush());
+    if sink.take.is_some() { outcome } else { Ok(()) }
+}
+
+impl Sink<'_> {
+    /// The number of pairs so far.
+    fn len(&self) -> u64 {
+        self.position + self.block.len() as u64
+    }
+
+    /// Adds a pair as the file numbers it.
+    pub(super) fn push(&mut self, [a, b]: [i128; 2]) -> Result<()> {
+        self.block.push([self.check(a)?, self.check(b)?]);
+        self.flush_if_full()
+    }
+
+    /// Adds all of `pairs` if each index is in the table, and otherwise none.
+    fn extend(&mut self, pairs: impl Iterator<Item = [u32; 2]>) -> bool {
+        let (start, base, shapes) = (self.block.len(), self.form.base, self.shapes);
+        self.block
+            .extend(pairs.map(|pair| pair.map(|index| index.wrapping_sub(base))));
+        let added = self.block[start..].as_flattened();
+        let is_sound = added
+            .iter()
+            .fold(true, |is_sound, &index| is_sound & (index < shapes));
+        if !is_sound {
+            self.block.truncate(start);
+        }
+        is_sound
+    }
+
+    fn flush_if_full(&mut self) -> Result<()> {
+        if self.block.len() < BLOCK {
+            Ok(())
+        } else {
+            self.flush()
+        }
+    }
+
+    /// Ends the reader with an error, which nobody sees, once no more pairs are wanted.
+    fn flush(&mut self) -> Result<()> {
+        self.take.take_if(|take| !take(&self.block, &self.form));
+        self.position = self.len();
+        self.block.clear();
+        self.take
+            .as_ref()
+            .map(drop)
+            .ok_or_else(|| anyhow!("stopped"))
+    }
+
+    fn check(&self, index: i128) -> Result<u32> {
+        let (shapes, base) = (self.shapes, self.form.base);
+        let hint = match u32::try_from(index.saturating_sub(base.into())) {
+            Ok(index) if index < shapes => return Ok(index),
+            Ok(index) if index == shapes && base == 0 => {
+                "; does the file count from 1? If so, add --one-based"
+            }
+            Ok(_) => "",
+            Err(_) if index == 0 => {
+                bail!("index 0 is before the first shape, as the file counts from 1")
+            }
+            Err(_) if index < 0 => bail!("index {index} is negative"),
+            Err(_) => bail!("index {index} does not fit 32 bits"),
+        };
+        bail!("index {index} is past the table of {shapes} shapes, which count from {base}{hint}")
+    }
+
+    /// Checks the size of a sparse matrix whose rows and columns are the shapes.
+    fn expect_square(&self, [rows, columns]: [i128; 2]) -> Result<()> {
+        let is_of_shapes =
+            rows == columns && rows <= i128::from(self.shapes) + i128::from(self.form.base);
+        let shapes = self.shapes;
+        anyhow::ensure!(
+            is_of_shapes,
+            "the matrix is {rows} by {columns}, but there are {shapes} shapes"
+        );
+        Ok(())
     }
 }

@@ -1,201 +1,107 @@
-//! Pairs as an `.npy` array of shape (N, 2) or (2, N).
+//! Pairs as an `.npy` array of shape (N, 2) or (2, N), or as two columns of a wider one.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{BLOCK, Bound};
-use crate::input::source::Source;
-use crate::npy::Integer;
+use super::{Sink, header};
+use crate::input::Source;
+use crate::npy::{self, Elements, Integer};
 
-pub struct Reader<'a> {
-    /// At the next pair or, when the columns lie apart, at the next second index.
-    source: Source<'a>,
-    first_column: Option<Column>,
-    index_type: Integer,
-    total: u64,
-    position: u64,
-    bytes: Vec<u8>,
-    columns: Vec<u32>,
-}
+/// The elements that are converted at a time, few enough to stay in the cache.
+const PIECE: usize = 1 << 15;
 
-/// A part of a file that is read while another reader moves through the same file.
-struct Column {
-    file: File,
-    offset: u64,
-}
-
-impl<'a> Reader<'a> {
-    /// Starts on a `source` whose magic bytes have been read.
-    pub fn new(mut source: Source<'a>) -> Result<Self> {
-        let header = crate::npy::read_header(&mut crate::npy::MAGIC.chain(&mut source))?;
-        let (integer, shape) = (Integer::of(&header)?, header.shape());
-        let fortran_order = header.order() == npyz::Order::Fortran;
-        let (total, columns_apart) = match shape[..] {
-            [total, 2] => (total, fortran_order),
-            [2, total] => (total, !fortran_order),
-            [0] => (0, false),
-            _ => bail!(
-                "the array has shape {}, but pairs need (N, 2) or (2, N)",
-                crate::npy::tuple(shape)
-            ),
-        };
-        let mut reader = Self {
-            source,
-            first_column: None,
-            index_type: integer,
-            total,
-            position: 0,
-            bytes: Vec::new(),
-            columns: Vec::new(),
-        };
-        if let Source::File(file) = &mut reader.source {
-            let held = file
-                .metadata()?
-                .len()
-                .saturating_sub(file.stream_position()?);
-            reader.expect_held(held.into())?;
+pub fn read(mut source: Source, wanted: &[String], sink: &mut Sink) -> Result<()> {
+    let header = npy::read_header(&mut source)?;
+    let (integer, shape) = (Integer::of(&header)?, npy::tuple(header.shape()));
+    let is_by_column = header.order() == npyz::Order::Fortran;
+    let (total, width, are_apart) = match *header.shape() {
+        [total, 2] => (total, 2, is_by_column),
+        [2, total] if wanted.is_empty() => (total, 2, !is_by_column),
+        [total, width @ 3..=1024] if !wanted.is_empty() => (total, width as usize, is_by_column),
+        [0] => (0, 2, false),
+        _ => {
+            bail!("the array has shape {shape}, but pairs need (N, 2) or (2, N), or --columns A,B")
         }
-        if columns_apart {
-            reader.first_column = Some(reader.pass_first_column()?);
-        }
-        Ok(reader)
-    }
-
-    pub fn total(&self) -> u64 {
-        self.total
-    }
-
-    pub fn index_type(&self) -> Integer {
-        self.index_type
-    }
-
-    /// Fills the empty `block`, as far as the array goes.
-    pub fn read(&mut self, block: &mut Vec<[u32; 2]>, bound: Bound) -> Result<()> {
-        let count = (self.total - self.position).min(BLOCK as u64) as usize;
-        if count == 0 {
-            let extra = io::copy(&mut self.source.by_ref().take(1), &mut io::sink())?;
-            return self.expect_held(2 * self.column_bytes(self.total) + u128::from(extra));
-        }
-        self.read_bytes(count)?;
-        block.resize(count, [0; 2]);
-        let largest = if self.first_column.is_some() {
-            self.columns.resize(2 * count, 0);
-            let largest = self
-                .index_type
-                .decode_indices(&self.bytes, &mut self.columns);
-            let (first, second) = self.columns.split_at(count);
-            block
-                .iter_mut()
-                .zip(first.iter().zip(second))
-                .for_each(|(pair, (&a, &b))| *pair = [a, b]);
-            largest
-        } else {
-            self.index_type
-                .decode_indices(&self.bytes, block.as_flattened_mut())
-        };
-        if largest >= bound.shapes {
-            self.check_each(count, bound)?;
-        }
-        self.position += count as u64;
-        Ok(())
-    }
-
-    /// Reads the stored form of `count` pairs: interleaved, or one column after the other.
-    fn read_bytes(&mut self, count: usize) -> Result<()> {
-        let half = count * self.index_type.size();
-        let mut before = 2 * self.column_bytes(self.position);
-        self.bytes.clear();
-        if let Some(column) = &mut self.first_column {
-            column.read(half as u64, &mut self.bytes)?;
-            before = self.column_bytes(self.total) + self.column_bytes(self.position);
-        }
-        let wanted = 2 * half - self.bytes.len();
-        let read = self
-            .source
-            .by_ref()
-            .take(wanted as u64)
-            .read_to_end(&mut self.bytes)?;
-        ensure!(read == wanted, self.cut_short(before + read as u128));
-        Ok(())
-    }
-
-    /// Finds the first bad index of a block, as the file has it.
-    fn check_each(&self, count: usize, bound: Bound) -> Result<()> {
-        for pair in 0..count {
-            let elements = if self.first_column.is_some() {
-                [pair, count + pair]
-            } else {
-                [2 * pair, 2 * pair + 1]
-            };
-            for element in elements {
-                let index = self
-                    .index_type
-                    .value(&self.bytes[element * self.index_type.size()..]);
-                bound
-                    .check(index)
-                    .with_context(|| format!("pair {}", self.position + pair as u64))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Moves to the second column. A stream cannot go back, so its first is kept in a nameless file.
-    fn pass_first_column(&mut self) -> Result<Column> {
-        let length = u64::try_from(self.column_bytes(self.total)).unwrap_or(u64::MAX);
-        if let Source::File(file) = &mut self.source {
-            let offset = file.stream_position()?;
-            file.seek(SeekFrom::Start(offset + length))?;
-            return Ok(Column {
-                file: file.try_clone()?,
-                offset,
-            });
-        }
-        let keeping = || {
-            format!(
-                "cannot keep the first column in {}",
-                std::env::temp_dir().display()
-            )
-        };
-        let mut file = tempfile::tempfile().with_context(keeping)?;
-        let copied =
-            io::copy(&mut self.source.by_ref().take(length), &mut file).with_context(keeping)?;
-        ensure!(copied == length, self.cut_short(copied.into()));
-        Ok(Column { file, offset: 0 })
-    }
-
-    fn column_bytes(&self, pairs: u64) -> u128 {
-        u128::from(pairs) * self.index_type.size() as u128
-    }
-
-    fn expect_held(&self, held: u128) -> Result<()> {
-        let promised = 2 * self.column_bytes(self.total);
-        ensure!(held >= promised, self.cut_short(held));
+    };
+    let columns = header::chosen(&vec![String::new(); width], wanted)?.unwrap_or([0, 1]);
+    let column_bytes = u128::from(total) * integer.size() as u128;
+    let promised = column_bytes * width as u128;
+    let expect_held = |held: u64| {
+        let promise = format!("the header promises {total} pairs in {promised} bytes");
         ensure!(
-            held == promised,
-            "more data follows the {} pairs of the header; were several arrays saved to one file?",
-            self.total
+            promised <= held.into(),
+            "cut short: {promise}, but {held} bytes follow"
         );
+        ensure!(promised == held.into(), npy::MORE_DATA);
         Ok(())
+    };
+    if are_apart || matches!(source, Source::File(..)) {
+        let end = source.fork()?.seek(SeekFrom::End(0))?;
+        expect_held(end.saturating_sub(source.stream_position()?))?;
     }
-
-    fn cut_short(&self, held: u128) -> String {
-        let (total, promised) = (self.total, 2 * self.column_bytes(self.total));
-        format!(
-            "cut short: the header promises {total} pairs in {promised} bytes, but {held} bytes follow"
-        )
+    if are_apart {
+        let mut sides = Vec::new();
+        for column in columns {
+            let mut side = source.fork()?;
+            side.seek_relative((column as u128 * column_bytes).try_into()?)?;
+            sides.push(Elements::new(side, integer));
+        }
+        return copy(&mut sides, total, 1, [0, 0], sink);
     }
+    let mut rows = [Elements::new(source.take(u64::MAX), integer)];
+    let copied = copy(&mut rows, total, width, columns, sink);
+    if copied.is_ok()
+        || copied
+            .as_ref()
+            .is_err_and(|error| error.is::<std::io::Error>())
+    {
+        let extra = rows[0].reader.read(&mut [0]);
+        extra
+            .map_err(Into::into)
+            .and_then(|_| expect_held(u64::MAX - rows[0].reader.limit()))?;
+    }
+    copied
 }
 
-impl Column {
-    fn read(&mut self, length: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
-        let resume = self.file.stream_position()?;
-        self.file.seek(SeekFrom::Start(self.offset))?;
-        if (&self.file).take(length).read_to_end(bytes)? as u64 != length {
-            return Err(io::ErrorKind::UnexpectedEof.into());
+/// Reads `total` rows of `width` elements from one array, or from one for each side of the pair.
+pub fn copy(
+    arrays: &mut [Elements<impl Read>],
+    total: u64,
+    width: usize,
+    [a, b]: [usize; 2],
+    sink: &mut Sink,
+) -> Result<()> {
+    let integers = arrays.iter().map(|array| array.integer);
+    sink.form.index_type = integers
+        .reduce(|a, b| if a == b { a } else { Integer::I64 })
+        .unwrap_or(Integer::I64);
+    sink.form.total = Some(total);
+    while sink.len() < total {
+        let rows = (total - sink.len()).min((PIECE / width) as u64) as usize;
+        for array in &mut *arrays {
+            array.read(rows * width).context("the array is cut short")?;
         }
-        self.offset += length;
-        self.file.seek(SeekFrom::Start(resume)).map(drop)
+        let (first, second) = (&arrays[0], &arrays[arrays.len() - 1]);
+        let (firsts, seconds) = (
+            first.indices.iter().copied(),
+            second.indices.iter().copied(),
+        );
+        let is_sound = match (width, a) {
+            (1, _) => sink.extend(firsts.zip(seconds).map(Into::into)),
+            (2, 0) => sink.extend(first.indices.as_chunks().0.iter().copied()),
+            _ => sink.extend(first.indices.chunks(width).map(|row| [row[a], row[b]])),
+        };
+        // One at a time, to find the first bad index as the file has it.
+        for start in (0..rows).map(|row| row * width).take_while(|_| !is_sound) {
+            let (position, pair) = (
+                sink.len(),
+                [first.value(start + a), second.value(start + b)],
+            );
+            sink.push(pair)
+                .with_context(|| format!("pair {position}"))?;
+        }
+        sink.flush_if_full()?;
     }
+    Ok(())
 }

@@ -1,108 +1,93 @@
 //! Pairs as two columns of text.
 
-use std::io::Read;
-
 use anyhow::{Context, Result, ensure};
 
 use super::header::{self, Layout};
-use super::{BLOCK, Bound};
+use super::{BLOCK, Sink};
 use crate::input::lines::Lines;
 use crate::input::number;
-use crate::input::row::{Row, Separator};
+use crate::input::row::{Content, Row, Separator};
 
-pub struct Reader<'a> {
-    lines: Lines<'a>,
-    layout: Layout,
-    row: Row,
-    /// The pairs in earlier blocks.
-    position: u64,
-    doubt: Option<String>,
+pub fn read(mut lines: Lines, sink: &mut Sink) -> Result<()> {
+    let layout = header::find(&lines.head()?, sink.columns, &|_| false)?;
+    lines.skip_through(layout.lines_above)?;
+    (sink.form.doubt, sink.form.is_of_bodies) = (layout.doubt.clone(), layout.is_of_bodies());
+    read_rows(&mut lines, &layout, None, sink, |cell| {
+        number::whole(cell.trim())
+    })
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(bytes: impl Read + 'a) -> Result<Self> {
-        let mut lines = Lines::new(bytes)?;
-        let head = lines.head()?;
-        let layout = header::find(&head)?;
-        let doubt = if layout.lines_above == 0 && header::may_be_from_pandas(&head) {
-            Some(
-                "line 1 is read as the pair 0,1; if it is pandas' header, save with header=False"
-                    .into(),
-            )
-        } else {
-            layout
-                .guessed_header
-                .map(|line| format!("line {line} is read as a header, and not as a pair"))
-        };
-        lines.skip_through(layout.lines_above)?;
-        let free_text = (0..layout.width).map(|column| !layout.columns.contains(&column));
-        let row = Row::new(layout.separator, free_text.collect());
-        Ok(Self {
-            lines,
-            layout,
-            row,
-            position: 0,
-            doubt,
-        })
-    }
-
-    /// What the user should know about where the pairs begin.
-    pub fn doubt(&self) -> Option<&str> {
-        self.doubt.as_deref()
-    }
-
-    /// Fills the empty `block`, as far as the text goes.
-    pub fn read(&mut self, block: &mut Vec<[u32; 2]>, bound: Bound) -> Result<()> {
-        loop {
-            if self.layout.width == 2 && self.layout.columns == [0, 1] {
-                self.read_plain_lines(block, bound);
-            }
-            if block.len() == BLOCK {
-                break;
-            }
-            let Some(line) = self.row.read(&mut self.lines)? else {
-                break;
-            };
-            if !self.row.is_comment() && self.row.filled_len() > 0 {
-                let position = self.position + block.len() as u64;
-                block.push(
-                    self.pair(bound)
-                        .with_context(|| format!("line {line} (pair {position})"))?,
-                );
-            }
+/// Reads to the end, or to a line that starts with `stop`. `index` reads a cell that is not plain digits.
+pub fn read_rows(
+    lines: &mut Lines,
+    layout: &Layout,
+    stop: Option<&[u8]>,
+    sink: &mut Sink,
+    index: impl Fn(&str) -> Result<i128>,
+) -> Result<()> {
+    let mut row = layout.row();
+    loop {
+        if layout.names.len() == 2 && layout.columns == [0, 1] {
+            read_plain_lines(lines, layout.separator, sink);
+            sink.flush_if_full()?;
         }
-        self.position += block.len() as u64;
-        Ok(())
+        if let Some(stop) = stop
+            && lines.peek()?.trim_ascii_start().starts_with(stop)
+        {
+            return Ok(());
+        }
+        let Some(line) = row.read(lines)? else {
+            return Ok(());
+        };
+        let position = sink.len();
+        let add = |[a, b]: [&str; 2]| sink.push([index(a)?, index(b)?]);
+        let added = layout.with_pair(&row, add);
+        added.with_context(|| format!("line {line} (pair {position})"))?;
+    }
+}
+
+impl Layout {
+    pub fn row(&self) -> Row {
+        let content = |column| match self.columns.contains(&column) {
+            true => Content::Either,
+            false => Content::Text,
+        };
+        Row::new(self.separator, (0..self.names.len()).map(content))
     }
 
-    fn pair(&self, bound: Bound) -> Result<[u32; 2]> {
-        self.row.expect_width(self.layout.width)?;
-        let [first, second] = self.layout.columns.map(|column| {
-            let cell = self.row.cell(column);
+    /// Gives `take` the two cells of `row`, unless that is a comment or empty.
+    pub fn with_pair(&self, row: &Row, take: impl FnOnce([&str; 2]) -> Result<()>) -> Result<()> {
+        if row.is_comment || row.filled_len() == 0 {
+            return Ok(());
+        }
+        row.expect_width(self.names.len())?;
+        for column in self.columns {
             ensure!(
-                !cell.is_empty(),
+                !row.cell(column).is_empty(),
                 "the index in column {} is missing",
                 column + 1
             );
-            bound.check(number::whole(cell)?)
-        });
-        Ok([first?, second?])
-    }
-
-    /// Takes lines like `12,345` straight from the buffer, and stops at any other, valid or not.
-    fn read_plain_lines(&mut self, block: &mut Vec<[u32; 2]>, bound: Bound) {
-        let (buffered, before) = (self.lines.buffered(), block.len());
-        let mut rest = buffered;
-        while block.len() < BLOCK
-            && let Some((pair, after)) = plain_line(rest, self.layout.separator)
-            && pair[0].max(pair[1]) < bound.shapes
-        {
-            block.push(pair);
-            rest = after;
         }
-        self.lines
-            .consume(buffered.len() - rest.len(), (block.len() - before) as u64);
+        take(self.columns.map(|column| row.as_written(column)))
     }
+}
+
+/// Takes lines like `12,345` straight from the buffer, and stops at any other, valid or not.
+fn read_plain_lines(lines: &mut Lines, separator: Separator, sink: &mut Sink) {
+    let (buffered, before) = (lines.buffered(), sink.block.len());
+    let (mut rest, base) = (buffered, sink.form.base);
+    while sink.block.len() < BLOCK
+        && let Some((pair, after)) = plain_line(rest, separator)
+        && let pair = pair.map(|index| index.wrapping_sub(base))
+        && pair[0].max(pair[1]) < sink.shapes
+    {
+        sink.block.push(pair);
+        rest = after;
+    }
+    lines.consume(
+        buffered.len() - rest.len(),
+        (sink.block.len() - before) as u64,
+    );
 }
 
 fn plain_line(bytes: &[u8], separator: Separator) -> Option<([u32; 2], &[u8])> {
@@ -112,7 +97,7 @@ fn plain_line(bytes: &[u8], separator: Separator) -> Option<([u32; 2], &[u8])> {
         .filter(|&(&byte, _)| separator.matches(byte))?;
     let (second, rest) = plain_index(rest)?;
     match rest {
-        [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => Some(([first, second], rest)),
+        [b'\n', rest @ ..] | [b'\r' | b' ', b'\n', rest @ ..] => Some(([first, second], rest)),
         _ => None,
     }
 }
