@@ -18,6 +18,7 @@ fuzz() {
   log=$CARGO_TARGET_DIR/$target.log
   mkdir -p "$crate/corpus/$target"
   [[ ! -d $crate/seeds/$target ]] || seeds=("$crate/seeds/$target")
+  [[ $crate != cli/* ]] || seeds+=(cli/tests/{cases,samples})
   if ! cargo +nightly fuzz run --fuzz-dir "$crate" "$@" "$target" "$crate/corpus/$target" "${seeds[@]}" \
     -- -max_total_time="$seconds" -timeout=60 -len_control=20 >"$log" 2>&1; then
     tail -n 80 "$log"

@@ -92,7 +92,7 @@ mod tests {
     fn an_offset_is_never_cut_short() {
         let (values, max) = (&mut [0; 2], i32::MAX as u32);
         let mut fits = |base| {
-            let offsets = Indices::<'_, 1>::Narrow { values, max };
+            let offsets: Indices<1> = Indices::Narrow { values, max };
             offsets.fill_with_offsets(&[0, max as usize], base).is_ok()
         };
         assert!(fits(0) && !fits(1));

@@ -60,6 +60,45 @@ fn values_of_64_bits_are_exact() {
 }
 
 #[test]
+fn an_exact_integer_gets_a_warning_at_most() {
+    let filters = r#"[{"category": 72057594037927940}, {"mask": 4}]"#;
+    filter(filters, "0,1\n", "")
+        .prints("0,1\n")
+        .says(&["warning"]);
+}
+
+#[test]
+fn names_of_another_engine_pass_where_the_verdicts_agree() {
+    filter("contype,conaffinity\n1,1\n1,1\n0,0\n", "0,1\n0,2\n", "")
+        .prints("0,1\n")
+        .says(&["warning", "--engine mujoco"]);
+    filter("contype\n2\n2\n", "", "").fails(&["--engine mujoco"]);
+    filter(
+        "geom_contype,geom_group\n1,3\n2,3\n",
+        "1,1\n0,0\n",
+        "--engine mujoco",
+    )
+    .prints("0,0\n");
+    filter(
+        "mask,group\n1,9223372036854775808\n1,9223372036854775808\n1,1\n",
+        "0,1\n0,2\n",
+        "--engine chipmunk",
+    )
+    .prints("0,2\n");
+}
+
+#[test]
+fn an_object_of_unknown_fields_is_no_default_shape() {
+    for element in [
+        r#"{"radius": 1}"#,
+        r#"{"name": "a", "filter": {"bits": 1}}"#,
+    ] {
+        filter(format!(r#"[{{"mask": 1}}, {element}]"#), "", "")
+            .fails(&["(shape 1)", "no field such as"]);
+    }
+}
+
+#[test]
 fn each_engines_names_in_both_formats() {
     for (engine, category, mask, suggests_another_rule) in [
         ("box2d2", "categoryBits", "maskBits", false),
@@ -91,9 +130,12 @@ fn each_engines_names_in_both_formats() {
             filter(&filters, "0,1\n1,2\n", &format!("--engine {engine}"))
                 .prints("0,1\n")
                 .has_no_warning();
-            // Only an OR rule keeps 0,2, so the names have not selected one.
+            // Only an OR rule keeps 1,2 or 0,2, and names never select one.
             let run = filter(&filters, "0,1\n1,2\n0,2\n", "");
-            run.prints("0,1\n");
+            match engine {
+                "ode" | "mujoco" | "godot" => run.fails(&["the verdicts differ"]),
+                _ => _ = run.prints("0,1\n"),
+            }
             assert_eq!(
                 run.stderr.contains(&format!("--engine {engine}")),
                 suggests_another_rule,

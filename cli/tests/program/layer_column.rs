@@ -82,3 +82,33 @@ fn a_layer_called_like_fields_is_no_header() {
     let layers = "[layers]\ntank = ['static body']\n'static body' = []\n";
     filter_by(layers, "layer\ntank\nstatic body\n", "0,1\n1,1\n", "").prints("0,1\n");
 }
+
+#[test]
+fn a_name_in_quotes_keeps_its_spaces() {
+    let layers = "[layers]\na = ['a']\n'a ' = []\n";
+    for filters in [
+        "layer\n a \n\"a \"\n",
+        r#"[{"layer": "a"}, {"layer": "a "}]"#,
+    ] {
+        filter_by(layers, filters, "0,0\n0,1\n1,1\n", "").prints("0,0\n");
+    }
+}
+
+#[test]
+fn printed_layers_are_read_back() {
+    let many: String = (0..60)
+        .map(|n| format!("l{n} = ['l{}']\n", (n + 54) % 60))
+        .collect();
+    let folder = Folder::new().with("layers.toml", format!("[layers]\n{many}"));
+    for format in ["json", "csv"] {
+        let printed = folder
+            .run(&format!("layers layers.toml --format {format}"))
+            .stdout;
+        filter(&printed, "2,56\n2,57\n", "")
+            .prints("2,56\n")
+            .has_no_warning();
+        if format == "json" {
+            filter_by(&printed, "layer\nl2\nl56\nl57\n", "0,1\n0,2\n", "").prints("0,1\n");
+        }
+    }
+}

@@ -4,12 +4,17 @@ mod bench;
 mod cases;
 mod command;
 mod common;
+mod exclusions;
 mod explain_and_check;
 mod find;
+mod formats;
 mod json;
 mod layer_column;
 mod layers;
+#[cfg(target_os = "linux")]
+mod load;
 mod npy;
+mod npz;
 mod numbers;
 #[cfg(target_os = "linux")]
 mod safety;

@@ -283,6 +283,8 @@ fn no_command_minds_closed_pipes_and_each_reports_a_full_disk() {
         ("compare result.json", 0),
         ("bench --list", 0),
         ("info", 0),
+        ("--help", 0),
+        ("--version", 0),
         ("completions bash", 0),
     ] {
         let closed = || std::io::pipe().unwrap().1;

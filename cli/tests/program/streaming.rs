@@ -68,7 +68,8 @@ fn progress_shows_on_a_terminal_only() {
 
     let slow_run = |redirection: &str| {
         let folder = sample();
-        let script = format!("\"$PAIRSIEVE\" filter filters.csv - --emit count {redirection}");
+        let script =
+            format!("TERM=xterm \"$PAIRSIEVE\" filter filters.csv - --emit count {redirection}");
         let child = folder.start_shell(&script, &PAIRS.repeat(200_000));
         std::thread::sleep(Duration::from_millis(400));
         Run::from(child.wait_with_output().unwrap())
@@ -81,7 +82,7 @@ fn progress_shows_on_a_terminal_only() {
     File::from(terminal).read_to_end(&mut shown).ok();
     let shown = String::from_utf8(shown).unwrap();
     assert!(
-        shown.contains(" pairs so far\r ") && shown.contains(" \rpairs: "),
+        shown.contains(" pairs so far") && shown.contains("\x1b[2Kpairs: "),
         "{shown:?}"
     );
 }

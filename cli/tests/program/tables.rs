@@ -106,7 +106,11 @@ fn a_header_in_a_comment_as_numpy_writes_it() {
 
 #[test]
 fn bullets_group_is_not_taken_for_a_group_in_silence() {
-    filter("group,mask\n1,2\n2,1\n", "0,1", "").says(&["warning", "Bullet's, call it `category`"]);
+    filter("group,mask\n1,2\n2,1\n", "0,1", "").fails(&["Bullet's, call it `category`"]);
+    filter("group,mask\n1,2\n1,2\n", "0,1", "--engine matter").prints("0,1\n");
+    filter("group,mask\n-1,1\n0,1\n", "0,1", "")
+        .prints("0,1\n")
+        .says(&["warning", "Bullet's"]);
 }
 
 #[test]
@@ -198,7 +202,7 @@ fn an_unclear_table_is_refused() {
             "| category | mask |\n|---|---|\n",
             "cannot separate columns",
         ),
-        ("<mujoco>\n<geom contype=\"1\"/>\n", "this is XML"),
+        ("<mujoco>\n<geom contype=\"1\"/>\n", "pairsieve.mujoco"),
         ("name,x,y\na,1,2\n", "no field such as `category`"),
     ] {
         filter(filters, "", "").fails(&[cause]);

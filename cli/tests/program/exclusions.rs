@@ -1,0 +1,105 @@
+//! Exclusions by name, and between bodies.
+
+use crate::formats::{case, text};
+use crate::{Folder, Run};
+
+const NAMED: &str =
+    "name,body,world\nwheel_a,cart,env\nwheel_b,axle,env\nbed,cart,env\nrock#1,,-1\nsky,7,other\n";
+const PAIRS: &str = "0,1\n1,2\n1,3\n0,2\n2,4\n3,4\n";
+
+fn excluding(filters: &str, exclusions: &str, pairs: &str, options: &str) -> Run {
+    let folder = Folder::new()
+        .with("filters", filters)
+        .with("excluded", exclusions)
+        .with("pairs", pairs);
+    folder.run(&format!(
+        "filter filters pairs --exclude excluded --verify {options}"
+    ))
+}
+
+#[test]
+fn shapes_and_bodies_by_name() {
+    for (exclusions, kept) in [
+        ("", "0,1\n1,2\n1,3\n3,4\n"),
+        ("wheel_a,wheel_b\n", "1,2\n1,3\n3,4\n"),
+        ("wheel_a wheel_b\nwheel_b rock#1 # why\n", "1,2\n3,4\n"),
+        ("shape1,shape2\nbed,1\n", "0,1\n1,3\n3,4\n"),
+        ("body1,body2\naxle,cart\n7,cart\n", "1,3\n3,4\n"),
+        ("# link1 link2\naxle cart\n", "1,3\n3,4\n"),
+        ("reason;body_a;body_b\nbolted;axle;cart\n", "1,3\n3,4\n"),
+    ] {
+        excluding(NAMED, exclusions, PAIRS, "").prints(kept);
+    }
+}
+
+#[test]
+fn an_unknown_or_unclear_name_is_refused() {
+    for (exclusions, cause) in [
+        (
+            "bed,sky\nbde,sky\n",
+            "line 2 (pair 1): no shape is called `bde`; did you mean `bed`?",
+        ),
+        (
+            "bde,sky\nbed,sky\n",
+            "line 1 (pair 0): no shape is called `bde`",
+        ),
+        ("bed,axle\n", "`axle` is a body"),
+        ("axle,cart\n", "body1,body2"),
+        (
+            "body1,body2\naxel,cart\n",
+            "line 2: no body is called `axel`; did you mean `axle`?",
+        ),
+        ("body1,body2\n0,1\n", "no body is called `0`"),
+    ] {
+        excluding(NAMED, exclusions, PAIRS, "").fails(&["excluded: ", cause]);
+    }
+    excluding("name,mask\nx,1\nx,1\ny,1\n", "x,y\n", "", "").fails(&["shapes 0 and 1"]);
+    excluding("mask\n1\n1\n", "body1,body2\n0,1\n", "", "").fails(&["the filters give none"]);
+    for value in ["NaN", "1.5", "#N/A"] {
+        excluding(&format!("mask,body\n1,arm\n1,{value}\n"), "", "", "").fails(&["line 3", "body"]);
+    }
+    excluding(NAMED, "", "body1,body2\n0,1\n", "").fails(&["pairs are of shapes"]);
+}
+
+#[test]
+fn numbers_before_the_first_name_stay_apart_from_names() {
+    excluding("body\n1\n0\narm\n1\n", "", "0,1\n1,2\n0,2\n0,3\n", "").prints("0,1\n1,2\n0,2\n");
+}
+
+#[test]
+fn exclusions_never_guess_where_they_count_from() {
+    let (filters, dump) = ("mask\n1\n1\n1\n", "ITEM: ENTRIES a b\n1 2\n2 3\n");
+    excluding(filters, "1,2\n", dump, "").fails(&["--exclude-base"]);
+    excluding(filters, "1,2\n", dump, "--exclude-base 0").prints("1,2\n");
+    excluding(filters, "1,2\n", dump, "--exclude-base 1").prints("2,3\n");
+    excluding(filters, "1,2\n", dump, "--one-based").prints("2,3\n");
+    excluding(filters, "0,1\n", dump, "").prints("2,3\n");
+}
+
+#[test]
+fn an_srdf_is_read_by_precedence_and_not_by_order() {
+    let folder = case("moveit-srdf", 7);
+    let (filters, srdf) = (text(&folder, "filters.csv"), text(&folder, "arm.srdf"));
+    let with = |element: &str| srdf.replace("<group ", &format!("{element}<group "));
+    excluding(&filters, &srdf, "0,6\n2,6\n", "").prints("0,6\n");
+    let disabled = with(r#"<disable_collisions link1="base_link" link2="guard_link"/>"#);
+    excluding(&filters, &disabled, "0,6\n", "").prints("");
+    let bare_link = with(r#"<disable_collisions link1="world" link2="base_link"/>"#);
+    excluding(&filters, &bare_link, "0,6\n", "")
+        .prints("0,6\n")
+        .says(&["note", "`world`"]);
+    for (element, cause) in [
+        (
+            r#"<disable_collisions link1="base_link"/>"#,
+            "line 3: `link2` is missing",
+        ),
+        (
+            r#"<disable_collisions link1="${arm}" link2="base_link"/>"#,
+            "xacro",
+        ),
+        ("<open>", "not valid XML"),
+    ] {
+        excluding(&filters, &with(element), "", "").fails(&[cause]);
+    }
+    excluding("body\n0\n1\n", &srdf, "", "").fails(&["no shape has any of its links"]);
+}
