@@ -67,7 +67,9 @@ def test_version_2_still_opens():
     assert table.mask([[0, 2], [1, 2], [3, 4], [0, 1]]).tolist() == [True, False, True, False]
 
 
-@pytest.mark.parametrize(("sample", "build"), [("masks", table_with_masks), ("layers", table_with_layers), ("lists", table_with_lists)])
+@pytest.mark.parametrize(
+    ("sample", "build"), [("masks", table_with_masks), ("layers", table_with_layers), ("lists", table_with_lists)]
+)
 def test_what_is_written_now_has_a_sample(sample, build):
     def values(stored):
         return [value for _, value, _ in pickletools.genops(stored) if isinstance(value, str | bytes)]

@@ -25,7 +25,9 @@ class SparseMatrix(Protocol):
 def sparse_layout(matrix: Any) -> Layout:
     """Each stored value, even a zero, pairs its row with its column."""
     if matrix.format not in ("csr", "coo", "dok"):
-        raise TypeError(f"a sparse matrix must be in CSR, COO or DOK format, not {matrix.format.upper()}; call .tocsr()")
+        raise TypeError(
+            f"a sparse matrix must be in CSR, COO or DOK format, not {matrix.format.upper()}; call .tocsr()"
+        )
     if matrix.ndim != 2:
         raise ValueError(f"a sparse matrix must have two dimensions, not shape {matrix.shape}")
     return Csr(matrix) if matrix.format == "csr" else Coordinates(matrix)
