@@ -1,5 +1,5 @@
 // Debian ships LAMMPS's headers without the copy of {fmt} that they include, and its libfmt-dev is
-// too new for them. They name only these, in a template that this example never uses.
+// too new for them. They name only these, in a template that the fix never uses.
 #pragma once
 
 namespace fmt {

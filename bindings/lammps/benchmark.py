@@ -1,0 +1,62 @@
+"""Times whole runs of a melt of 32,768 atoms with `neigh_modify exclude` and with the fix: benchmark.py LMP."""
+
+import re
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+ROUNDS = 3
+STEPS = 100
+ALL_PAIRS = [(a, b) for a in range(1, 5) for b in range(a + 1, 5)]
+CASES = {
+    "none": ("", ""),
+    "two pairs of types": ("exclude type 1 2 exclude type 3 3", "type 1 2 type 3 3"),
+    "all unlike types": (
+        " ".join(f"exclude type {a} {b}" for a, b in ALL_PAIRS),
+        " ".join(f"type {a} {b}" for a, b in ALL_PAIRS),
+    ),
+    "molecule/intra": ("exclude molecule/intra all", "molecule/intra"),
+    "molecule/inter": ("exclude molecule/inter all", "molecule/inter"),
+}
+
+
+def run(command: str) -> tuple[float, float, float]:
+    """The run's seconds, and for one list the milliseconds of all the work and of the finder alone."""
+    is_ours = command.startswith("fix")
+    times = "$(f_sieve[1]) $(f_sieve[2])" if is_ours else "0 0"
+    script = f"""include {Path(__file__).with_name("in.chains")}
+        {command}
+        thermo_style custom step {"f_sieve[1] f_sieve[2]" if is_ours else ""}
+        run 20
+        print "fix: {times}"
+        run {STEPS}
+        print "fix: {times}"
+    """
+    arguments = [sys.argv[1], "-var", "cells", "8", "-log", "none"]
+    log = subprocess.run(arguments, input=script, capture_output=True, text=True, check=True).stdout
+
+    def last(pattern: str) -> float:
+        return float(re.findall(pattern, log)[-1])
+
+    builds = last(r"builds = (\d+)")
+    # The fix's times include the list that sets the run up.
+    before, after = re.findall(r"^fix: (\S+) (\S+)", log, re.MULTILINE)
+    fix, finder = ((float(end) - float(start)) / (builds + 1) for start, end in zip(before, after, strict=True))
+    return last(r"Loop time of (\S+)"), 1e3 * (last(r"Neigh +\| (\S+)") / builds + fix), 1e3 * finder
+
+
+def main() -> None:
+    print("| Excluded | `neigh_modify`, s | Fix | With `build yes` | One list, ms: LAMMPS / fix / built / finder alone |")
+    print("| --- | --- | --- | --- | --- |")
+    for name, (stock, ours) in CASES.items():
+        ways = [f"neigh_modify delay 0 {stock}", *(f"fix sieve all pairsieve {ours} build {way}" for way in ("no", "yes"))]
+        # The ways take turns, so that a slow spell of the machine falls on each.
+        rounds = [[run(way) for way in ways] for _ in range(ROUNDS)]
+        own, fix, built = ([statistics.median(row[way][i] for row in rounds) for i in range(3)] for way in range(3))
+        lists = " / ".join(f"{time:.1f}" for time in (own[1], fix[1], built[1], built[2]))
+        print(f"| {name} | {own[0]:.2f} | {own[0] / fix[0]:.2f}x | {own[0] / built[0]:.2f}x | {lists} |")
+
+
+if __name__ == "__main__":
+    main()
