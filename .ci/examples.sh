@@ -8,3 +8,9 @@ must_disagree() {
     return 1
   fi
 }
+
+# use_local_mpi: one machine, so shared memory and loopback only.
+use_local_mpi() {
+  export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
+  ((EUID != 0)) || export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+}

@@ -32,3 +32,11 @@ conda_env() {
 build_workspace() {
   cargo test --quiet --workspace --no-run
 }
+
+# use_python: puts an environment with the Python tools first on PATH.
+use_python() {
+  python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
+  [[ -x $TOOLS/python/bin/pip ]] || python3 -m venv "$TOOLS/python"
+  export PATH=$TOOLS/python/bin:$PATH PIP_DISABLE_PIP_VERSION_CHECK=1
+  pip install --quiet --requirement bindings/python/requirements-dev.txt
+}

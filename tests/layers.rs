@@ -44,7 +44,7 @@ fn engines_with_masks() -> impl Iterator<Item = Engine> {
     Engine::ALL
         .iter()
         .copied()
-        .filter(|&engine| engine != Engine::Newton)
+        .filter(|engine| ![Engine::Newton, Engine::IsaacGym].contains(engine))
 }
 
 #[test]

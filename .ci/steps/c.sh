@@ -6,7 +6,7 @@ source .ci/lib.sh
 source .ci/examples.sh
 source .ci/pairsieve-c.sh
 apt_install clang-format python3 valgrind
-git ls-files 'bindings/c/*.'{c,h,cpp,hpp} | xargs clang-format --dry-run --Werror
+git ls-files 'bindings/*.'{c,h,cpp,hpp} | xargs clang-format --dry-run --Werror
 install_pairsieve
 
 python3 bindings/c/tests/surface.py "$PAIRSIEVE_PREFIX/lib/libpairsieve.so" "$@"

@@ -1,25 +1,23 @@
 #!/usr/bin/env bash
 # Builds the C++ examples against the installed library. Each must agree with its host (an MPI
-# program, LAMMPS and Box2D), and must fail once a mistake is planted.
+# program and Box2D), and must fail once a mistake is planted. Then tests the fix in LAMMPS.
 set -euo pipefail
 source .ci/lib.sh
 source .ci/examples.sh
 source .ci/pairsieve-c.sh
-apt_install openmpi-bin libopenmpi-dev lammps liblammps-dev libbox2d-dev
+apt_install openmpi-bin libopenmpi-dev lammps lammps-data liblammps-dev libbox2d-dev
 install_pairsieve
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-for example in mpi lammps box2d; do
-  cmake -S "examples/$example" -B "$work/$example" -DCMAKE_PREFIX_PATH="$PAIRSIEVE_PREFIX" \
+for project in examples/{mpi,box2d} bindings/lammps; do
+  cmake -S $project -B "$work/${project#*/}" -DCMAKE_PREFIX_PATH="$PAIRSIEVE_PREFIX" \
     -DCMAKE_CXX_FLAGS="-Wall -Wextra -Wshadow -pedantic -Werror" >/dev/null
-  cmake --build "$work/$example" --parallel "$(nproc)" >/dev/null
+  cmake --build "$work/${project#*/}" --parallel "$(nproc)" >/dev/null
 done
 
-# One machine: shared memory and loopback only, and more ranks than it may have cores.
-export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
-((EUID != 0)) || export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+use_local_mpi
 on_ranks() { timeout 300 mpirun --oversubscribe --bind-to none -n "$@" </dev/null; }
 
 halo=$work/mpi/halo
@@ -38,14 +36,10 @@ status=0
 output=$(on_ranks 2 "$halo" --pairs many 2>&1) || status=$?
 [[ $status == 2 && $output == *"--pairs takes"*"'many'"* ]]
 
-for ranks in 1 2; do
-  on_ranks $ranks "$work/lammps/lammps_exclude"
-done
-for omitted in types molecules; do
-  must_disagree on_ranks 1 "$work/lammps/lammps_exclude" --omit $omitted
-done
-
 "$work/box2d/box2d_contacts"
 for omitted in masks groups bodies statics joints edits; do
   must_disagree "$work/box2d/box2d_contacts" --omit $omitted
 done
+
+use_python
+LMP=$work/lammps/lmp_pairsieve pytest --quiet bindings/lammps

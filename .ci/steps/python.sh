@@ -2,12 +2,9 @@
 # Lints all the Python in the repository, then builds the package's wheel and tests it, manual and example included.
 set -euo pipefail
 source .ci/lib.sh
-python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
+use_python
 
 package=bindings/python
-[[ -x $TOOLS/python/bin/pip ]] || python3 -m venv "$TOOLS/python"
-export PATH=$TOOLS/python/bin:$PATH PIP_DISABLE_PIP_VERSION_CHECK=1
-pip install --quiet --requirement $package/requirements-dev.txt
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 

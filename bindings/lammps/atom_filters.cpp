@@ -8,6 +8,8 @@
 
 namespace pairsieve::lammps {
 
+using namespace std::string_literals;
+
 namespace {
 
 const std::string field_names[] = {"category", "mask", "group", "body", "world", "static"};
@@ -54,10 +56,10 @@ void AtomFilters::check() {
     for (Column &column : columns_) {
         const bool is_bits = column.field == category || column.field == mask;
         if (is_bits && !types_interact_.empty())
-            error->all(FLERR, "Fix pairsieve cannot combine the type keyword with a category or mask");
-        if (is_bits && group_bit_ != 1) error->all(FLERR, "Fix pairsieve needs group all for a category or mask");
+            error->all(FLERR, "Fix pairsieve cannot combine the type keyword with a category or mask"s);
+        if (is_bits && group_bit_ != 1) error->all(FLERR, "Fix pairsieve needs group all for a category or mask"s);
         if (column.source == "mol" && !atom->molecule_flag)
-            error->all(FLERR, "Fix pairsieve needs atoms with molecule IDs");
+            error->all(FLERR, "Fix pairsieve needs atoms with molecule IDs"s);
         if (column.source[0] != 'i') continue;
         int is_real = 0, width = 0;
         column.property = atom->find_custom(column.source.c_str() + 2, is_real, width);

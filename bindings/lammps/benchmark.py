@@ -47,10 +47,15 @@ def run(command: str) -> tuple[float, float, float]:
 
 
 def main() -> None:
-    print("| Excluded | `neigh_modify`, s | Fix | With `build yes` | One list, ms: LAMMPS / fix / built / finder alone |")
+    print(
+        "| Excluded | `neigh_modify`, s | Fix | With `build yes` | One list, ms: LAMMPS / fix / built / finder alone |"
+    )
     print("| --- | --- | --- | --- | --- |")
     for name, (stock, ours) in CASES.items():
-        ways = [f"neigh_modify delay 0 {stock}", *(f"fix sieve all pairsieve {ours} build {way}" for way in ("no", "yes"))]
+        ways = [
+            f"neigh_modify delay 0 {stock}",
+            *(f"fix sieve all pairsieve {ours} build {way}" for way in ("no", "yes")),
+        ]
         # The ways take turns, so that a slow spell of the machine falls on each.
         rounds = [[run(way) for way in ways] for _ in range(ROUNDS)]
         own, fix, built = ([statistics.median(row[way][i] for row in rounds) for i in range(3)] for way in range(3))

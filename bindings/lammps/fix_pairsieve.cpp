@@ -11,6 +11,7 @@
 
 namespace pairsieve::lammps {
 
+using namespace std::string_literals;
 using LAMMPS_NS::NeighList;
 
 namespace {
@@ -58,10 +59,10 @@ int FixPairsieve::setmask() {
 void FixPairsieve::init() {
     filters_.check();
     if (lmp->kokkos || modify->find_fix("package_gpu") >= 0 || modify->find_fix("package_intel") >= 0)
-        error->all(FLERR, "Fix pairsieve cannot reach the neighbor lists of the KOKKOS, GPU and INTEL packages");
+        error->all(FLERR, "Fix pairsieve cannot reach the neighbor lists of the KOKKOS, GPU and INTEL packages"s);
     for (Fix *other : span(modify->fix, modify->nfix))
         if (wants_to_build_ && other != this && std::strcmp(other->style, style) == 0)
-            error->all(FLERR, "Fix pairsieve with build yes must be the only fix pairsieve");
+            error->all(FLERR, "Fix pairsieve with build yes must be the only fix pairsieve"s);
 }
 
 // LAMMPS sets up its lists after init(), so this is the first moment to look at them.
@@ -78,10 +79,10 @@ void FixPairsieve::setup_pre_neighbor() {
 void FixPairsieve::check_lists() const {
     for (const NeighList *list : span(neighbor->lists, neighbor->nlist)) {
         if (list->respaouter || list->ssa)
-            error->all(FLERR, "Fix pairsieve cannot filter the lists of rRESPA's inner levels or of fix shardlow");
+            error->all(FLERR, "Fix pairsieve cannot filter the lists of rRESPA's inner levels or of fix shardlow"s);
         if (!allows_unfiltered_ && !is_reached(list))
             error->all(FLERR, "Fix pairsieve cannot filter the list that a compute or fix builds on demand; "
-                              "add `unfiltered yes` if that list may keep every pair");
+                              "add `unfiltered yes` if that list may keep every pair"s);
     }
 }
 
@@ -95,13 +96,12 @@ void FixPairsieve::go_first() {
 }
 
 void FixPairsieve::pre_neighbor() {
-    is_pending_ = true;
     if (builds_) neighbor->*NeighborInternals::lists_to_build = 0;
 }
 
 void FixPairsieve::post_neighbor() {
     const double start = MPI_Wtime();
-    is_pending_ = false;
+    builds_seen_ = neighbor->ncalls;
     try {
         const FilterTable table = filters_.table();
         if (builds_) {
@@ -116,9 +116,10 @@ void FixPairsieve::post_neighbor() {
     seconds_ += MPI_Wtime() - start;
 }
 
-// Monte Carlo fixes rebuild the lists for a trial move, and call every hook but post_neighbor().
+// For a trial move, Monte Carlo fixes call pre_neighbor() with or without a build, but never post_neighbor().
 void FixPairsieve::pre_force(int) {
-    if (is_pending_) post_neighbor();
+    if (neighbor->ncalls != builds_seen_) post_neighbor();
+    if (builds_) neighbor->*NeighborInternals::lists_to_build = 1;
 }
 
 void FixPairsieve::filter_lists(const FilterTable &table) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fix.h>
+#include <neighbor.h>
 
 #include "atom_filters.h"
 #include "list_builder.h"
@@ -16,15 +17,17 @@ public:
     int setmask() override;
     void init() override;
     void setup_pre_neighbor() override;
+    void setup(int) override { builds_seen_ = neighbor->ncalls; }
     void pre_neighbor() override;
     void post_neighbor() override;
     void pre_force(int) override;
     double compute_vector(int index) override;
 
     void setup_post_neighbor() override { post_neighbor(); }
+    void min_setup(int flags) override { setup(flags); }
     void min_pre_neighbor() override { pre_neighbor(); }
     void min_post_neighbor() override { post_neighbor(); }
-    void min_pre_force(int virial) override { pre_force(virial); }
+    void min_pre_force(int flags) override { pre_force(flags); }
 
 private:
     void check_lists() const;
@@ -37,8 +40,8 @@ private:
     bool wants_to_build_ = false;
     bool allows_unfiltered_ = false;
     bool builds_ = false;
-    // Whether LAMMPS has begun a build that the fix has not yet followed up.
-    bool is_pending_ = false;
+    // LAMMPS's count of builds, when the fix last followed one up.
+    LAMMPS_NS::bigint builds_seen_ = 0;
     double seconds_ = 0;
 };
 

@@ -31,8 +31,10 @@ fn count_by_hand(scene: &Scene, pairs: &[[i64; 2]]) -> (HashMap<Line, u64>, Kind
             *lines.entry(Line::Removed).or_default() += 1;
             continue;
         };
-        let verdict = judge(&scene.rule, &a, &b, scene.exclusions.contains(&pair));
-        if !verdict.keep {
+        let is_excluded =
+            scene.exclusions.contains(&pair) || scene.body_pairs[0].contains(&[a.body, b.body]);
+        let verdict = judge(&scene.rule, &a, &b, is_excluded);
+        if !scene.keeps(pair[0], pair[1]) {
             let kind = |shape: Shape| (shape.filter.category, shape.filter.mask, shape.layer);
             *lines.entry(verdict.line).or_default() += 1;
             *kinds

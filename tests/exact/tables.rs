@@ -78,6 +78,9 @@ proptest! {
         let mut scene = Recipe { shapes: recipe.shapes % 700, ..recipe }.scene();
         let shapes: Vec<Shape> = scene.shapes.iter().flatten().copied().collect();
         let exclusions: Vec<_> = scene.table.exclusions().collect();
+        let forced: Vec<_> = scene.table.forced_pairs().collect();
+        let body_exclusions: Vec<_> = scene.table.body_exclusions().collect();
+        let forced_bodies: Vec<_> = scene.table.forced_bodies().collect();
 
         let from_columns = FilterTable::builder()
             .rule(scene.rule.clone())
@@ -92,6 +95,9 @@ proptest! {
             .modes(&column(&shapes, |shape| shape.mode))
             .layers(&column(&shapes, |shape| shape.layer))
             .exclusions(&exclusions)
+            .forced_pairs(&forced)
+            .body_exclusions(&body_exclusions)
+            .forced_bodies(&forced_bodies)
             .build();
         let mut grown = FilterTable::new(scene.rule.clone());
         assert!(grown.is_empty());
@@ -100,6 +106,15 @@ proptest! {
         }
         for &[a, b] in &exclusions {
             assert_eq!(grown.exclude(b as usize, a as usize), Ok(true));
+        }
+        for &[a, b] in &forced {
+            assert_eq!(grown.force(b as usize, a as usize), Ok(true));
+        }
+        for &[a, b] in &body_exclusions {
+            assert_eq!(grown.exclude_bodies(b, a), Ok(true));
+        }
+        for &[a, b] in &forced_bodies {
+            assert_eq!(grown.force_bodies(b, a), Ok(true));
         }
 
         scene.check_contents();

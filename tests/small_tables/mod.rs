@@ -33,6 +33,10 @@ pub fn any_table() -> impl Strategy<Value = FilterTable> {
         let mut table = FilterTable::new(rule.clone());
         for mut shape in shapes {
             shape.filter.group *= i64::from(rule.group_bits() > 0);
+            if rule.engine() == Some(Engine::IsaacGym) {
+                // It refuses a filter of all ones.
+                shape.filter.mask &= 0xffff;
+            }
             table.insert(shape).unwrap();
         }
         if a.max(b) < table.len() {
@@ -50,7 +54,9 @@ fn any_rule() -> impl Strategy<Value = Rule> {
     let collisions = prop::option::weighted(0.2, prop::collection::vec([0..3_u32, 0..3], 0..5));
     (engine, collisions).prop_map(|(engine, collisions)| {
         let rule = engine.map(Rule::from).unwrap_or_default();
-        let Some(collisions) = collisions.filter(|_| engine != Some(Engine::Newton)) else {
+        let Some(collisions) =
+            collisions.filter(|_| !matches!(engine, Some(Engine::Newton | Engine::IsaacGym)))
+        else {
             return rule;
         };
         let mut matrix = LayerMatrix::new(3).unwrap();
@@ -62,7 +68,7 @@ fn any_rule() -> impl Strategy<Value = Rule> {
 }
 
 fn any_shape() -> impl Strategy<Value = Shape> {
-    let field = || select(&[0, 1, 2, 3, 4, 5, 6, 0x16, 1 << 15, !1, ALL][..]);
+    let field = || select(&[0, 1, 2, 3, 4, 5, 6, 0x16, 1 << 14, !1, ALL][..]);
     let id = || select(&[-1, -1, -1, 0, 1][..]);
     let mode = select(&[Mode::And, Mode::Or][..]);
     let extras = (id(), id(), prop::bool::weighted(0.2), mode, 0..3_u32);

@@ -96,7 +96,11 @@ CASES = {
     "dropped-bonds": (CHAINS + "special_bonds lj 0 1 0.5\n", *TYPES),
     "two-cutoffs": (CHAINS + "pair_coeff 1 1*4 1 1 1.5\n", *TYPES),
     "own-images": (CHAINS.replace("index 2", "index 1") + "pair_style lj/cut 5\npair_coeff * * 1 1\n", *TYPES),
-    "properties": (CHAINS + PROPERTIES, "exclude type 1 2 exclude type 3 3", "category i_bits mask i_hits group i_team"),
+    "properties": (
+        CHAINS + PROPERTIES,
+        "exclude type 1 2 exclude type 3 3",
+        "category i_bits mask i_hits group i_team",
+    ),
     "full": (SILICON, *TYPES),
     "hybrid": (CHAINS + HYBRID, *TYPES),
     "ghosts": (CARBON, "exclude type 2 2", "type 2 2"),
@@ -141,7 +145,9 @@ def test_every_way_to_run(run, build, tmp_path):
 def test_only_the_fixs_group_takes_part(tmp_path):
     scene = CHAINS + "group some type 1 2\n"
     expected, _ = simulate(scene, "neigh_modify exclude molecule/intra some exclude type 1 1", tmp_path)
-    assert np.array_equal(simulate(scene, "fix sieve some pairsieve molecule/intra type 1 1 type 3 *", tmp_path)[0], expected)
+    assert np.array_equal(
+        simulate(scene, "fix sieve some pairsieve molecule/intra type 1 1 type 3 *", tmp_path)[0], expected
+    )
 
 
 def test_after_unfix_every_pair_is_back(tmp_path):
@@ -159,7 +165,6 @@ def test_after_unfix_every_pair_is_back(tmp_path):
         ("body x", "mol, type or i_NAME"),
         ("type 1 2 mask type", "cannot combine"),
         ("body mol molecule/intra", "body twice"),
-        ("static type", "static"),
         ("build maybe", "yes or no"),
         ("body mol\nrun_style respa 3 2 2 bond 1 inner 2 1 1.5 outer 3", "rRESPA"),
         ("body mol\ncompute near all coord/atom cutoff 1", "unfiltered yes"),

@@ -16,7 +16,7 @@ fn each_emit_has_its_text_form() {
     ] {
         let run = filter(FILTERS, PAIRS, &format!("--emit {emit} --verify"));
         run.prints(text)
-            .says(&["5 in, 3 kept", "masks AND", "pairs a second", "verified"])
+            .says(&["5 in, 3 kept", "masks AND", "pairs per second", "verified"])
             .has_no_warning();
     }
 }

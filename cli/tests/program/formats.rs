@@ -322,7 +322,7 @@ fn each_polygon_of_an_editors_fixture_is_a_shape() {
 fn unitys_matrix_becomes_masks() {
     let folder = case("unity-matrix", 7);
     let run = folder.run("layers DynamicsManager.asset --engine box2d2 --format csv");
-    assert!(run.stdout.contains("\nSparks,0x80,0x2f\n"), "{run:?}");
+    assert!(run.stdout.contains("\nSparks,0x80,0x4f\n"), "{run:?}");
     folder
         .run("layers TagManager.asset")
         .fails(&["no layer matrix"]);

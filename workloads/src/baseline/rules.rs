@@ -173,6 +173,23 @@ impl Test for Rapier {
     }
 }
 
+/// Isaac Gym's rule: a shared bit drops the pair.
+#[derive(Clone)]
+pub(crate) struct IsaacGym;
+
+impl Test for IsaacGym {
+    type Record = u32;
+
+    fn record(&self, shape: &Shape) -> u32 {
+        shape.filter.mask as u32
+    }
+
+    #[inline(always)]
+    fn keeps<const BRANCH: bool>(&self, a: &u32, b: &u32, _: [usize; 2]) -> bool {
+        a & b == 0
+    }
+}
+
 /// Newton's rule: groups alone.
 #[derive(Clone)]
 pub(crate) struct Newton;

@@ -127,6 +127,6 @@ mod tests {
     fn scenes_are_the_same_everywhere_until_the_version_rises() {
         let digits = scenes::ALL.iter().map(|(_, make)| make().fingerprint());
         let all = checksum(digits.map(|digits| u64::from_str_radix(&digits, 16).unwrap()));
-        assert_eq!((crate::VERSION, all.as_str()), (1, "PIN"));
+        assert_eq!((crate::VERSION, all.as_str()), (1, "9968123aa475ecda"));
     }
 }

@@ -110,6 +110,7 @@ fn loops_for_rule(scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
             with(rules::Chipmunk::<i64>::default(), scene, batch)
         }
         (GroupTest::Chipmunk, _) => with(rules::Chipmunk::<i32>::default(), scene, batch),
+        (_, MaskTest::Disjoint) => with(rules::IsaacGym, scene, batch),
         (_, MaskTest::ByMode) => with(rules::Rapier, scene, batch),
         (_, MaskTest::Or) if needs_wide_bits(scene) => {
             with(rules::EitherMask::<u64>::default(), scene, batch)

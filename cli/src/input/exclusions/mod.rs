@@ -54,7 +54,10 @@ fn read_text(
     exclusions: &mut Exclusions,
     has_numbers: &Cell<bool>,
 ) -> Result<()> {
-    let layout = header::find(&lines.head()?, &[], &|cell| directory.has_shape(cell))?;
+    let head = lines.head()?;
+    let layout = header::find(&head, &[], &|cell| directory.has_shape(cell));
+    let layout =
+        layout.or_else(|_| header::find(&head, &[], &|cell| directory.has_body_named(cell)))?;
     lines.skip_through(layout.lines_above)?;
     exclusions.notes.extend(layout.doubt.clone());
     if !layout.is_of_bodies() {

@@ -48,6 +48,13 @@ pub fn check_names(given: &Given, engine: Option<Engine>) -> Result<()> {
 /// Names never select an engine. Without one, they are an error if its verdicts would differ.
 pub fn check_rule(given: &Given, engine: Option<Engine>, collector: &mut Collector) -> Result<()> {
     let has = |field| given.iter().any(|(_, spelling)| spelling.field == field);
+    if engine == Some(Engine::IsaacGym) {
+        ensure!(
+            !has(Field::Category),
+            "Isaac Gym has no category, only `group` and `filter`"
+        );
+        return Ok(());
+    }
     if has(Field::Group) && has(Field::Mask) && !has(Field::Category) && engine.is_none() {
         let doubt = "there is a group and a mask but no category; if the group is Bullet's, call it `category`";
         let groups = || collector.file.shapes.iter().map(|shape| shape.filter.group);

@@ -88,7 +88,7 @@ static SPELLINGS: [Spelling; 38] = [
     spelt("collisionFilterGroup", Category, BULLET),
     spelt("collisionFilterMask", Mask, BULLET),
     spelt("memberships", Category, &[Rapier, Avian]),
-    spelt("filter", Mask, &[Rapier, IsaacGym]),
+    spelt("filter", Mask, &[Rapier]),
     spelt("test_mode", Mode, &[Rapier]),
     spelt("filters", Mask, &[Avian]),
     spelt("collide_bits", Mask, &[Ode]),

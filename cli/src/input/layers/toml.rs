@@ -10,7 +10,8 @@ use crate::message::shown;
 const EXAMPLE: &str = r#"`tank = ["terrain", "tank"]`"#;
 
 /// The parser keeps some 100 bytes for each of these.
-const LIMITS: [(u8, &str, usize); 2] = [(b'\n', "lines", 10_000_000), (b'[', "brackets", 100_000)];
+const LIMITS: [(u8, &str, usize); 2] =
+    [(b'\n', "lines", 10_000_000), (b'[', "brackets", 1_000_000)];
 
 pub fn parse(text: &str) -> Result<Layers> {
     for (byte, what, limit) in LIMITS {
