@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# build.sh DIR: builds the npm package, and writes DIR/pairsieve-VERSION.tgz. It needs npm, and rustup or micromamba.
+set -euo pipefail
+(($# == 1)) || { echo "usage: bash bindings/js/build.sh DIR" >&2 && exit 2; }
+mkdir -p "$1"
+destination=$(cd "$1" && pwd)
+cd "$(dirname "$0")/../.."
+
+wasm=wasm32-unknown-unknown
+if [[ ! -d $(rustc --print target-libdir --target $wasm 2>/dev/null) ]]; then
+  if command -v micromamba >/dev/null; then
+    source .ci/lib.sh
+    conda_env rust-wasm rust=1.94.0 rust-std-$wasm=1.94.0
+    PATH=$TOOLS/rust-wasm/bin:$PATH
+  else
+    rustup target add $wasm
+  fi
+fi
+target=${CARGO_TARGET_DIR:-$PWD/target}/js
+# The paths in panic messages would otherwise be those of this machine.
+flags=(-Ctarget-feature=+simd128 "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo")
+CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") \
+  cargo build --quiet --locked --package pairsieve-js --target $wasm --profile wasm --target-dir "$target"
+module=$(realpath "$target/$wasm/wasm/pairsieve_js.wasm")
+
+package=$(mktemp -d)
+trap 'rm -rf "$package"' EXIT
+cp -r LICENSE-* bindings/js/{entries,package.json} "$package"
+cp docs/javascript.md "$package/README.md"
+
+cd bindings/js
+[[ node_modules -nt package-lock.json ]] || npm ci --silent
+bundle() {
+  npx esbuild src/index.ts --bundle --target=es2021 --log-level=warning --loader:.wasm=binary \
+    "--alias:pairsieve.wasm=$module" "--define:VERSION=$(npm pkg get version)" "--outfile=$package/dist/$1" "${@:2}"
+}
+bundle index.cjs --format=cjs
+bundle index.mjs --format=esm
+bundle pairsieve.min.js --format=iife --global-name=pairsieve --minify
+npx tsc --emitDeclarationOnly --outDir "$package/dist/types"
+
+cd "$package"
+npm pkg delete devDependencies scripts prettier
+npm pack --silent --pack-destination "$destination"

@@ -1,0 +1,2 @@
+import { matter } from "../dist/types/index.js";
+export = matter;

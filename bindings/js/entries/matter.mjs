@@ -1,0 +1,1 @@
+export { matter as default } from "../dist/index.mjs";

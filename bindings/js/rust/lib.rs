@@ -1,0 +1,95 @@
+//! The WebAssembly module of the npm package. Its only caller is `src/module.ts`.
+//!
+//! Arrays cross in numbered buffers that the module owns, so no pointer ever comes in. A call returns
+//! a number, or -1 with a message as its first output.
+
+mod matter;
+mod search;
+mod table;
+
+use std::cell::RefCell;
+use std::error::Error;
+
+use bytemuck::Pod;
+use pairsieve::{FilterTable, Finder};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Bytes that are aligned for any number.
+#[derive(Default)]
+struct Buffer {
+    words: Vec<u64>,
+    len: usize,
+}
+
+impl Buffer {
+    fn resize(&mut self, len: usize) -> Result<&mut [u8]> {
+        let words = len.div_ceil(8).max(self.words.len());
+        self.words.try_reserve(words - self.words.len())?;
+        self.words.resize(words, 0);
+        self.len = len;
+        Ok(&mut bytemuck::cast_slice_mut(&mut self.words)[..len])
+    }
+
+    fn items<T: Pod>(&self) -> &[T] {
+        bytemuck::cast_slice(&bytemuck::cast_slice::<_, u8>(&self.words)[..self.len])
+    }
+
+    fn fill<T: Pod>(&mut self, items: &[T]) -> Result<()> {
+        let bytes = bytemuck::cast_slice(items);
+        self.resize(bytes.len())?.copy_from_slice(bytes);
+        Ok(())
+    }
+}
+
+struct State {
+    inputs: [Buffer; 12],
+    outputs: [Buffer; 2],
+    /// By handle. A freed one is `None` until it is reused.
+    tables: Vec<Option<FilterTable>>,
+    finder: Finder,
+    pairs: Vec<[u32; 2]>,
+    detector: matter::Detector,
+}
+
+thread_local! {
+    static STATE: RefCell<State> = RefCell::new(State {
+        inputs: Default::default(),
+        outputs: Default::default(),
+        tables: Vec::new(),
+        finder: Finder::serial(),
+        pairs: Vec::new(),
+        detector: matter::Detector::default(),
+    });
+}
+
+fn call(work: impl FnOnce(&mut State) -> Result<usize>) -> f64 {
+    STATE.with_borrow_mut(|state| match work(state) {
+        Ok(number) => number as f64,
+        Err(error) => {
+            _ = state.outputs[0].fill(error.to_string().as_bytes());
+            -1.0
+        }
+    })
+}
+
+/// Makes input `slot` as long as `bytes`, and returns its address.
+#[unsafe(no_mangle)]
+extern "C" fn input(slot: usize, bytes: usize) -> f64 {
+    call(|state| {
+        Ok(state.inputs[slot]
+            .resize(bytes)?
+            .as_mut_ptr()
+            .expose_provenance())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn output_address(slot: usize) -> f64 {
+    call(|state| Ok(state.outputs[slot].words.as_ptr().expose_provenance()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn output_bytes(slot: usize) -> f64 {
+    call(|state| Ok(state.outputs[slot].len))
+}

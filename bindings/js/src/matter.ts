@@ -1,0 +1,120 @@
+// Replaces the sweep of Matter.js's detector. It reaches the same pairs in the same order, so no result changes.
+
+import { isStockFilter, isStockOrder, isStockSweep } from "./matter-stock";
+import type { Body, Detector, Matter } from "./matter-types";
+import { call, input, output } from "./module";
+
+export interface MatterPlugin {
+  name: string;
+  version: string;
+  for: string;
+  /** Called by `Matter.use`. */
+  install(matter: unknown): void;
+  /** Why the last step went to Matter's own detector, or `undefined` if it did not. */
+  fallback: string | undefined;
+}
+
+/** The numbers that the module takes of a body. */
+const BODY_LENGTH = 8;
+
+export const matter: MatterPlugin = {
+  name: "pairsieve",
+  version: VERSION,
+  for: "matter-js",
+  install: (module) => install(module as Matter),
+  fallback: undefined,
+};
+
+function install({ Detector: functions, Collision: narrowPhase }: Matter): void {
+  const stock = functions.collisions;
+  const filter = isStockFilter(functions.canCollide) && functions.canCollide;
+  const order = isStockOrder(functions._compareBoundsX) && functions._compareBoundsX;
+  const obstacle = isStockSweep(stock) ? whyUnavailable() : "Detector.collisions was replaced";
+
+  functions.collisions = (detector) => {
+    matter.fallback =
+      obstacle ??
+      (functions.canCollide !== filter || functions._compareBoundsX !== order
+        ? "Detector.canCollide or its sort order was replaced"
+        : readBodies(detector));
+    return matter.fallback ? stock.call(functions, detector) : collide(detector, findPairs(detector), narrowPhase);
+  };
+}
+
+/** WebAssembly SIMD may be absent, or forbidden by the page's content security policy. */
+function whyUnavailable(): string | undefined {
+  try {
+    input(0, Float64Array, 0);
+  } catch (error) {
+    return `WebAssembly is not available: ${String(error)}`;
+  }
+}
+
+/** Copies what the sweep reads. Returns why the module cannot treat that exactly, if so. */
+function readBodies({ bodies, collisions }: Detector): string | undefined {
+  if (!collisions) return "Matter.js is older than 0.20";
+  const numbers = input(0, Float64Array, bodies.length * BODY_LENGTH);
+  for (let i = 0, at = 0; i < bodies.length; i++, at += BODY_LENGTH) {
+    const body = bodies[i];
+    const { min, max } = body.bounds;
+    const { x: left, y: top } = min;
+    const { x: right, y: bottom } = max;
+    const areNumbers =
+      typeof left === "number" && typeof top === "number" && typeof right === "number" && typeof bottom === "number";
+    if (!(areNumbers && left <= right && top <= bottom)) return "a body has bounds that are NaN or reversed";
+    const filter = body.collisionFilter;
+    if (!filter) return "a body has no collisionFilter";
+    const { category, mask, group } = filter;
+    if (typeof category !== "number" || typeof mask !== "number" || typeof group !== "number") {
+      return "a body's category, mask or group is no number";
+    }
+    numbers[at] = left;
+    numbers[at + 1] = top;
+    numbers[at + 2] = right;
+    numbers[at + 3] = bottom;
+    numbers[at + 4] = category >>> 0;
+    numbers[at + 5] = mask >>> 0;
+    // A group of NaN equals no other, so it acts as none.
+    numbers[at + 6] = group || 0;
+    numbers[at + 7] = body.isStatic || body.isSleeping ? 1 : 0;
+  }
+}
+
+/** Sorts the bodies in place, as the next step's ties depend on it, and returns pairs of their positions. */
+function findPairs({ bodies }: Detector): Uint32Array {
+  call("matter_pairs");
+  const order = output(0, Uint32Array);
+  const before = bodies.slice();
+  for (let i = 0; i < order.length; i++) bodies[i] = before[order[i]];
+  // A copy, as a replaced narrow phase may call the module.
+  return output(1, Uint32Array).slice();
+}
+
+function collide(detector: Detector, candidates: Uint32Array, { collides }: Matter["Collision"]): unknown[] {
+  const { bodies, pairs, collisions } = detector;
+  let count = 0;
+  for (let next = 0; next < candidates.length; next += 2) {
+    const first = bodies[candidates[next]];
+    const second = bodies[candidates[next + 1]];
+    const firstParts = first.parts;
+    const secondParts = second.parts;
+    if (firstParts.length === 1 && secondParts.length === 1) {
+      const collision = collides(first, second, pairs);
+      if (collision) collisions[count++] = collision;
+      continue;
+    }
+    // Part 0 of a compound is its hull.
+    for (let i = firstParts.length > 1 ? 1 : 0; i < firstParts.length; i++) {
+      for (let j = secondParts.length > 1 ? 1 : 0; j < secondParts.length; j++) {
+        const collision = !areApart(firstParts[i], secondParts[j]) && collides(firstParts[i], secondParts[j], pairs);
+        if (collision) collisions[count++] = collision;
+      }
+    }
+  }
+  if (collisions.length !== count) collisions.length = count;
+  return collisions;
+}
+
+function areApart({ bounds: a }: Body, { bounds: b }: Body): boolean {
+  return a.min.x > b.max.x || a.max.x < b.min.x || a.max.y < b.min.y || a.min.y > b.max.y;
+}

@@ -1,0 +1,217 @@
+import { type Integer, type Pairs, expectKeys, expectList, index, integer, isList } from "./arguments";
+import { inputBodyPairs, inputReals, inputShapePairs } from "./arguments";
+import { type Columns, FIELDS, type Shape, inputFields, lengthOf, outputShape } from "./fields";
+import { call, input, inputText, output, outputText } from "./module";
+
+export interface TableOptions extends Columns {
+  /** An engine's name, such as "matter" or "box2d2", which sets the rule, the field widths and the defaults. */
+  engine?: string;
+  /** The number of shapes, where no field is an array. */
+  length?: number;
+  /** Pairs of shapes that never collide. */
+  exclusions?: Pairs;
+  /** Pairs of bodies whose shapes never collide. */
+  bodyExclusions?: Pairs;
+  /** Pairs of shapes that collide whatever else the rule says, unless their worlds differ. */
+  forcedPairs?: Pairs;
+  /** The same for pairs of bodies. */
+  forcedBodies?: Pairs;
+}
+
+export interface SearchOptions {
+  /** More kept pairs than this are an error. */
+  maxPairs?: number;
+}
+
+export interface CellOptions extends SearchOptions {
+  /** The 2 or 3 vectors of a periodic cell, one after the other. */
+  cell: ArrayLike<number>;
+  /** Along which of the vectors the points repeat. By default all. */
+  periodic?: readonly boolean[];
+}
+
+/** Pair `k` is `pairs[2k]` with the image of `pairs[2k + 1]` that lies `shifts[Dk]`, `shifts[Dk + 1]`, ... cells away. */
+export interface Images {
+  pairs: Uint32Array;
+  shifts: Int32Array;
+}
+
+export interface Explanation {
+  keep: boolean;
+  /** The line of the rule that decided. */
+  line: string;
+  /** The verdict and its reason, for people to read. */
+  text: string;
+}
+
+const OPTIONS = [...FIELDS, "engine", "length", "exclusions", "bodyExclusions", "forcedPairs", "forcedBodies"];
+
+/** The handle of no table. */
+const FREED = 2 ** 32 - 1;
+
+const cleaner = new FinalizationRegistry<number>((handle) => call("table_free", handle));
+
+/** The shapes of a scene, with what decides whether two may collide. Shapes count from 0. */
+export class FilterTable {
+  private handle: number;
+
+  /** Copies the fields. One that is left out has the engine's default. */
+  constructor(options: TableOptions = {}) {
+    expectKeys("option", options, OPTIONS);
+    const length = index("length", options.length ?? lengthOf(options) ?? 0);
+    inputFields(options, length);
+    inputText(FIELDS.length, options.engine ?? "");
+    inputShapePairs(FIELDS.length + 1, "exclusions", options.exclusions ?? []);
+    inputShapePairs(FIELDS.length + 2, "forcedPairs", options.forcedPairs ?? []);
+    inputBodyPairs(FIELDS.length + 3, "bodyExclusions", options.bodyExclusions ?? []);
+    inputBodyPairs(FIELDS.length + 4, "forcedBodies", options.forcedBodies ?? []);
+    this.handle = call("table_new", length);
+    cleaner.register(this, this.handle, this);
+  }
+
+  /** Gives the table's memory back now. Otherwise the garbage collector does. */
+  free(): void {
+    if (cleaner.unregister(this)) call("table_free", this.handle);
+    this.handle = FREED;
+  }
+
+  /** The number of slots, removed ones included. */
+  get length(): number {
+    return call("table_len", this.handle);
+  }
+
+  /** The shape in a slot, unless it was removed. */
+  shape(shape: number): Shape<bigint> | undefined {
+    return call("table_shape", this.handle, index("shape", shape)) ? outputShape() : undefined;
+  }
+
+  /** Changes those fields of one shape. */
+  set(shape: number, fields: Partial<Shape>): void {
+    expectKeys("field", fields, FIELDS);
+    inputFields(fields, 1);
+    call("table_set", this.handle, index("shape", shape));
+  }
+
+  /** Adds a shape, in a removed slot if there is one, and returns its index. */
+  insert(fields: Partial<Shape> = {}): number {
+    expectKeys("field", fields, FIELDS);
+    inputFields(fields, 1);
+    return call("table_insert", this.handle);
+  }
+
+  /** Other indices stay valid, and the slot collides with nothing until it is reused. */
+  remove(shape: number): void {
+    call("table_remove", this.handle, index("shape", shape));
+  }
+
+  /** Like the next seven, returns whether that changed the table. */
+  exclude(a: number, b: number): boolean {
+    return this.onShapes("exclude", a, b);
+  }
+
+  unexclude(a: number, b: number): boolean {
+    return this.onShapes("unexclude", a, b);
+  }
+
+  force(a: number, b: number): boolean {
+    return this.onShapes("force", a, b);
+  }
+
+  unforce(a: number, b: number): boolean {
+    return this.onShapes("unforce", a, b);
+  }
+
+  excludeBodies(a: Integer, b: Integer): boolean {
+    return this.onBodies("exclude_bodies", a, b);
+  }
+
+  unexcludeBodies(a: Integer, b: Integer): boolean {
+    return this.onBodies("unexclude_bodies", a, b);
+  }
+
+  forceBodies(a: Integer, b: Integer): boolean {
+    return this.onBodies("force_bodies", a, b);
+  }
+
+  unforceBodies(a: Integer, b: Integer): boolean {
+    return this.onBodies("unforce_bodies", a, b);
+  }
+
+  collides(a: number, b: number): boolean {
+    return this.onShapes("collides", a, b);
+  }
+
+  /** The pairs that may collide, in their order. */
+  filter(pairs: Pairs): Uint32Array {
+    inputShapePairs(0, "pairs", pairs);
+    call("filter", this.handle);
+    return output(0, Uint32Array).slice();
+  }
+
+  /** 1 for each pair that may collide, and 0 for each other. */
+  mask(pairs: Pairs): Uint8Array {
+    inputShapePairs(0, "pairs", pairs);
+    call("mask", this.handle);
+    const bits = output(0, Uint8Array);
+    return new Uint8Array(pairs.length / 2).map((_, pair) => (bits[pair >> 3] >> (pair & 7)) & 1);
+  }
+
+  /** The pairs of boxes that overlap or touch, and may collide. Each array has 2 or 3 numbers for each shape. */
+  overlaps(lower: ArrayLike<number>, upper: ArrayLike<number>, options: SearchOptions = {}): Uint32Array {
+    expectKeys("option", options, ["maxPairs"]);
+    const axes = this.axesOf("lower", lower);
+    if (this.axesOf("upper", upper) !== axes) throw new RangeError("lower and upper differ in length");
+    const isNarrow = lower instanceof Float32Array && upper instanceof Float32Array;
+    inputReals(0, "lower", lower, isNarrow);
+    inputReals(1, "upper", upper, isNarrow);
+    return this.search(false, isNarrow, axes, options);
+  }
+
+  /** The pairs of points that are at most `cutoff` apart, and may collide. In a cell, each image counts. */
+  neighbors(points: ArrayLike<number>, cutoff: number, options: CellOptions): Images;
+  neighbors(points: ArrayLike<number>, cutoff: number, options?: SearchOptions): Uint32Array;
+  neighbors(points: ArrayLike<number>, cutoff: number, options: Partial<CellOptions> = {}): Uint32Array | Images {
+    expectKeys("option", options, ["maxPairs", "cell", "periodic"]);
+    const axes = this.axesOf("points", points, options.cell?.length === 4 ? 2 : 3);
+    const { cell, periodic = Array<boolean>(axes).fill(true) } = options;
+    if (cell ? cell.length !== axes * axes : options.periodic) {
+      throw new RangeError(`cell needs ${axes * axes} numbers: ${axes} vectors, one after the other`);
+    }
+    if (!isList(periodic) || periodic.length !== axes) throw new RangeError(`periodic needs ${axes} booleans`);
+    const isNarrow = points instanceof Float32Array;
+    inputReals(0, "points", points, isNarrow);
+    inputReals(1, "cutoff", [cutoff], isNarrow);
+    inputReals(2, "cell", cell ?? [], false);
+    input(3, Uint8Array, axes).set(periodic.map(Number));
+    const pairs = this.search(true, isNarrow, axes, options);
+    return cell ? { pairs, shifts: output(1, Int32Array).filter((_, i) => i % 3 < axes) } : pairs;
+  }
+
+  /** Says whether two shapes collide, and why. `names` has a name for each shape. */
+  explain(a: number, b: number, names: ArrayLike<string> = []): Explanation {
+    inputText(0, names[a] ?? "");
+    inputText(1, names[b] ?? "");
+    return { keep: this.onShapes("explain", a, b), line: outputText(1), text: outputText(0) };
+  }
+
+  private onShapes(method: string, a: number, b: number): boolean {
+    return call(method, this.handle, index("a", a), index("b", b)) === 1;
+  }
+
+  private onBodies(method: string, a: Integer, b: Integer): boolean {
+    return call(method, this.handle, integer("a", a), integer("b", b)) === 1;
+  }
+
+  private axesOf(name: string, reals: ArrayLike<number>, ifEmpty = 2): number {
+    expectList(name, reals);
+    const axes = reals.length || this.length ? reals.length / this.length : ifEmpty;
+    if (axes === 2 || axes === 3) return axes;
+    throw new RangeError(`${name} has ${reals.length} numbers, but each of ${this.length} shapes needs 2 or 3`);
+  }
+
+  private search(arePoints: boolean, isNarrow: boolean, axes: number, options: SearchOptions): Uint32Array {
+    const limit = index("maxPairs", options.maxPairs ?? 2 ** 32 - 1);
+    call("search", this.handle, Number(arePoints), isNarrow ? 4 : 8, axes, limit);
+    return output(0, Uint32Array).slice();
+  }
+}
