@@ -257,7 +257,7 @@ def threads(run: Json) -> str:
 
     def row(one: Workload) -> Row:
         floors = [one.time_of(role="floor", threads=threads) for threads in (1, count)]
-        times = [one.time(), one.time(threads=count), bold(one.thread_gain())]
+        times: Row = [one.time(), one.time(threads=count), bold(one.thread_gain())]
         return [f"`{one.name.removesuffix('/threads')}`", *times, *floors, bold(floors[0] / floors[1])]
 
     heading = ["One thread", f"{count} threads", "Gain", "Floor", f"Floor on {count} threads", "Floor's gain"]

@@ -414,7 +414,7 @@ proptest! {
 
     #[test]
     fn one_way_consent_is_what_trying_every_pair_finds(table in small_tables::any_table()) {
-        let has_masks = table.rule().layer_matrix().is_none() && table.rule().engine() != Some(Engine::Newton);
+        let has_masks = table.rule().layer_matrix().is_none() && !matches!(table.rule().engine(), Some(Engine::Newton | Engine::IsaacGym));
         let shapes = bare_shapes(&table);
         let refuses = |a: Filter, b: Filter| b.category != 0 && a.mask & b.category == 0 && b.mask & a.category != 0;
         let refusers = shapes.iter().filter(|(_, a)| has_masks && shapes.iter().any(|(_, b)| refuses(a.filter, b.filter)));

@@ -120,9 +120,10 @@ proptest! {
             }
             if verdict.line == Line::Masks {
                 // The words are worked out from the bits, apart from the verdict.
-                let says_keep = ["each mask accepts", "is enough", "makes a pair"].map(|words| why.reason().contains(words));
+                let says_keep = ["each mask accepts", "is enough", "makes a pair", "filters share no bit"].map(|words| why.reason().contains(words));
                 prop_assert_eq!(says_keep.contains(&true), verdict.keep, "{}", text);
-                prop_assert_eq!(why.directions().len(), 2);
+                let has_directions = table.rule().engine() != Some(pairsieve::Engine::IsaacGym);
+                prop_assert_eq!(why.directions().len(), 2 * usize::from(has_directions));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The verdicts that ten engines gave when they were run; see `tests/conformance/README.md`.
+//! The verdicts that engines gave when they were run; see `tests/conformance/README.md`.
 
 use pairsieve::oracle::{collides, judge};
 use pairsieve::{Engine, Filter, FilterTable, Mode, Rule, Shape, Sieve};
@@ -17,7 +17,8 @@ macro_rules! files {
     )*};
 }
 files!(
-    matter, planck, box2d2, box2d3, chipmunk, bullet, pybullet, rapier, ode, mujoco
+    matter, planck, box2d2, box2d3, chipmunk, bullet, pybullet, rapier, ode, mujoco, p2, arcade,
+    jolt
 );
 
 fn parse(line: &str) -> ([Shape; 2], bool) {

@@ -64,9 +64,9 @@ fn prepare(traces: &[Trace], pattern: &str) -> usize {
 
 #[test]
 fn every_job_agrees_with_the_oracle_at_each_record_width() {
-    // The category bit and the group step, and how many of the 14 engines take them. Newton always does.
+    // The category bit and the group step, and how many of the 19 engines take them. Newton always does.
     for (bit, step, engines) in [
-        (4_u64, 0_i64, 14),
+        (4_u64, 0_i64, 19),
         (4, 1, 7),
         (1 << 40, 0, 3),
         (1 << 40, 1, 2),

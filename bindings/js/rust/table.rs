@@ -155,9 +155,9 @@ pair_methods! {
     force(usize) = FilterTable::force;
     unforce(usize) = FilterTable::unforce;
     exclude_bodies(i64) = FilterTable::exclude_bodies;
-    unexclude_bodies(i64) = FilterTable::unexclude_bodies;
+    unexclude_bodies(i64) = |table, a, b| Ok(table.unexclude_bodies(a, b));
     force_bodies(i64) = FilterTable::force_bodies;
-    unforce_bodies(i64) = FilterTable::unforce_bodies;
+    unforce_bodies(i64) = |table, a, b| Ok(table.unforce_bodies(a, b));
 }
 
 #[unsafe(no_mangle)]

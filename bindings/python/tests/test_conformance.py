@@ -6,12 +6,12 @@ import pytest
 import pairsieve
 from scenes import REPOSITORY, assert_same, read_csv
 
-ENGINES = ["box2d2", "box2d3", "bullet", "chipmunk", "matter", "mujoco", "ode", "planck", "pybullet", "rapier"]
 FOLDER = REPOSITORY / "tests/conformance"
+ENGINES = sorted(path.stem for path in FOLDER.glob("*.csv"))
 
 
-def test_every_file_is_covered():
-    assert sorted(path.stem for path in FOLDER.glob("*.csv")) == ENGINES
+def test_the_files_are_there():
+    assert len(ENGINES) >= 13
 
 
 @pytest.mark.parametrize("engine", ENGINES)

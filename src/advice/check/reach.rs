@@ -201,11 +201,18 @@ fn unmatched_by_layer<'s>(scene: &'s Scene, matrix: &LayerMatrix) -> Vec<&'s Mem
     unmatched
 }
 
-/// Only those that one bit parts from all others: the general case would take a test of every pair.
+/// Isaac Gym's filters are few, so the distinct ones are tried in pairs. Of very many, only a bit that all share is found.
 fn unmatched_by_shared_bits<'s>(scene: &'s Scene) -> Vec<&'s Member> {
+    const MOST_FILTERS: usize = 1 << 13;
+    let masks = HashSet::from_iter(scene.members.iter().map(|m| m.mask));
     let everywhere = !scene.union(|m| !m.mask);
+    let is_unmatched = |mask: &u64| {
+        everywhere != 0
+            || masks.len() <= MOST_FILTERS && masks.iter().all(|other| mask & other != 0)
+    };
+    let unmatched = HashSet::from_iter(masks.iter().copied().filter(is_unmatched));
     let members = scene.members.iter();
-    members.filter(|_| everywhere != 0).collect()
+    members.filter(|m| unmatched.contains(&m.mask)).collect()
 }
 
 /// A negative group meets every other non-zero group. Group 0 has a finding of its own.

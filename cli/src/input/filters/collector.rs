@@ -60,10 +60,15 @@ pub struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub fn new(rule: Rule, layers: Option<&'a Layers>) -> Self {
-        let mut collector = Self::default();
-        collector.layers = layers.map(|layers| (layers, layers.filters(&rule)));
-        (collector.default, collector.file.rule) = (rule.default_filter(), rule);
-        collector
+        Self {
+            layers: layers.map(|layers| (layers, layers.filters(&rule))),
+            default: rule.default_filter(),
+            file: Shapes {
+                rule,
+                ..Shapes::default()
+            },
+            ..Self::default()
+        }
     }
 
     pub fn for_json(self) -> Self {
