@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # fuzz.sh SECONDS [CARGO-FUZZ OPTION...]: runs every fuzz target for that long under AddressSanitizer.
-# A finding is saved under the crate's artifacts/.
+# A finding is saved under fuzz/artifacts/.
 set -euo pipefail
 source .ci/lib.sh
 source .ci/rust-tools.sh
@@ -11,15 +11,13 @@ seconds=$1
 shift
 export CARGO_TARGET_DIR=$TARGET/fuzz
 
-# fuzz CRATE TARGET [CARGO-FUZZ OPTION...]
+# fuzz TARGET [CARGO-FUZZ OPTION...]
 fuzz() {
-  local crate=$1 target=$2 log seeds=()
-  shift 2
-  log=$CARGO_TARGET_DIR/$target.log
-  mkdir -p "$crate/corpus/$target"
-  [[ ! -d $crate/seeds/$target ]] || seeds=("$crate/seeds/$target")
-  [[ $crate != cli/* ]] || seeds+=(cli/tests/{cases,samples})
-  if ! cargo +nightly fuzz run --fuzz-dir "$crate" "$@" "$target" "$crate/corpus/$target" "${seeds[@]}" \
+  local target=$1 log=$CARGO_TARGET_DIR/$1.log seeds=()
+  shift
+  mkdir -p "fuzz/corpus/$target"
+  [[ ! -d fuzz/seeds/$target ]] || seeds=("fuzz/seeds/$target" cli/tests/{cases,samples})
+  if ! cargo +nightly fuzz run "$@" "$target" "fuzz/corpus/$target" "${seeds[@]}" \
     -- -max_total_time="$seconds" -timeout=60 -len_control=20 >"$log" 2>&1; then
     tail -n 80 "$log"
     return 1
@@ -29,14 +27,5 @@ fuzz() {
 export -f fuzz
 export seconds
 
-# Tracing comparisons finds a parser's keywords. In the kernel it would only slow each run.
-runs=()
-for crate in "fuzz --no-trace-compares" cli/fuzz; do
-  read -r crate option <<<"$crate"
-  cargo +nightly fuzz build --fuzz-dir "$crate" ${option:+"$option"} "$@"
-  targets=$(cargo +nightly fuzz list --fuzz-dir "$crate" | grep .)
-  for target in $targets; do
-    runs+=("$crate $target $option $*")
-  done
-done
-printf '%s\n' "${runs[@]}" | xargs -P "$(nproc)" -I RUN bash -c 'fuzz RUN'
+cargo +nightly fuzz build "$@"
+cargo +nightly fuzz list | xargs -P "$(nproc)" -I TARGET bash -c "fuzz TARGET $*"

@@ -3,16 +3,16 @@
 #
 #   benches/record.sh [--quick] [STEP]...
 #
-# PAIRSIEVE_TRACES names the folder of traces. --quick tests this script: it measures a few workloads of each step,
+# PAIRSIEVE_TRACES names other traces. --quick tests this script: it measures a few workloads of each step,
 # and writes to a copy of the pages in target/record.
 #
 # The steps, all by default:
 #   build                                             the program and the peers; no other step compiles
-#   find, find-peers, find-python                     the finder, into docs/results/STEP.json
+#   score, find, find-peers, find-python              the score and the finder, into docs/results/STEP.json
 #   main, extremes, sweeps, engines, layouts, peers   the filter, likewise
 #   tables                                            docs/performance.md, its charts and the README's headline
 set -euo pipefail
-traces=$(realpath -m "${PAIRSIEVE_TRACES:-$(dirname "$0")/../../shared/traces}")
+traces=$(realpath -m "${PAIRSIEVE_TRACES:-$(bash "$(dirname "$0")/../traces/unpack.sh")}")
 script=$(realpath "$0")
 cd "$(dirname "$script")/.."
 
@@ -30,7 +30,7 @@ case ${1:-} in
     ;;
 esac
 [[ -d ${folders[0]:-} ]] || { echo "error: $traces lacks the traces; set PAIRSIEVE_TRACES" >&2; exit 2; }
-(($#)) || set -- build find find-peers find-python main extremes sweeps engines layouts peers tables
+(($#)) || set -- build score find find-peers find-python main extremes sweeps engines layouts peers tables
 
 # bench PATTERN QUICK_PATTERN [OPTION]...
 bench() {
@@ -50,6 +50,7 @@ for step; do
     find) bench '^find/' '^find/(pile/|worlds)' ;;
     find-peers) benches/peers/run.sh find "$result" ${quick:+pile bullets moving/0.1 moving/30} ;;
     find-python) benches/peers/run.sh neighbors "$result" ${quick:+--points 5000} ;;
+    score) bench '^score/' '^score/' ;;
     main)
       calls='pairs|mask|threads|view'
       bench "^(trace|scene)/[^/]+/($calls)$|^scene/[^/]+/(positions|count|retain|set)$" "^trace/[^/]+/($calls)$"

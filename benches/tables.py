@@ -98,7 +98,7 @@ def read(format_name: str, same: list[str]) -> Json:
         for field in same:
             if part[field] != first[field]:
                 sys.exit(f"error: {path} and {next(iter(parts))} differ in `{field}`; record both again")
-    return {**first, "results": [result for part in parts.values() for result in part.get("results", [])]}
+    return {**first, "score": None, "results": [result for part in parts.values() for result in part.get("results", [])]}
 
 
 def table(heading: list[str], rows: Iterable[Row]) -> str:
@@ -117,6 +117,15 @@ def machine(run: Json) -> str:
     compiler = build["compiler"].split(" (")[0]
     software = f"{compiler}, `{build['target']}`; backend `{run['selected']}`"
     return f"{host['cpu']}; {host['threads']} threads; {caches}; {software}."
+
+
+def scores() -> str:
+    score = json.loads((RESULTS / "score.json").read_text("utf-8"))["score"]
+    rows: Iterable[Row] = (
+        [title, f"{score[part]:.0f}", f"{score[part + '_floor_share']:.0%}"]
+        for title, part in [("Single core", "single"), (f"All cores ({score['threads']})", "all")]
+    )
+    return table(["This machine", "Score", "The filter's share of the floor's speed"], rows)
 
 
 def searches(run: Json) -> str:
@@ -290,7 +299,7 @@ def costs(run: Json) -> str:
 
 
 def losses(run: Json) -> str:
-    lost = [f"`{one.name}` ({one.speedup():.2f}x)" for one in find(run, ".*") if round(one.speedup(), 2) < 1]
+    lost = [f"`{one.name}` ({one.speedup():.2f}x)" for one in find(run, "(?!score/).*") if round(one.speedup(), 2) < 1]
     return "\n".join(f"- {one}" for one in lost) or "No workload ran slower than its baseline."
 
 
@@ -313,6 +322,7 @@ def main() -> None:
     sections = {
         "headline": headline(run, peers),
         "machine": machine(run),
+        "score": scores(),
         "find": searches(run),
         "find-peers": search_peers(peers),
         "kept-tree": kept_tree(peers),
@@ -329,8 +339,8 @@ def main() -> None:
         "losses": losses(run),
     }
     marked = re.compile(r"<!-- (\S+) -->\n.*?<!-- end -->", re.DOTALL)
-    draw_chart(run, "find/.*", "performance.find.svg")
-    draw_chart(run, "(?!find/).*", "performance.svg")
+    draw_chart(run, "(score/)?find/.*", "performance.find.svg")
+    draw_chart(run, "(?!(score/)?find/).*", "performance.svg")
     for page in PAGES:
         text = marked.sub(
             lambda match: f"<!-- {match[1]} -->\n{sections[match[1]]}\n<!-- end -->", page.read_text("utf-8")

@@ -21,4 +21,4 @@ cd "$checkout"
 rm -rf "$work/clone"
 
 python3 bindings/c/tests/manual.py docs/c.md docs/fortran.md
-bindings/c/bench/run.sh "${PAIRSIEVE_TRACES:-../shared/traces}"/*/
+benches/c/run.sh "$(bash traces/unpack.sh)"/*/

@@ -38,7 +38,7 @@ builder/bin/maturin sdist --manifest-path clone/bindings/python/Cargo.toml --out
 # Nothing may lean on the files that it was built from.
 rm -rf clone
 
-trial wheel python3 dist/pairsieve-*-cp310-abi3-*.whl
+trial wheel python3 dist/pairsieve-*-cp310-abi3-manylinux*.whl
 trial sdist python3 dist/pairsieve-*.tar.gz
 trial git python3 "git+file://$repository#subdirectory=bindings/python"
 

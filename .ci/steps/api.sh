@@ -6,17 +6,16 @@ source .ci/lib.sh
 export LC_ALL=C
 
 target=${CARGO_TARGET_DIR:-target}
-lister=(--quiet --locked --manifest-path api/lister/Cargo.toml --target-dir "$target/api")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 list_surface() {
-  cargo build "${lister[@]}"
+  cargo build --quiet --locked --package pairsieve-api-lister
   build_workspace
   # rustdoc's JSON is unstable. The variable allows it, and would spoil the shared build cache.
   RUSTC_BOOTSTRAP=1 cargo rustdoc --quiet --package pairsieve --lib --all-features --target-dir "$target/api/doc-build" \
     -- -Z unstable-options --output-format json
-  local list=$target/api/debug/pairsieve-api-lister
+  local list=$target/debug/pairsieve-api-lister
   "$list" rust "$target/api/doc-build/doc/pairsieve.json" >"$work/rust.txt"
   "$list" cli "$target/debug/pairsieve" >"$work/cli.txt"
   "$list" json "$target/debug/pairsieve" >"$work/json.txt"
@@ -44,8 +43,6 @@ done
 echo "the public surface matches api/"
 [[ ${1-} != --refresh ]] || exit 0
 
-cargo clippy "${lister[@]}" --all-targets -- -D warnings
-
 cargo tree --package pairsieve --all-features --target all --edges normal,build --depth 1 --prefix depth |
   sed -n 's/^1//p' | sort -u >"$work/dependencies"
 if (($(wc -l <"$work/dependencies") > 5)); then
@@ -55,6 +52,6 @@ echo "the library has $(wc -l <"$work/dependencies") direct dependencies"
 
 # Every crate that ends up in something that users install.
 conda_env deny cargo-deny=0.19
-for manifest in Cargo.toml $(git ls-files ':(glob)bindings/*/Cargo.toml'); do
-  "$TOOLS/deny/bin/cargo-deny" --manifest-path "$manifest" --workspace check --config deny.toml licenses sources
+for manifest in {cli,bindings/{c,js,python}}/Cargo.toml; do
+  "$TOOLS/deny/bin/cargo-deny" --manifest-path "$manifest" --exclude-dev check --config deny.toml licenses sources
 done

@@ -40,3 +40,10 @@ portable_kernel_has() {
 echo "--- vector instructions in the portable kernel"
 portable_kernel_has x86_64-unknown-linux-gnu objdump 'pcmpeq[bwd] .*xmm' 'pand .*xmm' 'pmovmskb .*xmm'
 portable_kernel_has $ARM aarch64-linux-gnu-objdump 'cm(eq|tst)\sv' 'and\sv' 'tbl\sv'
+
+echo "--- the library and the program for other systems"
+others=(x86_64-pc-windows-msvc aarch64-apple-darwin)
+conda_env rust-others rust=1.94.0 "${others[@]/#/rust-std-}"
+for other in "${others[@]}"; do
+  PATH=$TOOLS/rust-others/bin:$PATH cargo check --quiet --locked --package pairsieve --package pairsieve-cli --target "$other"
+done

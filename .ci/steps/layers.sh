@@ -3,7 +3,7 @@
 # and `pairsieve check` finds the traces sound.
 set -euo pipefail
 source .ci/lib.sh
-apt_install gcc g++
+apt_install gcc g++ xz-utils
 command -v node >/dev/null || apt_install nodejs
 
 build_workspace
@@ -53,8 +53,9 @@ for case in matter:32 mujoco:32 box2d3:64; do
   echo "constants for $engine: C, C++ and JavaScript agree"
 done
 
+traces=$(bash traces/unpack.sh)
 for case in matter-ragdolls:matter box2d-tanks:box2d2 box2d3-wide:box2d3 bullet-granular:bullet; do
-  filters=../shared/traces/${case%:*}/filters.csv
+  filters=$traces/${case%:*}/filters.csv
   "$pairsieve" check "$filters" >/dev/null
   "$pairsieve" check "$filters" --engine "${case#*:}" >/dev/null
 done

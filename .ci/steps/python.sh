@@ -18,9 +18,9 @@ for folder in $(dirname "${files[@]}" | sort -u | grep -vE "^$package/python/|(^
   mypy "$folder"/*.py
 done
 
-cargo clippy --quiet --locked --manifest-path $package/Cargo.toml --lib --examples -- -D warnings
-maturin build --quiet --release --locked --manifest-path $package/Cargo.toml --out "$work"
-pip install --quiet --force-reinstall --no-deps "$work"/pairsieve-*-abi3-*.whl
+cargo clippy --quiet --locked --manifest-path $package/Cargo.toml -- -D warnings
+maturin build --quiet --release --locked --compatibility pypi --manifest-path $package/Cargo.toml --out "$work"
+pip install --quiet --force-reinstall --no-deps "$work"/pairsieve-*-abi3-manylinux*.whl
 
 python -m mypy.stubtest --mypy-config-file mypy.ini pairsieve._native
 pytest --quiet $package

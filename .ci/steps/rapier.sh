@@ -3,11 +3,7 @@
 set -euo pipefail
 source .ci/examples.sh
 
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-target}
-crate=(--quiet --release --locked --manifest-path examples/rapier/Cargo.toml)
-cargo clippy "${crate[@]}" --all-targets -- -D warnings
-# The benchmark's peers include this example's scene.
-cargo clippy --quiet --release --locked --manifest-path benches/peers/rust/Cargo.toml -- -D warnings
+crate=(--quiet --release --locked --package pairsieve-benches --features peers --bin rapier-example)
 cargo run "${crate[@]}"
 
 for omitted in masks modes bodies statics edits; do

@@ -2,9 +2,9 @@
 # Filters each engine's recorded trace on every backend, and compares with the engine's own verdicts.
 set -euo pipefail
 source .ci/lib.sh
-apt_install python3-numpy
+apt_install python3-numpy xz-utils
 
-traces=${PAIRSIEVE_TRACES:-../shared/traces}
+traces=$(bash traces/unpack.sh)
 cargo build --quiet --release --package pairsieve-cli
 /usr/bin/python3 .ci/traces.py "${CARGO_TARGET_DIR:-target}/release/pairsieve" \
   "$traces"/{box2d-tanks,box2d3-wide,bullet-granular,matter-ragdolls}

@@ -65,7 +65,7 @@ class Contender:
 
 
 def contenders(home: Path) -> list[Contender]:
-    rust = home / "target/release/peer"
+    rust = home / "target/release/filter-peers"
     return [
         Contender("pairsieve", [rust, "pairsieve"], group_bits=64),
         Contender("Box2D", [home / "box2d"], bits=16, group_bits=16),

@@ -26,11 +26,11 @@ install_peers() {
   "${compile[@]}" "$here/box2d.cc" -lbox2d -o "$home/box2d"
   "${compile[@]}" "$here/highway.cc" -isystem "$TOOLS/highway/include" \
     -L"$TOOLS/highway/lib" -Wl,-rpath,"$TOOLS/highway/lib" -lhwy -o "$home/highway"
-  cargo build --quiet --release --manifest-path "$here/rust/Cargo.toml" --target-dir "$home/target"
+  cargo build --quiet --release --manifest-path "$here/../Cargo.toml" --features peers --bins --target-dir "$home/target"
 }
 
 installed() {
-  [[ -x $home/target/release/find ]] || { echo "error: run '$0 install' first" >&2; exit 1; }
+  [[ -x $home/target/release/find-peers ]] || { echo "error: run '$0 install' first" >&2; exit 1; }
   "$@"
 }
 
@@ -41,7 +41,7 @@ measure() {
 case ${1:---help} in
   install) install_peers ;;
   measure) measure "${@:2}" ;;
-  find) installed "$home/target/release/find" "${@:2}" ;;
+  find) installed "$home/target/release/find-peers" "${@:2}" ;;
   neighbors) installed "$home/venv/bin/python" "$here/neighbors.py" "${@:2}" ;;
   -h | --help) sed -n '2,8s/^# \?//p' "$0" ;;
   *) install_peers; measure "$@" ;;

@@ -18,7 +18,7 @@ macro_rules! files {
 }
 files!(
     matter, planck, box2d2, box2d3, chipmunk, bullet, pybullet, rapier, ode, mujoco, p2, arcade,
-    jolt
+    jolt, chrono
 );
 
 fn parse(line: &str) -> ([Shape; 2], bool) {

@@ -145,27 +145,42 @@ impl Benchmark {
     }
 
     /// Times the contenders in rounds, so that a busy spell on the machine slows them all alike.
-    pub fn measure(mut self, effort: Effort) -> Result<Measurement> {
-        let runs = self
-            .contenders
+    pub fn measure(self, effort: Effort) -> Result<Measurement> {
+        Ok(Self::measure_together(vec![self], effort, || {})?.remove(0))
+    }
+
+    /// The same for several benchmarks, which share the rounds. Calls `pause` before each round.
+    pub fn measure_together(
+        mut all: Vec<Self>,
+        effort: Effort,
+        mut pause: impl FnMut(),
+    ) -> Result<Vec<Measurement>> {
+        // Several together make up the score, which is worth more rounds.
+        let care = all.len().min(3);
+        let budget = effort.budget * (all.len() * care) as u32;
+        let mut contenders = Vec::from_iter(all.iter_mut().flat_map(|one| &mut one.contenders));
+        let runs = contenders
             .iter_mut()
             .map(|contender| contender.time(1))
             .collect::<Result<Vec<_>>>()?;
         let start = Instant::now();
-        for round in 0..effort.max_rounds {
-            if round >= effort.min_rounds && start.elapsed() > effort.budget {
+        for round in 0..effort.max_rounds * care {
+            if round >= effort.min_rounds && start.elapsed() > budget {
                 break;
             }
-            for (contender, &run) in self.contenders.iter_mut().zip(&runs) {
+            pause();
+            for (contender, &run) in contenders.iter_mut().zip(&runs) {
                 contender.sample(run)?;
             }
         }
-        self.result.series = self
-            .contenders
-            .into_iter()
-            .map(|contender| contender.series)
-            .collect();
-        Ok(self.result)
+        let result = |Self { result, contenders }| Measurement {
+            series: contenders
+                .into_iter()
+                .map(|contender| contender.series)
+                .collect(),
+            ..result
+        };
+        Ok(all.into_iter().map(result).collect())
     }
 }
 

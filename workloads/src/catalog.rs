@@ -10,8 +10,15 @@ use regex_lite::Regex;
 
 use crate::find;
 use crate::job::{Job, Layout, Threads};
+use crate::measurement::SCORED;
 use crate::scene::{games, simulations, synthetic};
 use crate::{Benchmark, Lineup, Scene, Search, SearchEntry, Trace};
+
+/// Rises when the workloads under `score/` change, so that scores from before and after are never compared.
+pub const SCORE_VERSION: u32 = 1;
+
+/// How many they are: five filters and five searches.
+pub const SCORE_WORKLOADS: usize = 10;
 
 /// Makes a scene when a workload first needs it.
 type Source = Rc<dyn Fn() -> Arc<Scene>>;
@@ -68,10 +75,20 @@ impl Workload {
         }
     }
 
+    /// Whether it is a part of the score.
+    pub fn is_scored(&self) -> bool {
+        self.name.starts_with(SCORED)
+    }
+
     /// Makes the scene and checks every contender against the oracle.
     ///
     /// Gives `None` if the workload's engine cannot express the scene.
     pub fn prepare(&self, lineup: &Lineup) -> Result<Option<Benchmark>> {
+        let lineup = &if self.is_scored() {
+            lineup.alone()
+        } else {
+            lineup.clone()
+        };
         let benchmark = match &self.task {
             Task::Filter(source, job) => self.prepare_filter(source(), *job, lineup),
             Task::Find(make) => SearchEntry::new(&self.name, Arc::new(make()))
@@ -173,7 +190,7 @@ impl Catalog {
         self.add(
             format!("{scene}/threads"),
             source,
-            Job::Batches(usize::MAX, Threads::Doubling),
+            Job::Batches(usize::MAX, Threads::Each),
         )
         .quick(true);
         for (name, job) in [
@@ -231,6 +248,9 @@ impl Catalog {
             ("swarm", &swarm),
         ] {
             self.headline(&format!("scene/{name}"), source);
+            let whole = Job::Batches(usize::MAX, Threads::Each);
+            self.add(format!("{SCORED}filter/{name}"), source, whole)
+                .quick(true);
         }
         self.calls("scene/convoy", &convoy);
         self.engines("scene/silo", &silo);
@@ -246,6 +266,12 @@ impl Catalog {
     }
 
     fn searches(&mut self) {
+        for (name, make) in find::scenes::SCORED {
+            let mut workload =
+                Workload::new(format!("{SCORED}find/{name}"), Task::Find(Box::new(make)));
+            workload.quick(true);
+            self.0.push(workload);
+        }
         for (name, make) in find::scenes::ALL {
             let mut workload = Workload::new(name.to_owned(), Task::Find(Box::new(make)));
             workload.quick(["find/pile/5000", "find/worlds"].contains(&name));
@@ -298,7 +324,7 @@ impl Catalog {
         for shapes in [8, 12, 14, 16, 18, 20, 22, 24].map(|power| 1 << power) {
             let source = transient(move || synthetic::random(shapes, 1_000_000));
             self.add(format!("sweep/shapes/{shapes}"), &source, whole)
-                .quick([1 << 8, 1 << 16, 1 << 20].contains(&shapes));
+                .quick([1 << 8, 1 << 12, 1 << 16, 1 << 20].contains(&shapes));
         }
         for batch in [4, 6, 8, 10, 12, 14, 15, 16, 17, 18, 19].map(|power| 1 << power) {
             self.add(

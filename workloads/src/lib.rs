@@ -19,11 +19,11 @@ mod trace;
 
 pub use baseline::search::PlainRule;
 pub use benchmark::{Benchmark, Contender, Effort};
-pub use catalog::{Workload, catalog, select};
+pub use catalog::{SCORE_VERSION, SCORE_WORKLOADS, Workload, catalog, select};
 pub use cpu::cpu_name;
 pub use find::{Boxes, Geometry, Pair, Points, Search, SearchEntry};
 pub use job::Lineup;
-pub use measurement::{Measurement, Role, Series};
+pub use measurement::{Measurement, Role, Series, quantile};
 pub use scene::Scene;
 pub use trace::Trace;
 

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// How the names of the score's workloads begin.
+pub(crate) const SCORED: &str = "score/";
+
 /// Why a contender is in a benchmark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -55,12 +58,17 @@ impl Series {
 
     /// The sample that a share `rank` of the others lie below, interpolated; NaN without samples.
     pub fn quantile(&self, rank: f64) -> f64 {
-        let mut sorted = self.samples.clone();
-        sorted.sort_by(f64::total_cmp);
-        let place = rank * sorted.len().saturating_sub(1) as f64;
-        let at = |place: f64| sorted.get(place as usize).copied().unwrap_or(f64::NAN);
-        at(place) + (at(place.ceil()) - at(place)) * place.fract()
+        quantile(&self.samples, rank)
     }
+}
+
+/// The value that a share `rank` of `values` lie below, interpolated; NaN if there are none.
+pub fn quantile(values: &[f64], rank: f64) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let place = rank * sorted.len().saturating_sub(1) as f64;
+    let at = |place: f64| sorted.get(place as usize).copied().unwrap_or(f64::NAN);
+    at(place) + (at(place.ceil()) - at(place)) * place.fract()
 }
 
 /// What one workload gave.
@@ -77,6 +85,9 @@ pub struct Measurement {
     pub pairs: u64,
     /// Pairs that the oracle keeps.
     pub kept: u64,
+    /// The size of the keys that the filter looks up, where keys alone decide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key_bytes: Option<u64>,
     /// Every contender's samples.
     pub series: Vec<Series>,
 }
@@ -84,7 +95,12 @@ pub struct Measurement {
 impl Measurement {
     /// Whether the pairs were found, and not filtered from a list.
     pub fn is_search(&self) -> bool {
-        self.name.starts_with("find/")
+        self.name.trim_start_matches(SCORED).starts_with("find/")
+    }
+
+    /// Whether the workload is a part of the score.
+    pub fn is_scored(&self) -> bool {
+        self.name.starts_with(SCORED)
     }
 
     /// The median time of one run of `series`.
@@ -148,6 +164,7 @@ mod tests {
             shapes: 1,
             pairs: 1,
             kept: 1,
+            key_bytes: None,
             series,
         };
         assert_eq!(result.speedup(&result.series[2]), Some(3.0));

@@ -43,8 +43,13 @@ impl Measurement {
         let call = self
             .is_search()
             .then(|| format!("  ({:.3} ms)", self.milliseconds(series)));
+        let speedup = if speedup.is_nan() {
+            String::new()
+        } else {
+            format!("{speedup:.2}x")
+        };
         format!(
-            "{:>11.1} {speedup:>11.2}x{}",
+            "{:>11.1} {speedup:>12}{}",
             1e3 / series.median(),
             floor.or(call).unwrap_or_default()
         )

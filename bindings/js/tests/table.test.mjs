@@ -16,9 +16,12 @@ test("each engine's recorded verdicts", () => {
   assert.ok(files.length >= 10);
   for (const file of files) {
     const lines = readFileSync(`${process.env.CONFORMANCE}/${file}`, "utf8").trim().split("\n");
-    const rows = lines.slice(1).map((line) => line.split(",").map(BigInt));
+    const rows = lines
+      .slice(1)
+      .map((line) => line.split(",").map((cell, column) => (column < 7 ? BigInt(cell) : cell)));
     const [category, mask, group] = [0, 1, 2].map((field) => rows.flatMap((row) => [row[field], row[field + 3]]));
-    const table = new FilterTable({ engine: file.replace(".csv", ""), category, mask, group });
+    const mode = rows.flatMap((row) => [row[7] ?? "and", row[8] ?? "and"]);
+    const table = new FilterTable({ engine: file.replace(".csv", ""), category, mask, group, mode });
     const pairs = Uint32Array.from(category.keys());
     assert.deepEqual(
       [...table.mask(pairs)],

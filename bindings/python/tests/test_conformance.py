@@ -11,7 +11,7 @@ ENGINES = sorted(path.stem for path in FOLDER.glob("*.csv"))
 
 
 def test_the_files_are_there():
-    assert len(ENGINES) >= 13
+    assert len(ENGINES) >= 14
 
 
 @pytest.mark.parametrize("engine", ENGINES)

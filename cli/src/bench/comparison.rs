@@ -1,15 +1,10 @@
 //! Several reports side by side.
 
-use std::fmt;
-
 use anyhow::{Result, ensure};
-use pairsieve_workloads::{Measurement, Role, Series};
+use pairsieve_workloads::{Measurement, Series};
 
 use super::report::Report;
-use crate::escape::terminal;
-
-/// Two runs of one program on one machine often differ by this much, however steady each was.
-const LEAST_DIFFERENCE: f64 = 1.03;
+use super::verdict::Ratio;
 
 /// A report and the file that it came from.
 pub struct Run {
@@ -71,96 +66,18 @@ impl<'a> Comparison<'a> {
         Ok(comparison)
     }
 
-    /// Each contender's label and its series in each run.
-    fn rows(&self, results: &[&'a Measurement]) -> Vec<(String, Vec<Option<&'a Series>>)> {
-        let mut rows = vec![(
-            "scalar baseline".to_owned(),
-            results.iter().map(|result| result.baseline()).collect(),
-        )];
-        let others = results
-            .iter()
-            .flat_map(|result| &result.series)
-            .filter(|series| series.role != Role::Baseline);
-        for label in distinct(others.map(Series::label)) {
-            let cells = results
-                .iter()
-                .map(|result| result.series.iter().find(|series| series.label() == label));
-            rows.push((label.clone(), cells.collect()));
-        }
-        if self
-            .runs
-            .iter()
-            .any(|run| run.report.selected != self.runs[0].report.selected)
-        {
-            let cells = self
-                .runs
-                .iter()
-                .zip(results)
-                .map(|(run, result)| run.report.leader(result));
-            rows.push(("selected backend".to_owned(), cells.collect()));
-        }
-        rows
+    /// The series that stands for each run in one workload.
+    pub fn leaders(&self, results: &[&'a Measurement]) -> Vec<Option<&'a Series>> {
+        let runs = self.runs.iter().zip(results);
+        runs.map(|(run, result)| run.report.leader(result))
+            .collect()
     }
-}
 
-impl fmt::Display for Comparison<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut heading = format!("{:26}", "");
-        for (number, Run { file, report }) in (1..).zip(self.runs) {
-            let lines = [
-                file.clone(),
-                report.machine.to_string(),
-                format!("{}; selects {}", report.build, report.selected),
-            ];
-            writeln!(
-                out,
-                "[{number}] {}",
-                lines
-                    .map(|line| terminal(&line).into_owned())
-                    .join("\n    ")
-            )?;
-            heading += &format!("{:>9}{:9}", format!("[{number}]"), "");
-        }
-        writeln!(
-            out,
-            "\nNanoseconds per pair (or per shape built), and speed against [1]; ~ marks a difference within the noise.\n\n{}",
-            heading.trim_end()
-        )?;
-        for results in &self.shared {
-            writeln!(out, "{}", terminal(&results[0].name))?;
-            for (label, cells) in self.rows(results) {
-                let first = |column| cells[0].filter(|_| column > 0);
-                let cells: String = cells
-                    .iter()
-                    .enumerate()
-                    .map(|(column, &series)| cell(series, first(column)))
-                    .collect();
-                writeln!(out, "  {:<24}{}", terminal(&label), cells.trim_end())?;
-            }
-        }
-        Ok(())
+    /// The speed of the run in `column` against the first, which itself has none.
+    pub fn ratio(&self, column: usize, workloads: &[[&Series; 2]]) -> Option<Ratio> {
+        let reports = [0, column].map(|column| &self.runs[column].report);
+        Ratio::of(reports, workloads).filter(|_| column > 0)
     }
-}
-
-fn cell(series: Option<&Series>, first: Option<&Series>) -> String {
-    let time = series.map_or("-".to_owned(), |series| format!("{:.3}", series.median()));
-    let ratio = series
-        .zip(first)
-        .map(|(series, first)| ratio(series, first));
-    format!("{time:>9} {:>7} ", ratio.unwrap_or_default())
-}
-
-/// The speed of `series` against `first`, marked with `~` if the difference may be noise.
-pub fn ratio(series: &Series, first: &Series) -> String {
-    let is_faster = |a: &Series, b: &Series| {
-        a.quantile(0.75) < b.quantile(0.25) && a.median() * LEAST_DIFFERENCE < b.median()
-    };
-    let mark = if is_faster(series, first) || is_faster(first, series) {
-        ""
-    } else {
-        "~"
-    };
-    format!("{mark}{:.2}x", first.median() / series.median())
 }
 
 /// The items in order of first appearance.

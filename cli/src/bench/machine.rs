@@ -1,21 +1,26 @@
 //! The hardware and the build behind a result.
 
+use std::collections::HashSet;
 use std::env::consts;
 use std::process::Command;
 use std::{fmt, fs, thread};
 
 use serde::{Deserialize, Serialize};
+use sysinfo::System;
 
 #[derive(Serialize, Deserialize)]
 pub struct Machine {
     pub cpu: String,
     pub os: String,
     pub threads: usize,
+    /// The physical cores that those threads run on, and whether some threads are siblings on one core.
+    pub cores: Option<usize>,
+    pub has_siblings: Option<bool>,
     /// Empty where the system does not tell.
     pub caches: Vec<Cache>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Cache {
     pub level: u32,
     pub bytes: u64,
@@ -23,10 +28,17 @@ pub struct Cache {
 
 impl Machine {
     pub fn detect() -> Self {
+        let threads = thread::available_parallelism().map_or(1, usize::from);
+        let (cores, cpus) = linux_cores()
+            .map_or((System::physical_core_count(), threads), |(cores, cpus)| {
+                (Some(cores), cpus)
+            });
         Self {
+            cores: cores.map(|cores| cores.min(threads)),
+            has_siblings: cores.map(|cores| cores < cpus),
             cpu: pairsieve_workloads::cpu_name(),
             os: consts::OS.to_owned(),
-            threads: thread::available_parallelism().map_or(1, usize::from),
+            threads,
             caches: (0..8)
                 .filter_map(linux_cache)
                 .chain((1..).zip(["l1d", "l2", "l3"]).filter_map(apple_cache))
@@ -44,6 +56,15 @@ impl fmt::Display for Machine {
             self.threads,
             if self.threads == 1 { "" } else { "s" }
         )?;
+        match (self.cores, self.has_siblings) {
+            (Some(cores), Some(true)) => write!(
+                out,
+                " on {cores} shared core{}",
+                if cores == 1 { "" } else { "s" }
+            )?,
+            (Some(_), Some(false)) => write!(out, ", no siblings")?,
+            _ => {}
+        }
         self.caches
             .iter()
             .try_for_each(|Cache { level, bytes }| match bytes % (1 << 20) {
@@ -51,6 +72,24 @@ impl fmt::Display for Machine {
                 _ => write!(out, ", L{level} {} KiB", bytes >> 10),
             })
     }
+}
+
+/// The physical cores and the logical CPUs that this process may run on, which a batch system often limits.
+fn linux_cores() -> Option<(usize, usize)> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let allowed = status
+        .lines()
+        .find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?;
+    let mut siblings = Vec::new();
+    for range in allowed.trim().split(',') {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        for cpu in first.parse::<u32>().ok()?..=last.parse().ok()? {
+            let path = format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list");
+            siblings.extend(fs::read_to_string(path));
+        }
+    }
+    let cores = HashSet::<_>::from_iter(&siblings).len();
+    (cores > 0).then_some((cores, siblings.len()))
 }
 
 fn linux_cache(index: u32) -> Option<Cache> {

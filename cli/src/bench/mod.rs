@@ -3,8 +3,12 @@
 pub mod battlefield;
 pub mod chart;
 pub mod comparison;
+pub mod listing;
 mod machine;
+pub mod noise;
 pub mod report;
+pub mod score;
+mod verdict;
 
 use crate::message;
 

@@ -9,6 +9,8 @@ use pairsieve_workloads::{Measurement, Role, Series, Trace};
 use serde::{Deserialize, Serialize};
 
 use super::machine::{Build, Machine};
+use super::noise::Noise;
+use super::score::Score;
 use crate::{input, message};
 
 const FORMAT: &str = "pairsieve-bench";
@@ -28,6 +30,10 @@ pub struct Report {
     pub quick: bool,
     /// The name of each trace's folder.
     pub traces: Vec<String>,
+    /// Absent from the files of the first release, like `noise`, and where `--only` left a part out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+    pub noise: Option<Noise>,
     pub results: Vec<Measurement>,
 }
 
@@ -50,6 +56,8 @@ impl Report {
             selected: Backend::selected().name().to_owned(),
             quick,
             traces: traces.iter().map(|trace| trace.name.clone()).collect(),
+            score: None,
+            noise: None,
             results: Vec::new(),
         }
     }

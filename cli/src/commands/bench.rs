@@ -6,22 +6,25 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pairsieve::Backend;
-use pairsieve_workloads::{Effort, Lineup, Trace, Workload, catalog, select, table};
+use pairsieve_workloads::{Benchmark, Effort, Lineup, Trace, Workload, catalog, select, table};
 
 use super::args::{backend_parser, side_file_parser};
 use crate::bench::chart::Chart;
+use crate::bench::noise::Watch;
 use crate::bench::report::Report;
+use crate::bench::score::Score;
 use crate::bench::warn_if_unoptimised;
+use crate::message;
 use crate::output::{self, OutputFile};
 
-/// Measure each backend beside a tuned scalar baseline, at finding and at filtering pairs
+/// Score this machine, and measure each backend beside a scalar baseline
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  pairsieve bench --quick\n  \
     pairsieve bench --trace traces/tanks --json laptop.json --svg laptop.svg\n  \
-    pairsieve bench --only '^find/'\n  \
+    pairsieve bench --only '^score/' --threads 1,2,4\n  \
     pairsieve bench --only 'scene/.*/mask' --backend portable")]
 pub struct Args {
-    /// Run the main workloads only, in under 20 seconds
+    /// Run only the score and the main workloads, in about 20 seconds
     #[arg(long)]
     quick: bool,
     /// Also measure a folder with filters.csv, pairs.npy and optionally keep.npy (repeatable)
@@ -33,6 +36,9 @@ pub struct Args {
     /// Measure this backend and not every usable one (repeatable)
     #[arg(long, value_name = "NAME", value_parser = backend_parser(), ignore_case = true)]
     backend: Vec<Backend>,
+    /// The numbers of threads to measure beside one [default: powers of two, and all of this machine's]
+    #[arg(long, value_name = "N,N,...", value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Vec<u16>,
     /// Print the workloads' names and run nothing
     #[arg(long, conflicts_with_all = ["json", "svg"])]
     list: bool,
@@ -52,7 +58,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .collect();
     let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
     output::refuse_stdout(&inputs)?;
-    let lineup = Lineup::new(&args.backend)?;
+    let lineup =
+        Lineup::new(&args.backend)?.with_threads(args.threads.iter().map(|&count| count.into()));
     let traces = args
         .trace
         .iter()
@@ -119,14 +126,37 @@ fn measure(workloads: &[Workload], lineup: &Lineup, report: &mut Report) -> Resu
             "{bar:30} {pos}/{len} {wide_msg}",
         )?)
         .with_finish(ProgressFinish::AndClear);
-    for workload in workloads {
-        progress.set_message(workload.name.clone());
-        if let Some(benchmark) = workload.prepare(lineup)? {
-            let result = benchmark.measure(effort)?;
+    let (scored, others): (Vec<_>, Vec<_>) =
+        workloads.iter().partition(|workload| workload.is_scored());
+    let mut watch = Watch::start();
+    // The score's workloads take turns, so that each is sampled over several seconds.
+    for turn in others.chunks(1).chain([&scored[..]]) {
+        progress.set_message(
+            turn.first()
+                .map(|first| first.name.clone())
+                .unwrap_or_default(),
+        );
+        let prepared = turn
+            .iter()
+            .filter_map(|workload| workload.prepare(lineup).transpose());
+        for result in
+            Benchmark::measure_together(prepared.collect::<Result<_>>()?, effort, || watch.probe())?
+        {
             progress.suspend(|| output::print(&result))?;
             report.results.push(result);
         }
-        progress.inc(1);
+        progress.inc(turn.len() as u64);
+    }
+    drop(progress);
+    let noise = *report.noise.insert(watch.finish());
+    report.score = Score::of(&report.results, report.machine.threads);
+    if let Some(score) = &report.score {
+        output::print(format_args!("\n{score}"))?;
+    }
+    if noise.busy {
+        message::note(format_args!(
+            "warning: the machine was busy, so these figures are low or unsteady: {noise}"
+        ));
     }
     ensure!(
         !report.results.is_empty(),

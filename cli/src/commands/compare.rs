@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::args::side_file_parser;
 use crate::bench::chart::Chart;
 use crate::bench::comparison::{Comparison, Run};
+use crate::bench::listing::Listing;
 use crate::bench::report::Report;
 use crate::message::{self, label};
 use crate::output::{self, OutputFile};
@@ -16,9 +17,12 @@ use crate::output::{self, OutputFile};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pairsieve compare laptop.json server.json --svg both.svg")]
 pub struct Args {
-    /// Files from `pairsieve bench --json`; the others are held against the first
+    /// Files from `pairsieve bench --json`; the others are compared with the first
     #[arg(value_name = "RESULT.json", required = true)]
     results: Vec<PathBuf>,
+    /// List every contender of every workload, not only a summary
+    #[arg(long)]
+    all: bool,
     /// Save a chart: of each file's selected backend, or of every backend if there is one file
     #[arg(long, value_name = "OUT", value_parser = side_file_parser())]
     svg: Option<PathBuf>,
@@ -42,7 +46,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         };
         OutputFile::create(path, &inputs)?.write_whole(chart.to_svg()?)?;
     }
-    output::print(&comparison)?;
+    output::print(Listing {
+        comparison: &comparison,
+        is_whole: args.all,
+    })?;
     for name in &comparison.different {
         message::note(format_args!(
             "warning: left out {name}, whose shapes or pairs differ between the files"

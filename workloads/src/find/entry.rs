@@ -38,6 +38,7 @@ impl SearchEntry {
             shapes: scene.shape_count() as u64,
             pairs: pairs.len() as u64,
             kept: pairs.len() as u64,
+            key_bytes: None,
             series: Vec::new(),
         };
         Ok(Self {
@@ -51,11 +52,13 @@ impl SearchEntry {
 
     /// The baselines, each backend of `lineup`, and its leader on several threads.
     pub(crate) fn with_lineup(mut self, lineup: &Lineup) -> Result<Benchmark> {
-        self.add_baselines()?;
+        if lineup.has_baselines {
+            self.add_baselines()?;
+        }
         for &backend in &lineup.backends {
             self.add_finder(Finder::serial().with_backend(backend)?, 1)?;
         }
-        for threads in Threads::Doubling.above_one() {
+        for &threads in lineup.above_one(Threads::Each) {
             self.add_finder(Finder::parallel().with_backend(lineup.leader)?, threads)?;
         }
         Ok(self.close())

@@ -34,6 +34,15 @@ pub(crate) const ALL: [(&str, Generator); 17] = [
     }),
 ];
 
+/// The searches of the score.
+pub(crate) const SCORED: [(&str, Generator); 5] = [
+    ("pile", || pile(200_000)),
+    ("pile-3d", || solid_pile(50_000, 37.0)),
+    ("bullets", || bullets(50_000)),
+    ("worlds", || cloned_worlds(4_096)),
+    ("liquid", || open_liquid(32_000, 33.6)),
+];
+
 /// Gives 200,000 points the density of a Lennard-Jones liquid, 0.8442.
 const LIQUID_SIDE: f64 = 61.877;
 /// The usual cutoff of that liquid, 2.5, and a skin.

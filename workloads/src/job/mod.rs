@@ -6,6 +6,7 @@ mod outputs;
 mod pairs;
 mod rows;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -40,33 +41,20 @@ pub(crate) enum Job {
 #[derive(Clone, Copy)]
 pub(crate) enum Threads {
     One,
+    /// The most of the lineup.
     All,
-    /// Two, four and so on, up to all.
-    Doubling,
+    Each,
 }
 
-impl Threads {
-    pub fn above_one(self) -> Vec<usize> {
-        let all = || rayon::current_num_threads();
-        let mut counts = match self {
-            Self::One => vec![],
-            Self::All => vec![all()],
-            Self::Doubling => (1..)
-                .map(|power| 1 << power)
-                .take_while(|&count| count < all())
-                .chain([all()])
-                .collect(),
-        };
-        counts.retain(|&count| count > 1);
-        counts
-    }
-}
-
-/// The backends to measure.
+/// The backends and the numbers of threads to measure.
+#[derive(Clone)]
 pub struct Lineup {
     pub(crate) backends: Vec<Backend>,
     /// The one that runs the references and the threads.
     pub(crate) leader: Backend,
+    /// Rising, and above one.
+    threads: Vec<usize>,
+    pub(crate) has_baselines: bool,
 }
 
 impl Lineup {
@@ -84,7 +72,42 @@ impl Lineup {
         let leader = *selected
             .or(backends.last())
             .context("no backend is usable")?;
-        Ok(Self { backends, leader })
+        let (threads, has_baselines) = (Vec::new(), true);
+        Ok(Self {
+            backends,
+            leader,
+            threads,
+            has_baselines,
+        }
+        .with_threads([]))
+    }
+
+    /// Runs on each of `counts` beside one thread. With none: on two, four and so on, and on all.
+    pub fn with_threads(mut self, counts: impl IntoIterator<Item = usize>) -> Self {
+        let mut counts = BTreeSet::from_iter(counts);
+        if counts.is_empty() {
+            let all = rayon::current_num_threads();
+            counts.extend((1..=all.ilog2()).map(|power| 1 << power).chain([all]));
+        }
+        self.threads = counts.range(2..).copied().collect();
+        self
+    }
+
+    /// The leader with no rivals, as the score has it.
+    pub(crate) fn alone(&self) -> Self {
+        Self {
+            backends: vec![self.leader],
+            has_baselines: false,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn above_one(&self, threads: Threads) -> &[usize] {
+        match threads {
+            Threads::One => &[],
+            Threads::All => &self.threads[self.threads.len().saturating_sub(1)..],
+            Threads::Each => &self.threads,
+        }
     }
 }
 
@@ -215,6 +238,9 @@ impl<'a> Entry<'a> {
     }
 
     fn baselines(&mut self, [branching, branch_free]: [Work; 2]) -> Result<()> {
+        if !self.lineup.has_baselines {
+            return Ok(());
+        }
         self.admit("branching loop", Role::Baseline, 1, branching)?;
         self.admit("branch-free loop", Role::Baseline, 1, branch_free)
     }
@@ -229,7 +255,7 @@ impl<'a> Entry<'a> {
             )?;
         }
         let leader = self.lineup.leader;
-        for count in threads.above_one() {
+        for &count in self.lineup.above_one(threads) {
             let work = in_pool(count, work(Sieve::parallel().with_backend(leader)?))?;
             self.admit(leader.name(), Role::Backend, count, work)?;
         }
@@ -248,7 +274,7 @@ impl<'a> Entry<'a> {
         let pools = if batch < pairs {
             Vec::new()
         } else {
-            threads.above_one()
+            self.lineup.above_one(threads).to_vec()
         };
         for count in [1].into_iter().chain(pools) {
             let stream = if count == 1 {
@@ -300,6 +326,11 @@ impl<'a> Entry<'a> {
             shapes: self.scene.shape_count() as u64,
             pairs: self.scene.pairs.len() as u64,
             kept: self.kept as u64,
+            key_bytes: self
+                .table
+                .view()
+                .raw()
+                .map(|raw| self.table.len() as u64 * u64::from(raw.key_bytes)),
             series: Vec::new(),
         };
         Benchmark {
@@ -316,7 +347,8 @@ pub(crate) fn in_pool(threads: usize, mut work: Work) -> Result<Work> {
     }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
-        .build()?;
+        .build()
+        .with_context(|| format!("cannot start {threads} threads"))?;
     Ok(Box::new(move |answer: &mut Answer| {
         pool.install(|| work(answer))
     }))

@@ -5,7 +5,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Chart, Group, Panel, Sweep};
+use super::plots::Plot;
+use super::{Chart, Group, Panel};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -15,7 +16,7 @@ const LINE_HEIGHT: i32 = 18;
 const BAR_HEIGHT: usize = 13;
 const TITLE_HEIGHT: u32 = 30;
 const AXIS_HEIGHT: u32 = 28;
-const SWEEP_HEIGHT: u32 = 220;
+const PLOT_HEIGHT: u32 = 220;
 
 const INK: RGBColor = RGBColor(0x24, 0x29, 0x2f);
 const GRID: RGBColor = RGBColor(0xe4, 0xe7, 0xeb);
@@ -38,24 +39,24 @@ fn text(size: u32, align: HPos) -> TextStyle<'static> {
 
 impl Chart {
     pub fn to_svg(&self) -> Result<String> {
-        let (panels, sweeps) = (self.panels(), self.sweeps());
+        let plots = self.plots();
+        let panels = self.panels(!plots.is_empty());
         let heading_height = (self.subtitles.len() as u32 + 4) * LINE_HEIGHT as u32;
         let bars_height: u32 = panels.iter().map(Panel::height).sum();
-        let steps = sweeps
-            .iter()
-            .flat_map(|sweep| &sweep.steps)
-            .map(|&(_, group)| group);
-        let bars = panels.iter().flat_map(|panel| panel.groups.iter().copied());
-        let drawn: Vec<_> = bars.chain(steps).collect();
-        let sweep_rows = sweeps.len().div_ceil(2);
-        let height = heading_height + bars_height + sweep_rows as u32 * SWEEP_HEIGHT;
+        let is_drawn = |entry: usize| {
+            let mut bars = panels.iter().flat_map(|panel| &panel.groups);
+            bars.any(|group| group.values[entry].is_some())
+                || plots.iter().any(|plot| !plot.lines[entry].is_empty())
+        };
+        let plot_rows = plots.len().div_ceil(2);
+        let height = heading_height + bars_height + plot_rows as u32 * PLOT_HEIGHT;
 
         let mut svg = String::new();
         {
             let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
             page.fill(&WHITE)?;
             let (heading, mut lower) = page.split_vertically(heading_height);
-            self.draw_heading(&heading, &drawn)?;
+            self.draw_heading(&heading, is_drawn)?;
             for panel in &panels {
                 let (upper, rest) = lower.split_vertically(panel.height());
                 let (title, bars) = upper.split_vertically(TITLE_HEIGHT);
@@ -63,19 +64,15 @@ impl Chart {
                 draw_bars(&bars, &panel.groups)?;
                 lower = rest;
             }
-            for (area, sweep) in lower
-                .split_evenly((sweep_rows.max(1), 2))
-                .iter()
-                .zip(&sweeps)
-            {
-                draw_sweep(area, sweep, self.legend.len())?;
+            for (area, plot) in lower.split_evenly((plot_rows.max(1), 2)).iter().zip(&plots) {
+                draw_plot(area, plot)?;
             }
             page.present()?;
         }
         Ok(svg)
     }
 
-    fn draw_heading(&self, area: &Area, drawn: &[&Group]) -> Result<()> {
+    fn draw_heading(&self, area: &Area, is_drawn: impl Fn(usize) -> bool) -> Result<()> {
         area.draw_text(self.title, &text(20, HPos::Left), (MARGIN, LINE_HEIGHT))?;
         let mut y = 2 * LINE_HEIGHT + 4;
         for subtitle in &self.subtitles {
@@ -84,7 +81,7 @@ impl Chart {
         }
         let (mut x, y) = (MARGIN, y + 6);
         for (entry, name) in self.legend.iter().enumerate() {
-            if drawn.iter().all(|group| group.values[entry].is_none()) {
+            if !is_drawn(entry) {
                 continue;
             }
             area.draw(&Rectangle::new(
@@ -165,42 +162,61 @@ fn draw_bars(area: &Area, groups: &[&Group]) -> Result<()> {
     Ok(())
 }
 
-/// The steps are spaced evenly, whatever their values.
-fn draw_sweep(area: &Area, sweep: &Sweep, entries: usize) -> Result<()> {
-    let groups = || sweep.steps.iter().map(|&(_, group)| group);
-    let speedups = groups().flat_map(|group| (0..entries).filter_map(|entry| group.speedup(entry)));
-    let highest = speedups.fold(1.0, f64::max);
+fn draw_plot(area: &Area, plot: &Plot) -> Result<()> {
+    let highest = 1.15
+        * plot
+            .lines
+            .iter()
+            .flatten()
+            .map(|&(_, rate)| rate)
+            .fold(1.0, f64::max);
+    let places = || {
+        plot.ticks
+            .iter()
+            .map(|tick| tick.0)
+            .chain(plot.marks.iter().map(|mark| mark.1))
+    };
+    let (first, last) = (
+        places().fold(f64::MAX, f64::min),
+        places().fold(f64::MIN, f64::max),
+    );
+    let margin = 0.04 * (last - first).max(1.0);
     let mut chart = ChartBuilder::on(area)
         .margin(MARGIN)
         .margin_bottom(0)
-        .caption(sweep.title, ("sans-serif", 16, &INK))
+        .caption(plot.title, ("sans-serif", 16, &INK))
         .x_label_area_size(AXIS_HEIGHT)
         .y_label_area_size(44)
-        .build_cartesian_2d(0..sweep.steps.len() - 1, 0.0..1.08 * highest)?;
+        .build_cartesian_2d(first - margin..last + margin, 0.0..highest)?;
     chart
         .configure_mesh()
         .disable_x_mesh()
-        // With none, plotters looks for the ticks of an integer axis for ever.
-        .max_light_lines(1)
-        .light_line_style(TRANSPARENT)
+        .max_light_lines(0)
         .bold_line_style(GRID)
         .label_style(("sans-serif", 13, &INK))
-        .x_labels(sweep.steps.len())
+        .x_labels(0)
         .y_labels(6)
-        .x_label_formatter(&|&step| {
-            sweep
-                .steps
-                .get(step)
-                .map(|(label, _)| label.clone())
-                .unwrap_or_default()
-        })
-        .y_label_formatter(&|speedup| format!("{speedup:.1}x"))
+        .y_label_formatter(&|rate| format!("{rate:.0}"))
         .draw()?;
-    for entry in 0..entries {
-        let points = groups()
-            .enumerate()
-            .filter_map(|(step, group)| Some((step, group.speedup(entry)?)));
-        chart.draw_series(LineSeries::new(points, colour(entry).stroke_width(2)))?;
+    let (left, top) = area.get_base_pixel();
+    for (place, label) in &plot.ticks {
+        let (x, y) = chart.backend_coord(&(*place, 0.0));
+        area.draw_text(label, &text(13, HPos::Center), (x - left, y - top + 14))?;
+    }
+    for (entry, place, label) in &plot.marks {
+        let ends = [(*place, 0.0), (*place, highest)];
+        chart.draw_series(DashedLineSeries::new(ends, 3, 3, colour(*entry).into()))?;
+        let (x, y) = chart.backend_coord(&ends[1]);
+        let style = text(13, HPos::Left).color(&colour(*entry));
+        area.draw_text(
+            label,
+            &style,
+            (x - left + 3, y - top + 6 + 11 * (*entry % 6) as i32),
+        )?;
+    }
+    for (entry, line) in plot.lines.iter().enumerate() {
+        let style = colour(entry).filled().stroke_width(2);
+        chart.draw_series(LineSeries::new(line.iter().copied(), style).point_size(2))?;
     }
     Ok(())
 }

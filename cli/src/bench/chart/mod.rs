@@ -1,42 +1,43 @@
-//! What a chart shows: bars for the main searches and filters, and a line plot for each sweep.
+//! What a chart shows: bars for the main searches and filters, and then line plots.
 
 mod draw;
+mod plots;
+
+use std::collections::BTreeMap;
 
 use pairsieve::Backend;
 use pairsieve_workloads::{Measurement, Role, Series};
 
-use super::comparison::{Comparison, Run, distinct, ratio};
+use super::comparison::{Comparison, distinct};
+use super::machine::Cache;
 use super::report::Report;
 use crate::escape::terminal;
 
 /// More groups of bars than this would not fit a page.
 const MAX_GROUPS: usize = 12;
 
-/// Each sweep's name, its title, and whether its steps are powers of two.
-const SWEEPS: [(&str, &str, bool); 4] = [
-    ("sweep/shapes/", "Shapes in the table (random pairs)", true),
-    ("sweep/window/", "Span of the indices (2M shapes)", true),
-    ("sweep/batch/", "Pairs per call", true),
-    ("sweep/kept/", "Pairs kept, %", false),
-];
-
 pub struct Chart {
     title: &'static str,
     subtitles: Vec<String>,
     legend: Vec<String>,
     groups: Vec<Group>,
+    /// Each with the entry of the legend whose colour it takes.
+    caches: Vec<(usize, Cache)>,
 }
 
 /// One workload, with a value for each entry of the legend that ran it.
 struct Group {
     workload: String,
     is_search: bool,
+    is_scored: bool,
+    key_bytes: Option<u64>,
     values: Vec<Option<Value>>,
 }
 
+/// Rates are in millions of pairs per second.
 struct Value {
-    /// Millions of pairs per second.
     rate: f64,
+    by_threads: BTreeMap<usize, f64>,
     note: String,
 }
 
@@ -46,18 +47,18 @@ struct Panel<'a> {
     groups: Vec<&'a Group>,
 }
 
-struct Sweep<'a> {
-    title: &'static str,
-    /// The label of each step, in order.
-    steps: Vec<(String, &'a Group)>,
-}
-
 impl Value {
-    fn new(series: &Series, ratio: Option<String>) -> Self {
+    fn new(result: &Measurement, series: &Series, ratio: Option<String>) -> Self {
         let rate = 1e3 / series.median();
         let figure = format!("{rate:.*}", usize::from(rate < 100.0));
+        let namesakes = result
+            .in_role(series.role)
+            .filter(|other| other.name == series.name);
         Self {
             rate,
+            by_threads: namesakes
+                .map(|other| (other.threads.max(1), 1e3 / other.median()))
+                .collect(),
             note: ratio.map_or(figure.clone(), |ratio| format!("{figure} ({ratio})")),
         }
     }
@@ -66,32 +67,33 @@ impl Value {
 impl Chart {
     /// Every backend of one report, beside the baseline.
     pub fn of_report(report: &Report) -> Self {
-        let backends = report
+        let series = report
             .results
             .iter()
             .flat_map(|result| result.in_role(Role::Backend));
-        let mut backends: Vec<_> = backends.collect();
-        let rank = |name: &str| {
-            let known = Backend::ALL
+        let mut backends = distinct(series.map(|series| &series.name));
+        backends.sort_by_key(|name| {
+            Backend::ALL
                 .iter()
-                .position(|backend| backend.name() == name);
-            known.unwrap_or(usize::MAX)
-        };
-        backends.sort_by_key(|series| (series.threads, rank(&series.name)));
-        let backends = distinct(backends.into_iter().map(Series::label));
+                .take_while(|backend| backend.name() != *name)
+                .count()
+        });
         let group = |result: &Measurement| {
-            let backend = |label: &String| {
+            let backend = |name: &&String| {
                 let series = result
                     .in_role(Role::Backend)
-                    .find(|series| series.label() == *label)?;
+                    .find(|series| series.name == **name && series.threads == 1)?;
                 Some(Value::new(
+                    result,
                     series,
                     result
                         .speedup(series)
                         .map(|speedup| format!("{speedup:.1}x")),
                 ))
             };
-            let baseline = result.baseline().map(|series| Value::new(series, None));
+            let baseline = result
+                .baseline()
+                .map(|series| Value::new(result, series, None));
             Group::new(
                 result,
                 [baseline].into_iter().chain(backends.iter().map(backend)),
@@ -99,59 +101,78 @@ impl Chart {
         };
         Self {
             title: "Millions of pairs per second, and speed against the scalar baseline",
-            subtitles: vec![printable(&report.machine), printable(&report.build)],
+            subtitles: vec![
+                printable(&report.machine) + &scores(report),
+                printable(&report.build),
+            ],
             legend: ["baseline".to_owned()]
                 .into_iter()
                 .chain(backends.iter().map(printable))
                 .collect(),
             groups: report.results.iter().map(group).collect(),
+            caches: report
+                .machine
+                .caches
+                .iter()
+                .map(|&cache| (0, cache))
+                .collect(),
         }
     }
 
     /// The selected backend of each run.
     pub fn of_comparison(comparison: &Comparison) -> Self {
         let group = |results: &Vec<&Measurement>| {
-            let leaders: Vec<_> = comparison
-                .runs
-                .iter()
-                .zip(results)
-                .map(|(run, result)| run.report.leader(result))
-                .collect();
-            let value = |(column, &series): (usize, &Option<&Series>)| {
-                let (series, first) = (series?, leaders[0].filter(|_| column > 0));
-                Some(Value::new(series, first.map(|first| ratio(series, first))))
+            let leaders = comparison.leaders(results);
+            let value = |column: usize| {
+                let series = leaders[column]?;
+                let ratio =
+                    leaders[0].and_then(|first| comparison.ratio(column, &[[first, series]]));
+                Some(Value::new(
+                    results[column],
+                    series,
+                    ratio.map(|ratio| ratio.to_string()),
+                ))
             };
-            Group::new(results[0], leaders.iter().enumerate().map(value))
+            Group::new(results[0], (0..results.len()).map(value))
         };
-        let describe = |(number, run): (u32, &Run)| {
+        let runs = || comparison.runs.iter().enumerate();
+        let subtitles = runs().map(|(column, run)| {
             let Report {
                 machine,
                 build,
                 results,
                 ..
             } = &run.report;
-            let backend = results
-                .first()
-                .and_then(|result| run.report.leader(result))
-                .map_or("", |series| &series.name);
-            printable(format!(
+            let leader = results.first().and_then(|result| run.report.leader(result));
+            let (number, backend) = (column + 1, leader.map_or("", |series| &series.name));
+            let text = format!(
                 "[{number}] {}: {}, {backend} {}",
                 run.file, machine.cpu, build.flags
-            ))
-        };
+            );
+            printable(text.trim_end()) + &scores(&run.report)
+        });
         Self {
             title: "Millions of pairs per second, and speed against [1] (~ is within the noise)",
-            subtitles: (1..).zip(comparison.runs).map(describe).collect(),
-            legend: (1..=comparison.runs.len())
-                .map(|number| format!("[{number}]"))
+            subtitles: subtitles.collect(),
+            legend: runs()
+                .map(|(column, _)| format!("[{}]", column + 1))
                 .collect(),
             groups: comparison.shared.iter().map(group).collect(),
+            caches: runs()
+                .flat_map(|(column, run)| {
+                    run.report
+                        .machine
+                        .caches
+                        .iter()
+                        .map(move |&cache| (column, cache))
+                })
+                .collect(),
         }
     }
 
-    /// For the finder and for the filter: the main workloads, or else whatever is not part of a sweep.
-    fn panels(&self) -> Vec<Panel<'_>> {
-        let is_main = |group: &Group| {
+    /// For the finder and for the filter: the main workloads, or else the others that no plot shows.
+    fn panels(&self, has_plots: bool) -> Vec<Panel<'_>> {
+        let is_main = |group: &&Group| {
             matches!(
                 group.workload.split('/').collect::<Vec<_>>()[..],
                 ["trace" | "scene", _, "pairs"]
@@ -160,63 +181,44 @@ impl Chart {
                     | ["find", "pile", "5000" | "200000"]
             )
         };
-        let swept: Vec<_> = self
-            .sweeps()
-            .into_iter()
-            .flat_map(|sweep| sweep.steps)
-            .map(|(_, group)| &group.workload)
-            .collect();
         let panel = |(is_search, title)| {
-            let mut groups = Vec::from_iter(&self.groups);
-            groups
-                .retain(|group| group.is_search == is_search && !swept.contains(&&group.workload));
-            if groups.iter().any(|group| is_main(group)) {
-                groups.retain(|group| is_main(group));
+            let mut groups = Vec::from_iter(
+                self.groups
+                    .iter()
+                    .filter(|group| group.is_search == is_search),
+            );
+            groups.retain(|group| !has_plots || !group.workload.starts_with("sweep/"));
+            if groups.iter().any(is_main) {
+                groups.retain(is_main);
             }
             groups.truncate(MAX_GROUPS);
             (!groups.is_empty()).then_some(Panel { title, groups })
         };
-        [
+        let titles = [
             (true, "Finding: kept pairs, from boxes or points"),
             (false, "Filtering: candidate pairs, from a list"),
-        ]
-        .into_iter()
-        .filter_map(panel)
-        .collect()
-    }
-
-    fn sweeps(&self) -> Vec<Sweep<'_>> {
-        let sweep = |(prefix, title, is_binary): (&str, &'static str, bool)| {
-            let step = |group: &Group| group.workload.strip_prefix(prefix)?.parse::<u64>().ok();
-            let label = |step: u64| match step {
-                0x10_0000.. if is_binary => format!("{}M", step >> 20),
-                0x400.. if is_binary => format!("{}K", step >> 10),
-                _ => step.to_string(),
-            };
-            let steps: Vec<_> = self
-                .groups
-                .iter()
-                .filter_map(|group| Some((label(step(group)?), group)))
-                .collect();
-            (steps.len() > 1).then_some(Sweep { title, steps })
-        };
-        SWEEPS.into_iter().filter_map(sweep).collect()
+        ];
+        titles.into_iter().filter_map(panel).collect()
     }
 }
 
 impl Group {
-    /// An entry's speed against the first. A machine's speed drifts between workloads, and this does not.
-    fn speedup(&self, entry: usize) -> Option<f64> {
-        Some(self.values[entry].as_ref()?.rate / self.values[0].as_ref()?.rate)
-    }
-
     fn new(result: &Measurement, values: impl Iterator<Item = Option<Value>>) -> Self {
         Self {
             workload: printable(&result.name),
             is_search: result.is_search(),
+            is_scored: result.is_scored(),
+            key_bytes: result.key_bytes,
             values: values.collect(),
         }
     }
+}
+
+fn scores(report: &Report) -> String {
+    let score = report.score.as_ref();
+    score.map_or(String::new(), |score| {
+        format!("; scores {:.0} and {:.0}", score.single, score.all)
+    })
 }
 
 /// XML cannot hold control characters, U+FFFE or U+FFFF, even escaped.

@@ -13,7 +13,7 @@ type Pair = [u32; 2];
 
 fn main() -> Result<()> {
     let [_, peer, folder] = &env::args().collect::<Vec<_>>()[..] else {
-        bail!("usage: peer pairsieve|rapier FOLDER")
+        bail!("usage: filter-peers pairsieve|rapier FOLDER")
     };
     let folder = &PathBuf::from(folder);
     let (categories, masks): (Vec<u64>, Vec<u64>) =

@@ -1,8 +1,9 @@
 /* global scenes */
 // Times whole steps of Matter.js with and without the plug-in, and checks that both end alike.
+// NODE_PATH must name a node_modules folder that holds pairsieve and matter-js.
 
 const assert = require("node:assert");
-require("./scenes.js");
+require("../bindings/js/example/scenes.js");
 
 function loadMatter() {
   delete require.cache[require.resolve("matter-js")];

@@ -3,7 +3,7 @@
 //! By default these are kept pairs and the bitmask on each trace and game scene, and the finder's main scenes.
 //!
 //! - `PAIRSIEVE_ONLY`: a regular expression that picks other workloads; `.` picks all.
-//! - `PAIRSIEVE_TRACES`: a folder of traces; by default `../shared/traces` beside the checkout, if it is there.
+//! - `PAIRSIEVE_TRACES`: a folder of traces; by default `target/traces`, once `traces/unpack.sh` has made it.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -43,10 +43,10 @@ fn main() -> Result<()> {
 }
 
 fn traces() -> Result<Vec<Trace>> {
-    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/traces");
+    let unpacked = Path::new(env!("CARGO_MANIFEST_DIR")).join("../target/traces");
     let Some(parent) = env::var_os("PAIRSIEVE_TRACES")
         .map(PathBuf::from)
-        .or(beside.is_dir().then_some(beside))
+        .or(unpacked.is_dir().then_some(unpacked))
     else {
         return Ok(Vec::new());
     };

@@ -21,7 +21,7 @@ type Contender<'a> = &'a mut dyn FnMut(&mut [Pair]) -> Result<usize>;
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [caller, traces @ ..] = &arguments[..] else {
-        bail!("usage: pairsieve-c-bench CALLER.so TRACE...");
+        bail!("usage: c-caller CALLER.so TRACE...");
     };
     // SAFETY: it is caller.c, whose functions have these types. It stays loaded to the end.
     let (prepare, filter, _library) = unsafe {
@@ -32,7 +32,7 @@ fn main() -> Result<()> {
             library,
         )
     };
-    println!("| Trace | Pairs a call | Rust, ns a pair | C, ns a pair | C / Rust |");
+    println!("| Trace | Pairs per call | Rust, ns per pair | C, ns per pair | C / Rust |");
     println!("| --- | --- | --- | --- | --- |");
     traces.iter().try_for_each(|trace| {
         compare(trace, prepare, filter).with_context(|| trace.display().to_string())

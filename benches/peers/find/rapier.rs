@@ -1,10 +1,10 @@
 //! The world of `examples/rapier`, as boxes and a rule.
 
 #[expect(dead_code, reason = "the example also edits its table")]
-#[path = "../../../../../../examples/rapier/src/mirror.rs"]
+#[path = "../../../examples/rapier/mirror.rs"]
 mod mirror;
 #[expect(dead_code, reason = "the example also edits its world")]
-#[path = "../../../../../../examples/rapier/src/scene.rs"]
+#[path = "../../../examples/rapier/scene.rs"]
 mod scene;
 
 use anyhow::Result;

@@ -1,7 +1,7 @@
 """Times the installed package beside Rust, NumPy and Numba, in turns and in one process. Needs Linux and Numba.
 
 Every answer is checked against the trace's keep.npy. NumPy and Numba count in their fastest form, and
-"plain NumPy" is the rule as one would first write it. It prints nanoseconds a pair, and in brackets
+"plain NumPy" is the rule as one would first write it. It prints nanoseconds per pair, and in brackets
 how many times as long as `out=` that is.
 """
 
@@ -22,7 +22,7 @@ import numpy as np
 import pairsieve
 
 PACKAGE = Path(__file__).resolve().parents[1]
-sys.path.append(str(PACKAGE.parents[1] / "benches/peers"))
+sys.path.append(str(PACKAGE / "peers"))
 
 from arrays import numba_forms, numpy_forms  # noqa: E402
 from measure import WARM_UPS, Trace  # noqa: E402
@@ -34,7 +34,7 @@ Sampler = Callable[[], tuple[int, np.ndarray]]
 
 
 def build_reference() -> ctypes.CDLL:
-    command = ["cargo", "build", "--quiet", "--release", "--example", "reference", "--message-format", "json"]
+    command = ["cargo", "build", "--quiet", "--release", "--lib", "--message-format", "json"]
     messages = map(json.loads, subprocess.check_output(command, cwd=PACKAGE).splitlines())
     built = next(message for message in messages if message.get("target", {}).get("name") == "reference")
     library = ctypes.CDLL(built["filenames"][0])
@@ -66,7 +66,7 @@ def plain_numpy(trace: Trace) -> np.ndarray:
 
 
 def race(trace: Trace, reference: ctypes.CDLL) -> dict[str, float]:
-    """Each contender's median, in nanoseconds a pair."""
+    """Each contender's median, in nanoseconds per pair."""
     columns, out = (trace.category, trace.mask, trace.group), np.empty_like(trace.pairs)
     table = pairsieve.FilterTable(*columns)
     samplers: dict[tuple[str, str], Sampler] = {

@@ -25,7 +25,7 @@ def run(command: str) -> tuple[float, float, float]:
     """The run's seconds, and for one list the milliseconds of all the work and of the finder alone."""
     is_ours = command.startswith("fix")
     times = "$(f_sieve[1]) $(f_sieve[2])" if is_ours else "0 0"
-    script = f"""include {Path(__file__).with_name("in.chains")}
+    script = f"""include {Path(__file__).resolve().parents[1] / "bindings/lammps/in.chains"}
         {command}
         thermo_style custom step {"f_sieve[1] f_sieve[2]" if is_ours else ""}
         run 20
