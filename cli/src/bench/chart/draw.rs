@@ -205,9 +205,10 @@ fn draw_plot(area: &Area, plot: &Plot) -> Result<()> {
     }
     for (entry, place, label) in &plot.marks {
         let ends = [(*place, 0.0), (*place, highest)];
-        chart.draw_series(DashedLineSeries::new(ends, 3, 3, colour(*entry).into()))?;
+        let ink = colour(*entry);
+        chart.draw_series(DashedLineSeries::new(ends, 3, 3, ink.into()))?;
         let (x, y) = chart.backend_coord(&ends[1]);
-        let style = text(13, HPos::Left).color(&colour(*entry));
+        let style = text(13, HPos::Left).color(&ink);
         area.draw_text(
             label,
             &style,
