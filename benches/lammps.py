@@ -1,4 +1,4 @@
-"""Times whole runs of a melt of 32,768 atoms with `neigh_modify exclude` and with the fix: benchmark.py LMP."""
+"""Times whole runs of a melt of 32,768 atoms with `neigh_modify exclude` and with the fix: lammps.py LMP."""
 
 import re
 import statistics

@@ -23,7 +23,7 @@ void prepare(const uint64_t *categories, const uint64_t *masks, const int64_t *g
     if (!sieve) check(pairsieve_sieve_new(&sieve));
 }
 
-/* Filters `batch` pairs a call. */
+/* Filters `batch` pairs per call. */
 size_t filter(const uint32_t (*pairs)[2], size_t len, size_t batch, uint32_t (*out)[2]) {
     size_t total = 0;
     for (size_t start = 0; start < len; start += batch) {

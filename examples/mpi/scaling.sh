@@ -29,7 +29,7 @@ median() {
     sort -n | sed -n "$((rounds / 2 + 1))p" | grep .
 }
 
-echo '| Ranks | Threads a rank | Ghosts, ms | Table, ms | Search, ms | Peak MB a rank |'
+echo '| Ranks | Threads per rank | Ghosts, ms | Table, ms | Search, ms | Peak MB per rank |'
 echo '| ---: | ---: | ---: | ---: | ---: | ---: |'
 for setting; do
   row="| ${setting%x*} | ${setting#*x} |"

@@ -105,7 +105,7 @@ mod sealed {
     }
 }
 
-/// Keeps the selected items of an array that has one a pair.
+/// Keeps the selected items of an array that has one per pair.
 fn retain_items<A: crate::ArrayMut<Item: bytemuck::Pod> + ?Sized>(
     array: &mut A,
     selection: crate::kernel::Selection,

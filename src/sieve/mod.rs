@@ -211,7 +211,7 @@ impl Sieve {
         Ok(selection.kept)
     }
 
-    /// Writes one bit a pair, set if it is kept: pair `k` is bit `k % 64` of word `k / 64`, as in
+    /// Writes one bit per pair, set if it is kept: pair `k` is bit `k % 64` of word `k / 64`, as in
     /// Arrow. The last word's spare bits are 0.
     ///
     /// ```

@@ -235,7 +235,7 @@ pairsieve_status pairsieve_sieve_new(pairsieve_sieve **sieve);
 void pairsieve_sieve_free(pairsieve_sieve *sieve);
 pairsieve_status pairsieve_sieve_set_backend(pairsieve_sieve *sieve, const char *name);
 pairsieve_status pairsieve_sieve_backend(const pairsieve_sieve *sieve, const char **name);
-/* Starts threads of the sieve's own for large lists: 0 is one a core, and 1 is none. */
+/* Starts threads of the sieve's own for large lists: 0 is one per core, and 1 is none. */
 pairsieve_status pairsieve_sieve_set_threads(pairsieve_sieve *sieve, uint32_t threads);
 
 /* Each call gives the number of pairs kept. Outputs are in input order, in the type of their input.

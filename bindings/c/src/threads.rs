@@ -25,7 +25,7 @@ impl Drop for Running {
 }
 
 impl Threads {
-    /// Starts `count` threads, or one a core for 0. One thread is the caller's own: `None`.
+    /// Starts `count` threads, or one per core for 0. One thread is the caller's own: `None`.
     pub fn start(count: u32) -> Result<Option<Self>> {
         let count = match count as usize {
             0 => thread::available_parallelism().map_or(1, usize::from),

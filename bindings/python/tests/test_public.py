@@ -42,6 +42,7 @@ def test_docstring(name):
     run_examples(text, name, {**vars(pairsieve), "np": np})
 
 
-def test_the_manual():
-    blocks = re.findall(r"```pycon\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(), re.DOTALL)
-    assert run_examples("\n".join(blocks), "docs/python.md", {}) > 0
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/mujoco.md"])
+def test_the_manual(page):
+    blocks = re.findall(r"```pycon\n(.*?)```", (REPOSITORY / page).read_text(), re.DOTALL)
+    assert run_examples("\n".join(blocks), page, {}) > 0

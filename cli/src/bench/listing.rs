@@ -81,35 +81,21 @@ impl<'a> Listing<'a> {
         if scores.iter().all(Option::is_none) {
             return Ok(());
         }
-        let single: fn(&Score) -> _ = |score| (score.single, 1, score.single_floor_share);
-        let all: fn(&Score) -> _ = |score| (score.all, score.threads, score.all_floor_share);
+        let single: fn(&Score) -> _ = |score| (score.single, score.single_floor_share);
+        let all: fn(&Score) -> _ = |score| (score.all, score.all_floor_share);
         for (label, part) in [("Score, single core", single), ("Score, all cores", all)] {
-            let scored = self
-                .comparison
-                .shared
-                .iter()
-                .filter(|results| results[0].is_scored());
-            let series = |(result, score): (&&'a Measurement, &Option<&Score>)| {
-                let threads =
-                    part(score.filter(|score| {
-                        Some(score.version) == scores[0].map(|first| first.version)
-                    })?)
-                    .1;
-                result
-                    .in_role(Role::Backend)
-                    .find(|series| series.threads == threads)
-            };
-            let workloads = Vec::from_iter(
-                scored.map(|results| results.iter().zip(&scores).map(series).collect()),
-            );
             let (mut cells, mut floors) = (String::new(), String::new());
             for (column, score) in scores.iter().enumerate() {
-                cells += &cell(
-                    score.map(|score| part(score).0),
-                    self.ratio(&workloads, column),
-                );
+                let reports = [0, column].map(|column| &self.comparison.runs[column].report);
+                let ratio = scores[0]
+                    .zip(*score)
+                    .filter(|(first, other)| column > 0 && first.version == other.version)
+                    .map(|(first, other)| {
+                        Ratio::of_scores(reports, [part(first).0, part(other).0])
+                    });
+                cells += &cell(score.map(|score| part(score).0), ratio);
                 let floor =
-                    score.map_or("-".into(), |score| format!("{:.0}%", 100.0 * part(score).2));
+                    score.map_or("-".into(), |score| format!("{:.0}%", 100.0 * part(score).1));
                 floors += &format!("{floor:>9}{:9}", "");
             }
             writeln!(out, "{label:LABEL_WIDTH$}{}", cells.trim_end())?;

@@ -5,7 +5,8 @@ use std::fmt;
 use pairsieve_workloads::{Measurement, Role, SCORE_VERSION, SCORE_WORKLOADS, Series};
 use serde::{Deserialize, Serialize};
 
-/// Each score is the geometric mean of millions of pairs per second.
+/// Each score is the geometric mean of millions of pairs per second. Noise only slows a sample, so the
+/// fastest counts: on a shared machine, the medians of two runs can be a third apart.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Score {
     pub version: u32,
@@ -32,10 +33,11 @@ impl Score {
                 .iter()
                 .filter_map(move |result| Some((result, ours(result, threads)?)))
         };
-        let rate = |threads| geometric_mean(on(threads).map(|(_, series)| 1e3 / series.median()));
+        let rate =
+            |threads| geometric_mean(on(threads).map(|(_, series)| 1e3 / series.quantile(0.0)));
         let floor_share = |threads| {
             let share = |(result, series): (&&Measurement, &Series)| {
-                Some(result.floor(threads)?.median() / series.median())
+                Some(result.floor(threads)?.quantile(0.0) / series.quantile(0.0))
             };
             geometric_mean(on(threads).filter_map(share))
         };

@@ -27,17 +27,10 @@ impl Ratio {
         let mean = |side: usize, rank| {
             geometric_mean(workloads.iter().map(|series| series[side].quantile(rank)))
         };
-        let least = if workloads.len() < 4 {
-            LEAST_FACTOR
-        } else {
-            LEAST_FACTOR_OF_MEAN
+        let least = match workloads.len() {
+            ..4 => LEAST_FACTOR + disturbance(reports),
+            _ => LEAST_FACTOR_OF_MEAN + disturbance(reports) / 2.0,
         };
-        let disturbance = |report: &Report| {
-            report.noise.map_or(0.0, |noise| {
-                noise.drift + if noise.busy { 0.25 } else { 0.0 }
-            })
-        };
-        let least = least + reports.map(disturbance).into_iter().fold(0.0, f64::max);
         // Noise only slows a sample, so the slow run's fast quartile is held against the fast run's median.
         let is_faster = |a, b| mean(a, 0.5) * least < mean(b, 0.25) && mean(a, 0.75) < mean(b, 0.0);
         (!workloads.is_empty()).then(|| Self {
@@ -45,6 +38,26 @@ impl Ratio {
             is_real: is_faster(0, 1) || is_faster(1, 0),
         })
     }
+
+    /// Of two scores. They rest on the fastest samples of a long run, which noise affects least.
+    pub fn of_scores(reports: [&Report; 2], [first, second]: [f64; 2]) -> Self {
+        let (speed, least) = (
+            second / first,
+            LEAST_FACTOR_OF_MEAN + disturbance(reports) / 4.0,
+        );
+        Self {
+            speed,
+            is_real: speed.max(speed.recip()) > least,
+        }
+    }
+}
+
+/// What the noisier of two runs adds to the least factor.
+fn disturbance(reports: [&Report; 2]) -> f64 {
+    let noises = reports.into_iter().filter_map(|report| report.noise);
+    noises
+        .map(|noise| noise.drift + if noise.busy { 0.25 } else { 0.0 })
+        .fold(0.0, f64::max)
 }
 
 impl fmt::Display for Ratio {

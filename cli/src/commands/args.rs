@@ -64,7 +64,7 @@ pub struct WorkArgs {
     /// Force a backend [default: the one that `pairsieve info` shows as selected]
     #[arg(long, value_name = "NAME", value_parser = backend_parser(), ignore_case = true)]
     backend: Option<Backend>,
-    /// Work on up to this many threads [default: one a core]
+    /// Work on up to this many threads [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }

@@ -10,6 +10,23 @@ use crate::{Folder, Run};
 /// Written by version 1 of the format. It must open for good.
 const SAMPLE: &str = include_str!("../samples/bench-v1.json");
 
+/// Successive runs of `bench --quick` on one shared machine.
+const REPEATS: [&str; 4] = [
+    include_str!("../samples/repeats/1.json"),
+    include_str!("../samples/repeats/2.json"),
+    include_str!("../samples/repeats/3.json"),
+    include_str!("../samples/repeats/4.json"),
+];
+
+/// Multiplies every time in `report`.
+fn scale(report: &mut Value, factor: f64) {
+    let results = report["results"].as_array_mut().unwrap().iter_mut();
+    let series = results.flat_map(|result| result["series"].as_array_mut().unwrap());
+    for sample in series.flat_map(|series| series["samples"].as_array_mut().unwrap()) {
+        *sample = json!(sample.as_f64().unwrap() * factor);
+    }
+}
+
 /// Compares the sample with an edited copy, and gives the chart too.
 fn compare(edit: impl FnOnce(&mut Value)) -> (Run, String) {
     let mut other = serde_json::from_str(SAMPLE).unwrap();
@@ -17,7 +34,7 @@ fn compare(edit: impl FnOnce(&mut Value)) -> (Run, String) {
     let folder = Folder::new()
         .with("a.json", SAMPLE)
         .with("b.json", other.to_string());
-    let outcome = folder.run("compare a.json b.json --svg both.svg");
+    let outcome = folder.run("compare a.json b.json --all --svg both.svg");
     (
         outcome,
         fs::read_to_string(folder.path("both.svg")).unwrap_or_default(),
@@ -64,8 +81,8 @@ fn bench_saves_every_backend_and_compare_reads_it() {
 fn bench_lists_and_selects_workloads() {
     let listed = |arguments| Folder::new().run(arguments).stdout;
     assert_eq!(
-        listed("bench --list --only brawl --only 100m"),
-        "scene/brawl/pairs\nscene/brawl/mask\nextreme/100m-pairs\n"
+        listed("bench --list --only brawl(/pairs|/mask|$) --only 100m"),
+        "scene/brawl/pairs\nscene/brawl/mask\nscore/filter/brawl\nextreme/100m-pairs\n"
     );
     let quick = listed("bench --list --quick");
     assert!(quick.contains("sweep/kept/50") && !quick.contains("100m"));
@@ -94,15 +111,7 @@ fn a_failed_bench_leaves_the_old_file_whole() {
 
 #[test]
 fn compare_marks_only_the_differences_within_the_noise() {
-    let scaled = |factor: f64| {
-        compare(|report| {
-            let results = report["results"].as_array_mut().unwrap().iter_mut();
-            let series = results.flat_map(|result| result["series"].as_array_mut().unwrap());
-            for sample in series.flat_map(|series| series["samples"].as_array_mut().unwrap()) {
-                *sample = json!(sample.as_f64().unwrap() * factor);
-            }
-        })
-    };
+    let scaled = |factor| compare(|report| scale(report, factor));
     let (close, _) = scaled(1.01);
     assert!(close.stdout.contains("~0.99x") && !close.stdout.contains(" 0.99x"));
     let (far, chart) = scaled(0.25);
@@ -204,9 +213,93 @@ fn bench_measures_the_finder_and_its_result_compares_with_an_older_one() {
     let places = ["Finding", "find/pile/100", "Filtering", "scene/brawl/mask"];
     assert!(places.map(|text| chart.find(text).unwrap()).is_sorted());
 
-    let compare = folder.run("compare old.json new.json");
+    let compare = folder.run("compare old.json new.json --all");
     assert_eq!(compare.status, Some(0), "{}", compare.stderr);
     assert!(compare.stdout.contains("scene/brawl/mask") && !compare.stdout.contains("find/"));
+}
+
+#[test]
+fn the_score_is_the_mean_of_a_fixed_set_on_each_number_of_threads() {
+    let folder = Folder::new();
+    let bench = folder.run("bench --quick --only ^score/ --threads 1,3 --json out.json");
+    assert_eq!(bench.status, Some(0), "{}", bench.stderr);
+    let report: Value = serde_json::from_slice(&folder.read("out.json")).unwrap();
+    let fingerprints = |report: &Value| {
+        let results = report["results"].as_array().unwrap().iter();
+        let scored = results.filter(|one| one["workload"].as_str().unwrap().starts_with("score/"));
+        Vec::from_iter(scored.map(|one| one["fingerprint"].clone()))
+    };
+    // Other data would need another version of the score.
+    let stored: Value = serde_json::from_str(REPEATS[0]).unwrap();
+    assert_eq!(report["score"]["version"], stored["score"]["version"]);
+    assert_eq!(fingerprints(&report), fingerprints(&stored));
+
+    let mut logarithms = 0.0;
+    for result in report["results"].as_array().unwrap() {
+        let series = result["series"].as_array().unwrap().iter();
+        let ours = Vec::from_iter(series.filter(|series| series["role"] == "backend"));
+        assert_eq!(
+            Vec::from_iter(ours.iter().map(|one| &one["threads"])),
+            [1, 3]
+        );
+        let samples = ours[0]["samples"].as_array().unwrap().iter();
+        let fastest = samples.filter_map(Value::as_f64).fold(f64::MAX, f64::min);
+        logarithms += (1e3 / fastest).ln();
+    }
+    let single = report["score"]["single"].as_f64().unwrap();
+    assert!((single / (logarithms / 10.0).exp() - 1.0).abs() < 0.01);
+    assert!(bench.stdout.contains(&format!("{single:.1}")));
+    assert_eq!(report["noise"]["busy"], bench.stderr.contains("was busy"));
+    assert!(report["machine"]["cores"].as_u64().unwrap() >= 1);
+}
+
+fn summary(first: &str, second: &str) -> String {
+    let folder = Folder::new().with("a.json", first).with("b.json", second);
+    let outcome = folder.run("compare a.json b.json");
+    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+    assert!(outcome.stdout.lines().count() <= 24, "{}", outcome.stdout);
+    outcome.stdout
+}
+
+/// The labels of the rows whose ratio is marked as real.
+fn real_rows(summary: &str) -> Vec<&str> {
+    let is_real = |word: &str| {
+        word.strip_suffix('x')
+            .is_some_and(|ratio| ratio.parse::<f64>().is_ok())
+    };
+    Vec::from_iter(summary.lines().filter(|line| line.split(' ').any(is_real)))
+}
+
+#[test]
+fn repeated_runs_of_one_machine_rarely_differ() {
+    let mut differences = 0;
+    for (at, first) in REPEATS.iter().enumerate() {
+        for second in &REPEATS[..at] {
+            let summary = summary(first, second);
+            let real = real_rows(&summary);
+            assert!(
+                !real.iter().any(|row| row.starts_with("Score")),
+                "{summary}"
+            );
+            differences += real.len();
+        }
+    }
+    // Of some 280 rows.
+    assert!(differences <= 3, "{differences}");
+}
+
+#[test]
+fn a_machine_of_half_the_speed_differs_despite_the_noise() {
+    let mut slow: Value = serde_json::from_str(REPEATS[1]).unwrap();
+    scale(&mut slow, 2.0);
+    for part in ["single", "all"] {
+        slow["score"][part] = json!(slow["score"][part].as_f64().unwrap() / 2.0);
+    }
+    let summary = summary(REPEATS[0], &slow.to_string());
+    let real = real_rows(&summary);
+    for label in ["Score, single", "Score, all", "scene/*", "sweep/*"] {
+        assert!(real.iter().any(|row| row.starts_with(label)), "{summary}");
+    }
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub(super) fn cover(rows: &[Set], consent: Consent) -> Vec<Bit> {
     grown(Search::new(rows, consent), limit).unwrap_or(whole)
 }
 
-/// A bit a row, but none for a row that is a union of smaller ones.
+/// A bit per row, but none for a row that is a union of smaller ones.
 fn smallest_rows_first(mut search: Search) -> Vec<Bit> {
     let rows = search.rows;
     let mut order: Vec<usize> = (0..rows.len()).collect();
@@ -49,7 +49,7 @@ fn smallest_rows_first(mut search: Search) -> Vec<Bit> {
     search.bits
 }
 
-/// A bit a row, but none for a row whose partners all accept it already.
+/// A bit per row, but none for a row whose partners all accept it already.
 fn fullest_rows_first(mut search: Search) -> Vec<Bit> {
     let mut queue: BinaryHeap<_> = search.open.iter().map(Set::len).zip(0..).collect();
     while let Some((queued, kind)) = queue.pop() {

@@ -52,7 +52,7 @@ public:
     pairsieve_finder *get() noexcept { return handle_.get(); }
     const char *backend() const { return detail::get<const char *>(pairsieve_finder_backend, handle_.get()); }
     void set_backend(const std::string &name) { detail::check(pairsieve_finder_set_backend(get(), name.c_str())); }
-    // 0 is one a core, and 1 is none but the caller's.
+    // 0 is one per core, and 1 is none but the caller's.
     void set_threads(std::uint32_t threads) { detail::check(pairsieve_finder_set_threads(get(), threads)); }
 
     // An array of std::array<I, 2>, of I[2], or of a, b, a, b, ...

@@ -53,7 +53,7 @@ public:
     pairsieve_sieve *get() noexcept { return handle_.get(); }
     const char *backend() const { return detail::get<const char *>(pairsieve_sieve_backend, handle_.get()); }
     void set_backend(const std::string &name) { detail::check(pairsieve_sieve_set_backend(get(), name.c_str())); }
-    // 0 is one a core, and 1 is none but the caller's.
+    // 0 is one per core, and 1 is none but the caller's.
     void set_threads(std::uint32_t threads) { detail::check(pairsieve_sieve_set_threads(get(), threads)); }
 
     // Interleaved pairs, or the candidates of one_to_many.

@@ -320,7 +320,7 @@ class FilterTable(ListedPairs):
     def bitmask(
         self, pairs: Pairs, *, out: Array | None = None, threads: int = 1, backend: str | None = None
     ) -> NDArray[np.uint64]:
-        """One bit a pair, set if it is kept, for `compact` and `changes`. The arguments are those of `filter`.
+        """One bit per pair, set if it is kept, for `compact` and `changes`. The arguments are those of `filter`.
 
         Pair `k` is bit `k % 64` of word `k // 64`, as in Arrow. The last word's spare bits are 0.
 
@@ -366,7 +366,7 @@ class FilterTable(ListedPairs):
     ) -> Explanation:
         """Why the pair of shapes `a` and `b` is kept or dropped.
 
-        With `names`, one a shape, the report uses them, and `a` and `b` may be names. With
+        With `names`, one per shape, the report uses them, and `a` and `b` may be names. With
         `layers`, it names the bits of a table whose masks came from `Layers.filters`.
 
         >>> table = FilterTable(category=[4, 1], mask=[2, -1])

@@ -1,4 +1,4 @@
-//! Boxes or points, one row a shape.
+//! Boxes or points, one row per shape.
 
 mod npy;
 mod text;

@@ -1,4 +1,4 @@
-"""Layouts whose arrays have one row a pair."""
+"""Layouts whose arrays have one row per pair."""
 
 from typing import Any, SupportsIndex
 
