@@ -26,7 +26,8 @@ old-x86() {
 avx512() {
   export PAIRSIEVE_EXPECT_BACKENDS=scalar,portable,avx2,avx512 PAIRSIEVE_ONLY_BACKENDS=avx512
   if grep -qw avx512bw /proc/cpuinfo; then
-    exact 100 --workspace
+    # The test command has run the rest on it.
+    exact 10 --workspace -- cases:: default_backend
   else
     # Bochs is too slow for the tests that have no small form.
     CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="bash $PWD/.ci/bochs.sh" exact 2 --workspace -- "${NOT_KERNEL[@]}" \
@@ -43,6 +44,8 @@ neon() {
   CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" exact 5 --package pairsieve --target $ARM -- "${NOT_KERNEL[@]}"
 }
 
+# On ARM, the tests themselves run NEON.
+[[ $(uname -m) == x86_64 ]] || exit 0
 (($#)) || set -- old-x86 avx512 neon
 for cpu; do
   echo "--- $cpu (at $SECONDS s)"

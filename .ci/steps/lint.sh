@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Formatting of every crate, clippy and rustdoc on the workspace, and the linters of scripts and workflows.
-# A crate outside the workspace is linted by the step that builds it.
+# Formatting of every crate, clippy and rustdoc, and the linters of scripts and workflows.
+# Each binding's own language is linted by its step.
 set -euo pipefail
 source .ci/lib.sh
 
@@ -8,6 +8,7 @@ for manifest in {.,bindings/python,fuzz}/Cargo.toml; do
   cargo fmt --all --check --manifest-path $manifest
 done
 cargo clippy --workspace --all-features --all-targets --locked -- -D warnings
+cargo clippy --manifest-path fuzz/Cargo.toml --target-dir "${CARGO_TARGET_DIR:-target}" -- -D warnings
 RUSTDOCFLAGS="-D warnings" cargo doc --no-deps -p pairsieve
 
 conda_env linters actionlint shellcheck

@@ -5,6 +5,6 @@ source .ci/lib.sh
 apt_install python3-numpy xz-utils
 
 traces=$(bash traces/unpack.sh)
-cargo build --quiet --release --package pairsieve-cli
-/usr/bin/python3 .ci/traces.py "${CARGO_TARGET_DIR:-target}/release/pairsieve" \
+build_workspace
+/usr/bin/python3 .ci/traces.py "${CARGO_TARGET_DIR:-target}/debug/pairsieve" \
   "$traces"/{box2d-tanks,box2d3-wide,bullet-granular,matter-ragdolls}

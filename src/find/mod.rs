@@ -21,6 +21,7 @@ mod stack;
 mod summary;
 #[cfg(feature = "rayon")]
 mod threads;
+mod worlds;
 
 use std::fmt;
 

@@ -20,7 +20,7 @@ const ENOUGH_KEPT: usize = 4;
 const REST: u8 = 3;
 
 impl<T: Real> Search<'_, T> {
-    /// Prunes a node, and returns whether it has marked the shapes for a split.
+    /// Prunes a node, and returns whether it is to be split by a field: as marked, or by world.
     pub fn prune(&self, stack: &mut Stack, node: &mut Node<T>, spread: &Spread) -> Result<bool> {
         let (len, near) = (node.shapes.len, node.near.len);
         if node.rest > 0 || spread.overlap * ((len + near) as f64) < CROWDED {
@@ -48,7 +48,7 @@ impl<T: Real> Search<'_, T> {
                 Self::prune_by::<Unforced<Groups>>,
             ),
             (bodies, Self::prune_by::<Unforced<Bodies>>),
-            (self.votes::<Worlds>(pairs()), Self::prune_by::<Worlds>),
+            (self.votes::<Worlds>(pairs()), Self::prune_by_world),
         ];
         // Parts that lie in the same place are each searched against all near shapes, so only a node whose
         // own shapes crowd is split by a field.
@@ -94,6 +94,18 @@ impl<T: Real> Search<'_, T> {
         pairs
             .filter(|&[a, b]| S::of(table, a).are_apart(&S::of(table, b), table))
             .count()
+    }
+
+    fn prune_by_world(
+        &self,
+        stack: &mut Stack,
+        node: &mut Node<T>,
+        may_split: bool,
+    ) -> Result<bool> {
+        node.is_by_world = may_split && self.is_by_world(stack, node);
+        Ok(node.is_by_world
+            || may_split && self.mark_shared(stack, node)
+            || self.prune_by::<Worlds>(stack, node, may_split)?)
     }
 
     fn prune_by<S: Summary>(

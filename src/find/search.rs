@@ -34,6 +34,8 @@ pub(super) struct Node<T> {
     pub near: List,
     /// Whether the rule drops every pair of two of its shapes.
     pub is_inert: bool,
+    /// Whether its shapes come [world by world](super::worlds).
+    pub is_by_world: bool,
     /// Whether the split that made it took off only a few shapes.
     pub is_lopsided: bool,
     /// The levels until pruning is tried again, after it has gained nothing.
@@ -68,6 +70,7 @@ impl<T: Real> Search<'_, T> {
             bounds,
             near,
             is_inert: false,
+            is_by_world: false,
             is_lopsided: false,
             rest: 0,
         }
@@ -78,6 +81,9 @@ impl<T: Real> Search<'_, T> {
         while let Some(first) = self.split(stack, &mut node)? {
             self.run(stack, first, out)?;
             stack.top = first.shapes.start;
+        }
+        if node.is_by_world {
+            return self.run_worlds(stack, &node, out);
         }
         let mut leaf = Leaf {
             keys: self.judge.view.keys,
@@ -105,21 +111,17 @@ impl<T: Real> Search<'_, T> {
     /// Splits off the smaller part of a node, unless it is a leaf. That part's lists are the top of the stack.
     pub fn split(&self, stack: &mut Stack, node: &mut Node<T>) -> Result<Option<Node<T>>> {
         let len = node.shapes.len;
-        let near = node.near.len;
-        if len <= 1 || len / 2 + near <= FEW_TESTS || len <= LEAF && near <= MANY_NEAR {
+        node.is_by_world = node.is_by_world && self.has_worlds(stack, node);
+        let is_leaf = !node.is_by_world && !self.mark_unless_leaf(stack, node)?;
+        // That may just have found the shapes to be in order of world.
+        if is_leaf || node.is_by_world && !self.mark_worlds(stack, node) {
             return Ok(None);
-        }
-        let spread = self.spread(stack, node);
-        let is_marked = self.prune(stack, node, &spread)?;
-        if node.is_inert && node.near.len == 0 || len <= LEAF && spread.ratio <= 1.0 && !is_marked {
-            return Ok(None);
-        } else if !is_marked {
-            self.mark(stack, node, spread.column);
         }
 
         let ([small, large], _) = self.loops.partition(stack, node.shapes)?;
         let bounds = self.loops.bounds(stack, small);
-        let others = &[node.near, large][..if node.is_inert { 1 } else { 2 }];
+        let parts_meet = !node.is_inert && !node.is_by_world;
+        let others = &[node.near, large][..1 + usize::from(parts_meet)];
         let room = stack.push::<T>(others.iter().map(|list| list.len).sum())?;
         let near = self
             .loops
@@ -142,6 +144,22 @@ impl<T: Real> Search<'_, T> {
             self.cutoff.outer,
         );
         Ok(Some(first))
+    }
+
+    /// Marks a node's shapes for a split, by a field or by place. Returns whether it has.
+    fn mark_unless_leaf(&self, stack: &mut Stack, node: &mut Node<T>) -> Result<bool> {
+        let (len, near) = (node.shapes.len, node.near.len);
+        if len <= 1 || len / 2 + near <= FEW_TESTS || len <= LEAF && near <= MANY_NEAR {
+            return Ok(false);
+        }
+        let spread = self.spread(stack, node);
+        let is_marked = self.prune(stack, node, &spread)?;
+        if node.is_inert && node.near.len == 0 || len <= LEAF && spread.ratio <= 1.0 && !is_marked {
+            return Ok(false);
+        } else if !is_marked {
+            self.mark(stack, node, spread.column);
+        }
+        Ok(true)
     }
 
     fn spread(&self, stack: &Stack, node: &Node<T>) -> Spread {

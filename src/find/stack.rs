@@ -62,6 +62,18 @@ impl Stack {
         Ok(List { start, stride, len })
     }
 
+    /// A copy of a list, which needs no padding of its own.
+    pub fn duplicate<T: Real>(&mut self, list: List) -> Result<List> {
+        let copy = self.push::<T>(list.len)?;
+        let all = cast_slice_mut::<_, T>(&mut self.lines);
+        for column in 0..=self.columns {
+            let from = list.start + column * list.stride;
+            all.copy_within(from..from + list.len, copy.start + column * copy.stride);
+        }
+        self.seal::<T>(copy);
+        Ok(copy)
+    }
+
     /// A copy of a list of another stack.
     #[cfg(feature = "rayon")]
     pub fn push_copy<T: Real>(&mut self, from: &Self, list: List) -> Result<List> {

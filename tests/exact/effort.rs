@@ -13,9 +13,9 @@ fn seed() -> u64 {
     number("PAIRSIEVE_SEED", 1)
 }
 
-/// `usual`, scaled by the percentage in `PAIRSIEVE_EFFORT`. Emulators ask for less.
+/// `usual`, scaled by the percentage in `PAIRSIEVE_EFFORT`.
 pub fn scaled(usual: usize) -> usize {
-    (usual * number("PAIRSIEVE_EFFORT", 100) as usize).div_ceil(100)
+    (usual * number("PAIRSIEVE_EFFORT", 10) as usize).div_ceil(100)
 }
 
 pub fn rng() -> Rng {

@@ -54,10 +54,9 @@ fn prepare(traces: &[Trace], pattern: &str) -> usize {
     let everyone: Vec<_> = everyone.map(str::to_owned).collect();
     entered
         .inspect(|labels| {
-            assert!(
-                everyone.iter().all(|name| labels.contains(name)),
-                "{labels:?}"
-            )
+            let is_view = labels[..] == ["branching loop", "branch-free loop", "view"];
+            let has_everyone = everyone.iter().all(|name| labels.contains(name));
+            assert!(is_view || has_everyone, "{labels:?}")
         })
         .count()
 }
@@ -93,7 +92,7 @@ fn every_job_agrees_with_the_oracle_at_each_record_width() {
             "bit {bit:#x}, step {step}"
         );
         assert_eq!(prepare(&traces, "^trace/.*/layout/"), 8);
-        assert_eq!(prepare(&traces, "^trace/[^/]+/[a-z]+$"), 7);
+        assert_eq!(prepare(&traces, "^trace/[^/]+/[a-z]+$"), 8);
     }
 }
 

@@ -219,6 +219,7 @@ fn bench_measures_the_finder_and_its_result_compares_with_an_older_one() {
 }
 
 #[test]
+#[ignore = "slow; .ci/full runs it"]
 fn the_score_is_the_mean_of_a_fixed_set_on_each_number_of_threads() {
     let folder = Folder::new();
     let bench = folder.run("bench --quick --only ^score/ --threads 1,3 --json out.json");
@@ -290,15 +291,19 @@ fn repeated_runs_of_one_machine_rarely_differ() {
 
 #[test]
 fn a_machine_of_half_the_speed_differs_despite_the_noise() {
-    let mut slow: Value = serde_json::from_str(REPEATS[1]).unwrap();
-    scale(&mut slow, 2.0);
-    for part in ["single", "all"] {
-        slow["score"][part] = json!(slow["score"][part].as_f64().unwrap() / 2.0);
-    }
-    let summary = summary(REPEATS[0], &slow.to_string());
-    let real = real_rows(&summary);
-    for label in ["Score, single", "Score, all", "scene/*", "sweep/*"] {
-        assert!(real.iter().any(|row| row.starts_with(label)), "{summary}");
+    for (first, second) in (0..4).flat_map(|first| (0..4).map(move |second| (first, second))) {
+        let mut slow: Value = serde_json::from_str(REPEATS[second]).unwrap();
+        scale(&mut slow, 2.0);
+        for part in ["single", "all"] {
+            slow["score"][part] = json!(slow["score"][part].as_f64().unwrap() / 2.0);
+        }
+        let summary = summary(REPEATS[first], &slow.to_string());
+        let real = real_rows(&summary);
+        // Between two runs, noise may hide the difference in a family. It never hides that in a score.
+        let labels = ["Score, single", "Score, all", "scene/*", "sweep/*"];
+        for label in &labels[..if first == second { 4 } else { 2 }] {
+            assert!(real.iter().any(|row| row.starts_with(label)), "{summary}");
+        }
     }
 }
 

@@ -26,6 +26,8 @@ fn shapes_that_ignore_each_other_are_not_compared() {
     let (shapes, plain) = (4 * scaled(100_000), Shape::new(Filter::DEFAULT));
     let in_worlds = |index| plain.with_world((index % (shapes / 4)) as i64);
     assert_eq!(heap(shapes, in_worlds), shapes / 4 * 6 + shapes);
+    let world_by_world = |index| plain.with_world(index as i64 / 4);
+    assert_eq!(heap(shapes, world_by_world), shapes / 4 * 6 + shapes);
     let aloof = [
         plain.with_static(true),
         plain.with_body(3),
@@ -116,6 +118,54 @@ fn an_output_too_large_for_memory_or_the_cap_is_an_error() {
         });
         let is_refused = |found| matches!(found, Err(Error::OutOfMemory { .. }));
         assert!(results.into_iter().all(is_refused));
+    }
+}
+
+/// Worlds of uneven sizes in one heap, with shapes of every world among them.
+#[test]
+fn worlds_in_order_give_the_pairs_of_each_world() {
+    let (rng, plain) = (&mut rng(), Shape::new(Filter::DEFAULT));
+    for (largest, shared) in [(1, 1), (30, 0), (30, 3), (30, 60), (6000, 2)] {
+        let mut shapes = Vec::new();
+        while shapes.len() < 10_000 {
+            let part = plain.with_world(shapes.len() as i64);
+            let size = rng.usize(1..=30).min(largest);
+            let size = if shapes.is_empty() { largest } else { size };
+            shapes.extend((0..size).map(|part_number| part.with_static(part_number >= 20)));
+        }
+        for _ in 0..shared {
+            shapes.insert(rng.usize(..shapes.len()), plain);
+        }
+        let table = FilterTable::builder().shapes(&shapes).build().unwrap();
+        let lower = Vec::from_iter(shapes.iter().map(|_| [3.0 * rng.f32(), rng.f32()]));
+        let upper = Vec::from_iter(lower.iter().map(|low| low.map(|value| value + 1.0)));
+
+        let mut wanted = Vec::new();
+        for a in 0..shapes.len() {
+            for b in a + 1..shapes.len() {
+                let worlds = [shapes[a].world, shapes[b].world];
+                if (worlds[0] == worlds[1] || worlds.contains(&Shape::EVERY_WORLD))
+                    && !(shapes[a].is_static && shapes[b].is_static)
+                    && lower[a][0] <= upper[b][0]
+                    && lower[b][0] <= upper[a][0]
+                {
+                    wanted.push([a as u32, b as u32]);
+                }
+            }
+        }
+        let mut all = finders(&Finder::serial());
+        #[cfg(feature = "rayon")]
+        all.push(Finder::parallel());
+        let mut first = None;
+        for finder in &mut all {
+            let mut pairs = Vec::new();
+            let found = finder.overlaps_into(&table, &lower, &upper, &mut pairs);
+            assert_eq!(found, Ok(wanted.len()));
+            assert_same(&pairs, first.get_or_insert_with(|| pairs.clone()));
+        }
+        let mut pairs = first.unwrap();
+        pairs.sort_unstable();
+        assert_same(&pairs, &wanted);
     }
 }
 
