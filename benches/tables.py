@@ -98,7 +98,11 @@ def read(format_name: str, same: list[str]) -> Json:
         for field in same:
             if part[field] != first[field]:
                 sys.exit(f"error: {path} and {next(iter(parts))} differ in `{field}`; record both again")
-    return {**first, "score": None, "results": [result for part in parts.values() for result in part.get("results", [])]}
+    return {
+        **first,
+        "score": None,
+        "results": [result for part in parts.values() for result in part.get("results", [])],
+    }
 
 
 def table(heading: list[str], rows: Iterable[Row]) -> str:

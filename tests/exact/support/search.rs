@@ -150,7 +150,7 @@ fn check_is_filtered(scene: &Scene, query: &Query, found: &[Image]) {
 
 /// Shows the first difference, not both lists.
 #[track_caller]
-fn assert_same<T: PartialEq + std::fmt::Debug>(found: &[T], wanted: &[T]) {
+pub fn assert_same<T: PartialEq + std::fmt::Debug>(found: &[T], wanted: &[T]) {
     let at = found.iter().zip(wanted).take_while(|(a, b)| a == b).count();
     let lens = [found.len(), wanted.len()];
     assert_eq!(found.get(at), wanted.get(at), "item {at} of {lens:?}");
