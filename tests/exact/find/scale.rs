@@ -122,9 +122,12 @@ fn an_output_too_large_for_memory_or_the_cap_is_an_error() {
 }
 
 /// Worlds of uneven sizes in one heap, with shapes of every world among them.
+#[cfg(feature = "rayon")]
 #[test]
 fn worlds_in_order_give_the_pairs_of_each_world() {
     let (rng, plain) = (&mut rng(), Shape::new(Filter::DEFAULT));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3);
+    let pool = pool.build().unwrap();
     for (largest, shared) in [(1, 1), (30, 0), (30, 3), (30, 60), (6000, 2)] {
         let mut shapes = Vec::new();
         while shapes.len() < 10_000 {
@@ -154,12 +157,11 @@ fn worlds_in_order_give_the_pairs_of_each_world() {
             }
         }
         let mut all = finders(&Finder::serial());
-        #[cfg(feature = "rayon")]
         all.push(Finder::parallel());
         let mut first = None;
         for finder in &mut all {
             let mut pairs = Vec::new();
-            let found = finder.overlaps_into(&table, &lower, &upper, &mut pairs);
+            let found = pool.install(|| finder.overlaps_into(&table, &lower, &upper, &mut pairs));
             assert_eq!(found, Ok(wanted.len()));
             assert_same(&pairs, first.get_or_insert_with(|| pairs.clone()));
         }
