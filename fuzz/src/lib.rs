@@ -13,7 +13,9 @@ use support::{Exclusions, Ids, LAYOUTS, Recipe, Scene, Spelling, Trial, bad_indi
 /// A small scene, but one that can have any kind of key.
 pub fn recipe(bytes: &mut Unstructured) -> Result<Recipe> {
     Ok(Recipe {
-        engine: Engine::ALL.get(bytes.int_in_range(0..=15)?).copied(),
+        engine: Engine::ALL
+            .get(bytes.int_in_range(0..=Engine::ALL.len())?)
+            .copied(),
         layers: *bytes.choose(&[0, 0, 0, 0, 1, 5, 17, 300])?,
         shapes: count(bytes, 700)?,
         classes: count(bytes, 400)?,
@@ -22,6 +24,7 @@ pub fn recipe(bytes: &mut Unstructured) -> Result<Recipe> {
         bodies: *bytes.choose(&Ids::ALL)?,
         statics: bytes.arbitrary()?,
         exclusions: *bytes.choose(&Exclusions::ALL)?,
+        listed: count(bytes, 40)?,
         seed: bytes.arbitrary::<u16>()?.into(),
     })
 }
