@@ -181,6 +181,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// A binding's caller can write to a list that a call is reading.
+    pub(crate) const CHANGED: Self = Self::Conflict {
+        reason: "another thread changed the list during the call",
+    };
+
     /// Names the shape in an error that was found in a bare value.
     pub(crate) fn in_shape(mut self, index: usize) -> Self {
         if let Self::OutOfRange { shape, .. } = &mut self {

@@ -14,10 +14,6 @@ const BATCH: usize = 4096;
 /// The same for rows, whose buffers must stay in the first-level cache.
 const ROW_BATCH: usize = 1024;
 
-const CHANGED: Error = Error::Conflict {
-    reason: "another thread changed the list during the call",
-};
-
 /// What a call works on. All of its threads share it.
 pub(super) struct Scan<'a, P: ?Sized> {
     pub kernel: &'a dyn Kernel,
@@ -146,7 +142,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
         while cursor.position < self.len {
             let (start, len) = (cursor.position, WORD.min(self.len - cursor.position));
             let batch = self.next(false, &mut cursor, len, &mut staging);
-            batch.ok_or(CHANGED)?.load(0, &mut columns);
+            batch.ok_or(Error::CHANGED)?.load(0, &mut columns);
             let Columns([firsts, seconds]) = &columns;
             for (position, (&a, &b)) in (start..start + len).zip(firsts.iter().zip(seconds)) {
                 let (a, b) = (a as usize, b as usize);
@@ -163,7 +159,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
     /// The error for a list in which the kernel has met a bad index.
     #[cold]
     pub fn first_error(&self) -> Error {
-        self.each_pair(|_, _| true).err().unwrap_or(CHANGED)
+        self.each_pair(|_, _| true).err().unwrap_or(Error::CHANGED)
     }
 
     fn bad_index(&self, position: usize, is_second: bool) -> Error {

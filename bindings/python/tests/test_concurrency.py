@@ -133,6 +133,7 @@ def test_a_call_sees_the_table_before_an_edit_or_after_it():
     assert set(counts) == {0, 100_000}
 
 
+@pytest.mark.filterwarnings("ignore:bitmask keeps pairs past the end")
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
     "target", ["pairs", "first", "candidates", "offsets", "entries", "starts", "counts", "bitmask", "out"]

@@ -68,11 +68,12 @@ impl<'a, F: RowForm> RowWriter<'a, F> {
         match &mut self.entries {
             Entries::EndToEnd(out) => {
                 let whole = form.end_to_end(base);
-                out.extend(
-                    selection,
-                    whole.map_or(&*staged, |whole| from(whole, self.position)),
-                    1,
-                );
+                let entries = whole.map_or(&*staged, |whole| from(whole, self.position));
+                if entries.len() < len {
+                    self.bounds = Err(Error::CHANGED);
+                    return;
+                }
+                out.extend(selection, entries, 1);
                 match form.offsets() {
                     Some(offsets @ [first, ..]) => {
                         let rest = (
