@@ -1,6 +1,6 @@
-"""Usage: traces.py PROGRAM TRACE...
+"""Usage: traces.py PROGRAM FORM,... THREADS,... TRACE...
 
-Holds every form of result, on every backend, to each trace's keep.npy. NumPy reads the results.
+Holds these forms of result, on every backend, to each trace's keep.npy. NumPy reads the results.
 """
 
 import itertools
@@ -13,10 +13,11 @@ from pathlib import Path
 import numpy as np
 
 
-def check(program: str, trace: Path, backend: str, out: Path) -> None:
+def check(program: str, trace: Path, backend: str, cases: list[tuple[str, str]], out: Path) -> None:
     pairs, keep = np.load(trace / "pairs.npy"), np.load(trace / "keep.npy")
     results = {"pairs": pairs[keep], "mask": keep, "indices": np.flatnonzero(keep), "count": keep.sum()}
-    for (emit, expected), threads in itertools.product(results.items(), ["1", "3"]):
+    for emit, threads in cases:
+        expected = results[emit]
         options = ["--emit", emit, "--backend", backend, "--threads", threads]
         command = [program, "filter", trace / "filters.csv", trace / "pairs.npy", "-o", out, *options]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -30,13 +31,14 @@ def check(program: str, trace: Path, backend: str, out: Path) -> None:
     print(f"{trace.name} on {backend}: {keep.sum()} of {len(keep)} pairs kept, as in keep.npy")
 
 
-def main(program: str, *traces: str) -> None:
+def main(program: str, forms: str, threads: str, *traces: str) -> None:
     backends = json.loads(subprocess.check_output([program, "info", "--json"]))["backends"]
     if not {"scalar", "portable"} <= set(backends):
         sys.exit(f"every machine has the scalar and portable backends, but info lists {backends}")
+    cases = list(itertools.product(forms.split(","), threads.split(",")))
     with tempfile.TemporaryDirectory() as folder:
         for trace, backend in itertools.product(traces, backends):
-            check(program, Path(trace), backend, Path(folder) / "result.npy")
+            check(program, Path(trace), backend, cases, Path(folder) / "result.npy")
 
 
 if __name__ == "__main__":

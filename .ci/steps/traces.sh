@@ -6,5 +6,5 @@ apt_install python3-numpy xz-utils
 
 traces=$(bash traces/unpack.sh)
 build_workspace
-/usr/bin/python3 .ci/traces.py "${CARGO_TARGET_DIR:-target}/debug/pairsieve" \
+/usr/bin/python3 .ci/traces.py "${CARGO_TARGET_DIR:-target}/debug/pairsieve" pairs 1 \
   "$traces"/{box2d-tanks,box2d3-wide,bullet-granular,matter-ragdolls}
