@@ -345,6 +345,35 @@ fn unitys_matrix_becomes_masks() {
 }
 
 #[test]
+fn a_case_saved_by_another_tool_gives_the_same() {
+    let unity = "layers DynamicsManager.asset";
+    for (name, file, change, arguments) in [
+        (
+            "unity-matrix",
+            "DynamicsManager.asset",
+            ["%YAML", "# Ours\n%YAML"],
+            unity,
+        ),
+        (
+            "rube-scene",
+            "scene.json",
+            ["\"type\" : 2", "\"type\" : 2.0"],
+            "filter scene.json all.txt",
+        ),
+        (
+            "planck-world",
+            "world.json",
+            ["\"refIndex\":1,", "\"refIndex\":1.0,"],
+            "filter world.json all.txt",
+        ),
+    ] {
+        let clean = case(name, 5).run(arguments);
+        assert!(!clean.stdout.is_empty(), "{clean:?}");
+        edited(case(name, 5), file, change, arguments).prints(&clean.stdout);
+    }
+}
+
+#[test]
 fn a_dump_is_read_frame_by_frame() {
     let folder = case("lammps-dump", 0);
     let (dump, kept) = (text(&folder, "pairs.dump"), expected(&folder, 1));

@@ -8,6 +8,7 @@ use pairsieve::Engine;
 use super::Format;
 use super::collector::Collector;
 use crate::input::json::{Document, Json};
+use crate::input::number;
 use crate::message::shown;
 
 const KEYS: [&str; 3] = ["filterCategoryBits", "filterMaskBits", "filterGroupIndex"];
@@ -31,7 +32,8 @@ fn read(document: &Document, root: Json, collector: &mut Collector) -> Result<()
     let at = |value| format!("line {}", document.line(value));
     // The position that a member of `owner` refers to.
     let follow = |reference: Json, owner| {
-        let position = reference.get(["refIndex"])[0].0.parse().ok();
+        let position = number::whole(reference.get(["refIndex"])[0].0).ok();
+        let position = position.and_then(|position| position.try_into().ok());
         let position = position.filter(|&position: &usize| {
             elements
                 .get(position)

@@ -6,6 +6,7 @@ use pairsieve::Engine;
 use super::Format;
 use super::collector::Collector;
 use crate::input::json::{Document, Json};
+use crate::input::number;
 use crate::message::shown;
 
 const KEYS: [&str; 3] = [
@@ -33,9 +34,9 @@ fn read(document: &Document, root: Json, collector: &mut Collector) -> Result<()
     );
     for body in bodies.elements() {
         let [name, kind, active, fixtures] = body.get(["name", "type", "active", "fixture"]);
-        let is_static = match kind.0 {
-            "2" => false,
-            "0" | "1" | "null" if body.is_object() => true,
+        let is_static = match (number::whole(kind.0), kind.0) {
+            (Ok(2), _) => false,
+            (Ok(0 | 1), _) | (_, "null") if body.is_object() => true,
             _ => bail!(
                 "line {}: a body needs `type` 0, 1 or 2, not {}",
                 document.line(body),

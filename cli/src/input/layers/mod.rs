@@ -16,7 +16,7 @@ const MAX_BYTES: u64 = 128 << 20;
 pub fn read(path: &Path) -> Result<Layers> {
     with_file(path, |bytes| {
         let text = source::read_to_end(source::without_utf16(bytes), MAX_BYTES)?;
-        match text.trim_start().starts_with("%YAML") {
+        match text.lines().any(|line| line.starts_with("%YAML")) {
             true => unity::read(&text, path),
             false => parse(&text),
         }

@@ -149,7 +149,7 @@ impl Sink<'_> {
         let (shapes, base) = (self.shapes, self.form.base);
         let hint = match u32::try_from(index.saturating_sub(base.into())) {
             Ok(index) if index < shapes => return Ok(index),
-            Ok(index) if index == shapes && base == 0 => {
+            Ok(index) if index == shapes && shapes > 0 && base == 0 => {
                 "; does the file count from 1? If so, add --one-based"
             }
             Ok(_) => "",
