@@ -39,7 +39,7 @@ def run(command: str) -> tuple[float, float, float]:
     def last(pattern: str) -> float:
         return float(re.findall(pattern, log)[-1])
 
-    builds = last(r"builds = (\d+)")
+    builds = last(r"list builds = (\d+)")
     # The fix's times include the list that sets the run up.
     before, after = re.findall(r"^fix: (\S+) (\S+)", log, re.MULTILINE)
     fix, finder = ((float(end) - float(start)) / (builds + 1) for start, end in zip(before, after, strict=True))

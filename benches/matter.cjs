@@ -16,7 +16,7 @@ copies[1].use(require("pairsieve/matter"));
 
 console.log("| Scene | Bodies | Stock, ms per step | With pairsieve | Speed |\n| --- | --- | --- | --- | --- |");
 for (const name of ["cloud", "pile"]) {
-  for (const count of [200, 1000, 5000, 20000]) {
+  for (const count of [200, 1000, 5000, 20000].slice(0, name === "pile" ? 3 : 4)) {
     const times = [[], []];
     // A small scene is run many times over, so that the compiler has warmed up.
     for (let round = 0; round < Math.ceil(6000 / count); round++) {

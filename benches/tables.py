@@ -112,7 +112,7 @@ def table(heading: list[str], rows: Iterable[Row]) -> str:
 
 def bold(ratio: float) -> str:
     # A narrow loss must not round to 1.0.
-    return f"**{ratio:.{2 if ratio < 1 else 1}f}x**"
+    return f"**{ratio:.{1 + (ratio < 1) + (ratio < 0.1)}f}x**"
 
 
 def machine(run: Json) -> str:

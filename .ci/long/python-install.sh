@@ -44,4 +44,5 @@ trial git python3 "git+file://$repository#subdirectory=bindings/python"
 
 trial oldest "$TOOLS/python-oldest/bin/python" dist/pairsieve-*.whl 'numpy==1.24.*' scipy pytest pytest-timeout
 git clone --quiet "$repository" clone
-oldest/bin/pytest --quiet clone/bindings/python
+# MuJoCo needs a newer NumPy.
+oldest/bin/pytest --quiet clone/bindings/python --ignore clone/bindings/python/tests/test_mujoco.py -k 'not mujoco'
