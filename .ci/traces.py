@@ -19,7 +19,8 @@ def check(program: str, trace: Path, backend: str, cases: list[tuple[str, str]],
     for emit, threads in cases:
         expected = results[emit]
         options = ["--emit", emit, "--backend", backend, "--threads", threads]
-        command = [program, "filter", trace / "filters.csv", trace / "pairs.npy", "-o", out, *options]
+        files = [str(trace / "filters.csv"), str(trace / "pairs.npy"), "-o", str(out)]
+        command = [program, "filter", *files, *options]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
         case = f"{trace.name} {' '.join(options)}"
         if run.returncode != 0 or f"backend:  {backend}," not in run.stderr:
