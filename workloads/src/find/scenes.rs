@@ -23,7 +23,7 @@ pub(crate) const ALL: [(&str, Generator); 17] = [
     ("find/uneven/clusters", || clusters(50_000)),
     ("find/uneven/outliers", || outliers(50_000)),
     ("find/uneven/sizes", || sizes(50_000)),
-    // Fewer, as some peers take quadratic time on it.
+    // Fewer, as a sweep along the first axis takes quadratic time on it.
     ("find/uneven/column", || column(10_000)),
     ("find/uneven/slab", || slab(50_000)),
     ("find/uneven/line", || line(50_000)),
