@@ -48,6 +48,8 @@ tar -xzf packed/package/pairsieve-*.crate -C unpacked --strip-components 1
 ls unpacked/{README.md,LICENSE-APACHE,LICENSE-MIT} >/dev/null
 run_dependent by-package --path "$work/unpacked" | expect_kept "the packaged crate"
 
+cargo publish --quiet --workspace --dry-run --locked --manifest-path repository/Cargo.toml
+
 cargo install --quiet --git "$url" pairsieve-cli --root installed
 rm -rf repository
 printf 'category,mask,group\n1,6,0\n2,1,0\n4,1,0\n' >filters.csv
