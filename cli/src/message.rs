@@ -28,6 +28,13 @@ pub fn label(path: &Path) -> String {
     path.display().to_string()
 }
 
+/// The last part of `path`.
+pub fn file_name(path: &Path) -> &str {
+    path.file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
+}
+
 /// Quotes a value for a message, cut to a length that can be read.
 pub fn shown(value: &str) -> String {
     const MOST_CHARACTERS: usize = 60;

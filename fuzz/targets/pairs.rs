@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     );
 
     let file = filters::parse(&b"name,body\na,arm\nb,arm\nc,leg\n"[..], None, None).unwrap();
-    if let Ok(excluded) = exclusions::parse(Source::stream(bytes), 0, &Directory::new(&file)) {
+    if let Ok(excluded) = exclusions::parse(Source::stream(bytes), "", 0, &Directory::new(&file)) {
         scene::table(&file, excluded).expect("the reader has checked every value");
     }
 

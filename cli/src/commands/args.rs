@@ -7,7 +7,7 @@ use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use pairsieve::{Backend, Engine};
 
 use crate::message::{self, is_stdin};
-use crate::scene::Scene;
+use crate::scene::{Exclude, Scene};
 
 /// The arguments that every command on a filters file takes.
 #[derive(clap::Args)]
@@ -38,8 +38,12 @@ impl ExcludeArg {
     }
 
     /// The file, and the index of its first shape, which is `base` unless the user chose one.
-    pub fn counting_from(&self, base: u32) -> Option<(&Path, u32)> {
-        Some((self.path()?, self.exclude_base.unwrap_or(base)))
+    pub fn counting_from(&self, base: u32) -> Option<Exclude<'_>> {
+        Some(Exclude {
+            path: self.path()?,
+            base: self.exclude_base.unwrap_or(base),
+            is_base_chosen: self.exclude_base.is_some(),
+        })
     }
 }
 
@@ -104,8 +108,8 @@ impl SceneArgs {
             .collect()
     }
 
-    pub fn load(&self, exclude: Option<(&Path, u32)>) -> Result<Scene> {
-        expect_one_stdin(&self.paths(exclude.map(|(path, _)| path)))?;
+    pub fn load(&self, exclude: Option<Exclude>) -> Result<Scene> {
+        expect_one_stdin(&self.paths(exclude.map(|exclude| exclude.path)))?;
         Scene::read(&self.filters, self.engine, self.layers.as_deref(), exclude)
     }
 }

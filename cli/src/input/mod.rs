@@ -8,6 +8,7 @@ pub mod exclusions;
 pub mod filters;
 mod foreign;
 mod json;
+pub mod keys;
 pub mod layers;
 mod lines;
 pub mod number;

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::lines::{Lines, comment};
 use super::number;
@@ -213,4 +213,35 @@ pub fn name_row_numbers(names: &mut Vec<String>, first_row: &[String], separator
 /// Whether `name` is what pandas, R or a person calls a first column of row numbers.
 pub fn heads_row_numbers(name: &str) -> bool {
     ["", "unnamed0", "index", "idx", "id", "row", "pair"].contains(&&*super::bare(name))
+}
+
+/// The columns that the user `wanted`, each by its name or by its number from 1.
+pub fn chosen(names: &[String], wanted: &[String]) -> Result<Vec<usize>> {
+    let mut columns = Vec::new();
+    for wanted in wanted.iter().map(|wanted| wanted.trim()) {
+        let by_name = |is_alike: fn(&str, &str) -> bool| {
+            let found = (0..names.len()).filter(|&column| is_alike(&names[column], wanted));
+            Some(Vec::from_iter(found)).filter(|found| !found.is_empty())
+        };
+        let by_number = (1..=names.len()).position(|number| wanted.parse() == Ok(number));
+        let found = by_number
+            .map(|column| vec![column])
+            .or_else(|| by_name(str::eq))
+            .or_else(|| by_name(str::eq_ignore_ascii_case));
+        let (count, wanted) = (names.len(), shown(wanted));
+        let found = found.with_context(|| {
+            let names = shown(names.join(" ").trim());
+            format!("--columns: {wanted} is none of the names {names}, nor 1 to {count}")
+        })?;
+        ensure!(
+            found.len() == 1,
+            "--columns: {wanted} heads several columns; give a number"
+        );
+        ensure!(
+            !columns.contains(&found[0]),
+            "--columns needs different columns, but repeats {wanted}"
+        );
+        columns.push(found[0]);
+    }
+    Ok(columns)
 }

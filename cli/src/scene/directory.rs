@@ -36,6 +36,15 @@ impl<'a> Directory<'a> {
         self.file.shapes.len()
     }
 
+    /// The names of the bodies, or else of the shapes.
+    pub fn names(&self, of_bodies: bool) -> &'a [String] {
+        if of_bodies {
+            &self.file.bodies.names
+        } else {
+            &self.file.names
+        }
+    }
+
     pub fn has_shape(&self, name: &str) -> bool {
         self.shapes().contains_key(name)
     }

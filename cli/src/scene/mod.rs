@@ -10,11 +10,21 @@ use pairsieve::{Engine, FilterTable, Layers, Names};
 
 use crate::input::exclusions::{self, Exclusions};
 use crate::input::filters::{self, Shapes};
+use crate::input::keys::{self, Key, Keyed};
 use crate::input::{layers, with_file};
 use crate::memory;
-use crate::message::{self, label};
+use crate::message::{self, file_name, label};
 pub use directory::Directory;
 pub use ids::Ids;
+
+/// A file of exclusions.
+#[derive(Clone, Copy)]
+pub struct Exclude<'a> {
+    pub path: &'a Path,
+    /// The number of the first shape, and whether the user chose it.
+    pub base: u32,
+    pub is_base_chosen: bool,
+}
 
 /// The shapes of a filters file, and what reports need to speak of them.
 pub struct Scene {
@@ -27,12 +37,12 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Reads the files, and prints what the user should know about them. `exclude` comes with its first index.
+    /// Reads the files, and prints what the user should know about them.
     pub fn read(
         path: &Path,
         engine: Option<Engine>,
         layers: Option<&Path>,
-        exclude: Option<(&Path, u32)>,
+        exclude: Option<Exclude>,
     ) -> Result<Self> {
         let layers = layers.map(layers::read).transpose()?;
         let file = with_file(path, |source| {
@@ -41,9 +51,23 @@ impl Scene {
         remark("warning", path, &file.warnings);
         remark("note", path, &file.notes);
         let mut excluded = Exclusions::default();
-        if let Some((path, base)) = exclude {
+        if let Some(Exclude {
+            path,
+            base,
+            is_base_chosen,
+        }) = exclude
+        {
             excluded = with_file(path, |source| {
-                exclusions::parse(source, base, &Directory::new(&file))
+                let excluded =
+                    exclusions::parse(source, file_name(path), base, &Directory::new(&file))?;
+                if let Some(base) = excluded.base {
+                    // Exclusions may give names, and those may be numbers too.
+                    let option = (!is_base_chosen).then_some("--exclude-base 1");
+                    for key in file.keys.iter().chain(&Key::of_names(&file.names)) {
+                        key.expect_rows(excluded.shapes.as_flattened(), base, option)?;
+                    }
+                }
+                Ok(excluded)
             })?;
             remark("note", path, &excluded.notes);
         }
@@ -90,8 +114,21 @@ impl Scene {
 
     /// The shape that a user means by an index or a name.
     pub fn shape_named(&self, wanted: &str) -> Result<usize> {
-        let shape = Directory::new(&self.file).argument(wanted);
+        let is_index = wanted.parse::<usize>().is_ok();
+        let mut keys = self.file.keys.iter().filter(|_| is_index);
+        let shape = keys.try_for_each(|key| key.expect_rows(&[], 0, None));
+        let shape = shape.and_then(|()| Directory::new(&self.file).argument(wanted));
         shape.with_context(|| self.label.clone())
+    }
+
+    /// Fails unless the ids and names of `coordinates` are in the order of the shapes.
+    pub fn expect_same_order(&self, coordinates: Keyed) -> Result<()> {
+        let names = coordinates
+            .0
+            .first()
+            .and_then(|_| Key::of_names(&self.file.names));
+        let own = Vec::from_iter(self.file.keys.iter().cloned().chain(names));
+        keys::expect_same_order(coordinates, (&own, &|shape| self.place(shape)))
     }
 
     /// Says so if the engine passes over the filter of `shape` for that of its parent.

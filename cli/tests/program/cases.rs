@@ -159,7 +159,8 @@ fn a_mode_counts_only_under_rapier() {
     filter(filters, "0,1\n0,2\n0,3\n", "--engine rapier")
         .prints("0,1\n")
         .has_no_warning();
-    filter(filters, "0,1\n", "")
+    filter(filters, "0,1\n", "").fails(&["`mode` suggests --engine rapier"]);
+    filter(filters, "0,1\n", "--engine matter")
         .prints("")
         .says(&["warning", "--engine rapier"]);
     filter("category,mode\n1,xor\n", "", "").fails(&["mode: `xor`"]);

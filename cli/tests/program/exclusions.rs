@@ -103,3 +103,38 @@ fn an_srdf_is_read_by_precedence_and_not_by_order() {
     }
     excluding("body\n0\n1\n", &srdf, "", "").fails(&["no shape has any of its links"]);
 }
+
+#[test]
+fn a_link_that_nearly_names_a_body_is_refused() {
+    let filters = "body\nbase\nhand\nupper_arm\nlink7\nFL_foot\nlfinger\n";
+    let run = |link: &str| {
+        let disabled = |link| format!("<disable_collisions link1='base' link2='{link}'/>\n");
+        let srdf = format!("<robot>\n{}{}</robot>", disabled("hand"), disabled(link));
+        excluding(filters, &srdf, "0,1\n0,2\n", "")
+    };
+    for (link, meant) in [
+        ("Hand", "hand"),
+        ("hnad", "hand"),
+        ("hands", "hand"),
+        ("upper-arm", "upper_arm"),
+        ("UpperArm", "upper_arm"),
+        ("uper_arm", "upper_arm"),
+        ("link_7", "link7"),
+    ] {
+        run(link).fails(&[&format!(
+            "line 3: no body is called `{link}`; did you mean `{meant}`?"
+        )]);
+    }
+    for without_shapes in ["link8", "link17", "FR_foot", "rfinger", "hand_l", "tool0"] {
+        run(without_shapes).prints("0,2\n").says(&[without_shapes]);
+    }
+}
+
+#[test]
+fn a_misspelt_first_pair_is_no_header() {
+    for first in ["Bed,Sky", "Wheel_A,Wheel_B", "wheel_a,wheel_b\n3,4"] {
+        excluding(NAMED, &format!("{first}\nbed,sky\n"), PAIRS, "")
+            .fails(&["line 1", "could be a header"]);
+    }
+    excluding(NAMED, "left,right\nbed,wheel_b\n", "0,1\n1,2\n", "").prints("0,1\n");
+}

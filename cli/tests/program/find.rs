@@ -5,26 +5,30 @@ use pairsieve::Backend;
 use crate::{FILTERS, Folder, Run, encodings, npy_file, sample};
 
 /// Five boxes in a row, of which each touches the next. The last is also as wide as all the others.
-const BOXES: &str = "0,0,1,9\n1,0,2,9\n2,0,3,9\n3,0,4,9\n-inf,9,5,10\n";
-const POINTS: &str = "0,0,0\n1.5,0,0\n0,0,-1.5\n0,7,0\n0,0,2\n";
-const OVERLAPS: &str = "0,1 0,4 2,3 2,4";
+pub const BOXES: &str = "0,0,1,9\n1,0,2,9\n2,0,3,9\n3,0,4,9\n-inf,9,5,10\n";
+pub const POINTS: &str = "0,0,0\n1.5,0,0\n0,0,-1.5\n0,7,0\n0,0,2\n";
+pub const OVERLAPS: &str = "0,1 0,4 2,3 2,4";
 const NEIGHBORS: &str = "0,1 0,2";
 
-fn find(filters: &str, shapes: impl AsRef<[u8]>, options: &str) -> Run {
+pub fn find(filters: &str, shapes: impl AsRef<[u8]>, options: &str) -> Run {
     let folder = Folder::new()
         .with("filters", filters)
         .with("shapes", shapes);
     folder.run(&format!("find filters --verify {options}"))
 }
 
-fn boxes(shapes: impl AsRef<[u8]>) -> Run {
+pub fn boxes(shapes: impl AsRef<[u8]>) -> Run {
+    boxes_with(shapes, "")
+}
+
+pub fn boxes_with(shapes: impl AsRef<[u8]>, options: &str) -> Run {
     find(
         &FILTERS
             .replace("4,1,0", "4,3,0")
             .replace("2,1,0", "8,1,0")
             .replace("1,6,0", "1,14,0"),
         shapes,
-        "--boxes shapes",
+        &format!("--boxes shapes {options}"),
     )
 }
 
@@ -43,7 +47,7 @@ fn across_the_edge(body: i32, options: &str) -> Run {
 }
 
 #[track_caller]
-fn assert_finds(run: Run, pairs: &str) {
+pub fn assert_finds(run: Run, pairs: &str) {
     let mut found = Vec::from_iter(run.stdout.lines());
     found.sort();
     assert_eq!(
@@ -55,7 +59,7 @@ fn assert_finds(run: Run, pairs: &str) {
 }
 
 /// `rows` under `header`, with cell `k` of each in the place of the `k`th capital letter.
-fn rewritten(rows: &str, header: &str, form: &str) -> String {
+pub fn rewritten(rows: &str, header: &str, form: &str) -> String {
     let rewrite = |(n, row): (usize, &str)| {
         let cells = row.split(',').zip('A'..);
         let form = form.replace('N', &n.to_string());
@@ -67,12 +71,12 @@ fn rewritten(rows: &str, header: &str, form: &str) -> String {
     )
 }
 
-fn values(rows: &str) -> Vec<f64> {
+pub fn values(rows: &str) -> Vec<f64> {
     let cells = rows.trim().split([',', '\n']);
     cells.map(|cell| cell.parse().unwrap()).collect()
 }
 
-fn array(descr: &str, fortran_order: bool, shape: &str, values: &[f64]) -> Vec<u8> {
+pub fn array(descr: &str, fortran_order: bool, shape: &str, values: &[f64]) -> Vec<u8> {
     let element = |&value: &f64| {
         let mut bytes = match &descr[1..] {
             "f4" => (value as f32).to_le_bytes().to_vec(),
@@ -155,7 +159,7 @@ fn names_that_are_not_understood_are_refused() {
     ] {
         boxes(format!("{header}\n{BOXES}")).fails(&["shapes: line 1", "xmin,ymin,xmax,ymax"]);
     }
-    boxes(format!("# xmin xmax ymin ymax zmin zmax\n{BOXES}")).fails(&["line 1", "do not match"]);
+    boxes(format!("# xmin xmax ymin ymax zmin zmax\n{BOXES}")).fails(&["line 1", "--columns"]);
     boxes(rewritten(BOXES, "xmin,ymin,zmin,xmax,ymax\n", "A,B,0,C,D")).fails(&["unclear"]);
     points(format!("r,theta,phi\n{POINTS}")).fails(&["line 1", "`x,y,z`"]);
     points(rewritten(POINTS, "", "N A B C")).fails(&["line 1: 4 columns without names"]);
@@ -257,6 +261,21 @@ fn a_periodic_cell() {
         "0,1,0,0",
     );
     across_the_edge(-1, "--cutoff 1 --cell 10 --shifts --rows full").prints("0,1,-1,0\n1,0,1,0\n");
+}
+
+#[test]
+fn a_periodic_axis_needs_a_length() {
+    for cell in ["10,-1", "10,0", "-10", "0", "-1,4 --periodic x", "10,0,0,0"] {
+        across_the_edge(-1, &format!("--cutoff 1 --cell={cell}")).fails(&["--cell", "--periodic"]);
+    }
+    for cell in ["10,-1 --periodic x", "10,0,0,-4"] {
+        assert_finds(
+            across_the_edge(-1, &format!("--cutoff 1 --shifts --cell {cell}")),
+            "0,1,-1,0",
+        );
+    }
+    let gromacs = "--points shapes --cutoff 1 --cell 9,8,7,0,0,3,0,-3,4";
+    find(FILTERS, POINTS, gromacs).fails(&[".gro", "9,0,0,3,8,0,-3,4,7"]);
 }
 
 #[test]

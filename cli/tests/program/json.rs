@@ -41,7 +41,7 @@ fn an_array_of_objects_that_hold_a_filter() {
 }
 
 #[test]
-fn named_shapes_as_physics_editor_exports_them() {
+fn an_object_of_named_shapes() {
     let filters = r#"{"generator_info": "an editor",
         "crate": {"collisionFilter": {"category": -2147483648, "mask": 1}},
         "floor": {"collisionFilter": {"category": 1, "mask": 4294967295}}}"#;
@@ -85,6 +85,44 @@ fn names_of_another_engine_pass_where_the_verdicts_agree() {
         "--engine chipmunk",
     )
     .prints("0,2\n");
+}
+
+#[test]
+fn names_that_engines_share_pass_only_where_all_of_them_agree() {
+    let header = "collisionFilterGroup,collisionFilterMask";
+    let one_way = format!("{header}\n1,0\n2,1\n");
+    filter(&one_way, "0,1", "").fails(&["--engine bullet or --engine pybullet"]);
+    filter(&one_way, "0,1", "--engine pybullet").prints("0,1\n");
+    filter(format!("{header}\n1,2\n2,1\n"), "0,1", "").prints("0,1\n");
+    filter("category,collision_mask\n1,0\n2,1\n", "0,1", "").fails(&["--engine godot"]);
+    filter("collisionCategory,collisionMask\n1,0\n2,1\n", "0,1", "").prints("");
+    // MuJoCo's group is for drawing, but here it would keep the pair.
+    filter("contype,conaffinity,group\n1,0,3\n2,0,3\n", "0,1", "").fails(&["--engine mujoco"]);
+}
+
+#[test]
+fn each_circle_and_polygon_of_an_export_for_matter_is_a_shape() {
+    let body = |is_static: bool, fixtures: &str| {
+        format!(
+            r#"{{"type": "fromPhysicsEditor", "isStatic": {is_static}, "fixtures": [{fixtures}],
+            "collisionFilter": {{"group": 0, "category": 1, "mask": 255}}}}"#
+        )
+    };
+    let cart = body(
+        false,
+        r#"{"label": "wheel", "circle": {}}, {"vertices": [[{"x": 0}]]}"#,
+    );
+    let wall = body(true, r#"{"vertices": [[{"x": 0}], [{"x": 1}]]}"#);
+    for export in [
+        format!(r#"{{"generator_info": "an editor", "cart": {cart}, "wall": {wall}}}"#),
+        format!("[{cart}, {wall}]"),
+    ] {
+        filter(&export, "0,1\n0,2\n1,3\n2,3\n", "")
+            .prints("0,2\n1,3\n")
+            .has_no_warning();
+        filter(&export, "0,4\n", "").fails(&["table of 4 shapes"]);
+    }
+    filter(format!("[{}]", body(false, "{}")), "", "").fails(&["line 1", "needs a `circle`"]);
 }
 
 #[test]
@@ -133,7 +171,7 @@ fn each_engines_names_in_both_formats() {
             // Only an OR rule keeps 1,2 or 0,2, and names never select one.
             let run = filter(&filters, "0,1\n1,2\n0,2\n", "");
             match engine {
-                "ode" | "mujoco" | "godot" => run.fails(&["the verdicts differ"]),
+                "bullet" | "ode" | "mujoco" | "godot" => run.fails(&["the verdicts differ"]),
                 _ => _ = run.prints("0,1\n"),
             }
             assert_eq!(

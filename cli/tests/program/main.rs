@@ -2,17 +2,20 @@
 
 mod bench;
 mod cases;
+mod columns;
 mod command;
 mod common;
 mod exclusions;
 mod explain_and_check;
 mod find;
 mod formats;
+mod ids;
 mod json;
 mod layer_column;
 mod layers;
 #[cfg(target_os = "linux")]
 mod load;
+mod long_inputs;
 mod npy;
 mod npz;
 mod numbers;

@@ -1,6 +1,7 @@
 //! Archives of arrays. The samples were written by NumPy and SciPy from the same five pairs.
 
 use std::fs;
+use std::io::{Cursor, Write};
 
 use crate::{FILTERS, KEPT, Run, filter, npy_file, sample};
 
@@ -32,6 +33,61 @@ fn arrays_and_sparse_matrices() {
             .run_with_stdin(&format!("filter filters.csv - {options}"), stored(name))
             .prints(kept);
     }
+}
+
+fn archive(arrays: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, array) in arrays {
+        zip.start_file(
+            format!("{name}.npy"),
+            zip::write::SimpleFileOptions::default(),
+        )
+        .unwrap();
+        zip.write_all(array).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn the_name_says_how_two_pairs_are_laid_out() {
+    let (by_row, by_column) = ("0,1\n", "0,2\n1,3\n");
+    let square = &npy_file("|u1", false, "(2, 2)", &[0, 1, 2, 3])[..];
+    let fortran = &npy_file("|u1", true, "(2, 2)", &[0, 2, 1, 3])[..];
+    let filters = "category,mask\n1,7\n2,9\n4,1\n8,2\n";
+    for (name, kept) in [
+        ("edge_index", by_column),
+        ("edge_label_index", by_column),
+        ("edgeIndices", by_column),
+        ("pairs", by_row),
+        ("edges", by_row),
+        ("arr_0", by_row),
+    ] {
+        for array in [square, fortran] {
+            filter(filters, archive(&[(name, array)]), "").prints(kept);
+            let both = archive(&[("x", square), (name, array)]);
+            filter(filters, both, &format!("--columns {name}")).prints(kept);
+            let folder = sample()
+                .with("filters", filters)
+                .with(&format!("{name}.npy"), array);
+            folder
+                .run(&format!("filter filters {name}.npy"))
+                .prints(kept);
+        }
+    }
+    let sparse = archive(&[
+        ("format", &npy_file("|S3", false, "()", b"coo")),
+        ("shape", &npy_file("|u1", false, "(2,)", &[4, 4])),
+        ("coords", square),
+    ]);
+    filter(filters, sparse, "").prints(by_column);
+    filter(filters, archive(&[("neighbor_index", square)]), "")
+        .fails(&["`neighbor_index`", "(2, 2)"]);
+    filter(
+        filters,
+        archive(&[("edges", square), ("edge_index", square)]),
+        "",
+    )
+    .fails(&["--columns"]);
 }
 
 #[test]

@@ -107,6 +107,7 @@ fn a_header_in_a_comment_as_numpy_writes_it() {
 #[test]
 fn bullets_group_is_not_taken_for_a_group_in_silence() {
     filter("group,mask\n1,2\n2,1\n", "0,1", "").fails(&["Bullet's, call it `category`"]);
+    filter("group,mask\n1,2\n-1,1\n", "0,1", "").fails(&["Bullet's, call it `category`"]);
     filter("group,mask\n1,2\n1,2\n", "0,1", "--engine matter").prints("0,1\n");
     filter("group,mask\n-1,1\n0,1\n", "0,1", "")
         .prints("0,1\n")
@@ -125,6 +126,18 @@ fn empty_rows_are_skipped_with_a_warning_where_indices_depend_on_it() {
     reads_like_the_clean_file(format!("{FILTERS},,\n,,\n \n")).has_no_warning();
     reads_like_the_clean_file(FILTERS.replace("4,1,0", ",,\n4,1,0"))
         .says(&["warning: filters: line 4: an empty row"]);
+}
+
+#[test]
+fn an_empty_row_among_shapes_with_defaults_is_refused() {
+    for filters in ["category,mask\n2,\n,\n4,1\n", "mask\n2\n\"\"\n4\n"] {
+        filter(filters, "0,1", "").fails(&["line 3", "a shape with every default"]);
+    }
+}
+
+#[test]
+fn of_two_commented_headers_the_nearer_counts() {
+    reads_like_the_clean_file(format!("# mask,category,group\n# {FILTERS}"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use pairsieve::Sieve;
 
 use super::args::{ExcludeArg, OutputArg, SceneArgs, WorkArgs, expect_one_stdin};
@@ -110,7 +110,7 @@ impl Args {
         let (mut outcome, mut totals, mut bar) = (Outcome::new(self.emit), Totals::default(), None);
         let mut filter = |block: &[[u32; 2]], form: &Form| {
             if totals.pairs == 0 {
-                self.accept(form, scene)?;
+                self.accept(block, form, scene)?;
                 writer.set_rows(self.emit.rows(form.index_type));
             } else if !fills_terminal {
                 bar.get_or_insert_with(|| progress(form.total))
@@ -142,6 +142,7 @@ impl Args {
             shapes: scene.table.len(),
             base: self.one_based.into(),
             columns: &self.columns,
+            name: message::file_name(&self.pairs),
         };
         with_file(&self.pairs, |source| {
             pairs::read(source, options, &mut take)
@@ -150,7 +151,7 @@ impl Args {
     }
 
     /// Refuses pairs that do not number the same things as the other files.
-    fn accept(&self, form: &Form, scene: &Scene) -> Result<()> {
+    fn accept(&self, first_block: &[[u32; 2]], form: &Form, scene: &Scene) -> Result<()> {
         let file = label(&self.pairs);
         let is_unsure = scene.has_unsure_exclusions && self.exclude.exclude_base.is_none();
         ensure!(
@@ -163,6 +164,11 @@ impl Args {
                 || bodies.all(|(body, index)| [-1, index + i64::from(form.base)].contains(&body)),
             "{file}: the header speaks of bodies, but pairs are of shapes; if these are, head the columns `a` and `b`"
         );
+        for key in &scene.file.keys {
+            let checked =
+                key.expect_rows(first_block.as_flattened(), form.base, Some("--one-based"));
+            checked.with_context(|| format!("{file}, with {}", label(&self.scene.filters)))?;
+        }
         if let Some(doubt) = &form.doubt {
             message::note(format_args!("note: {file}: {doubt}"));
         }

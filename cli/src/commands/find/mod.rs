@@ -1,5 +1,6 @@
 //! `pairsieve find`.
 
+mod cell;
 mod found;
 
 use std::array::from_fn;
@@ -7,9 +8,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pairsieve::{Error, Finder, Float, Listing, Query};
+use pairsieve::{Error, FilterTable, Finder, Float, Listing, Query};
 
 use super::args::{ExcludeArg, OutputArg, SceneArgs, WorkArgs, expect_one_stdin, side_file_parser};
 use crate::input::coordinates::{self, Coordinates, Kind, Values};
@@ -34,6 +35,9 @@ pub struct Args {
     /// One point a shape: .npy or 2 or 3 columns of text; - is standard input
     #[arg(long, value_name = "FILE", group = "shapes", requires = "cutoff")]
     points: Option<PathBuf>,
+    /// The columns of the coordinates, by name or by number from 1; for boxes, the lower corner first
+    #[arg(long, value_name = "X,Y,Z", value_delimiter = ',')]
+    columns: Vec<String>,
     /// Pair the points that are at most this far apart
     #[arg(
         long,
@@ -114,8 +118,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Finder::parallel()
     };
     let mut finder = finder.with_backend(args.work.backend())?;
-    let table = args.scene.load(args.exclude.counting_from(0))?.table;
-    let coordinates = with_file(path, |source| coordinates::parse(source, kind, table.len()))?;
+    let (table, coordinates) = args.read()?;
     if !coordinates.ignored.is_empty() {
         let names = shown(&coordinates.ignored.join(","));
         message::note(format_args!(
@@ -182,6 +185,19 @@ impl Args {
         }
     }
 
+    fn read(&self) -> Result<(FilterTable, Coordinates)> {
+        let ((path, kind), scene) = (
+            self.shapes(),
+            self.scene.load(self.exclude.counting_from(0))?,
+        );
+        let coordinates = with_file(path, |source| {
+            coordinates::parse(source, kind, scene.table.len(), &self.columns)
+        })?;
+        let place = |shape| format!("{}: {}", label(path), coordinates.place(shape));
+        scene.expect_same_order((&coordinates.keys, &place))?;
+        Ok((scene.table, coordinates))
+    }
+
     fn query<'a>(&self, coordinates: &'a Coordinates) -> Result<Query<'a>> {
         let narrow = self.cutoff.map(|cutoff| cutoff as f32);
         let mut query = match (&coordinates.values, coordinates.axes) {
@@ -208,27 +224,17 @@ impl Args {
             let (lower, upper) = rows.split_at(rows.len() / 2);
             return Ok(Query::boxes(lower, upper));
         };
-        let (query, cell) = (Query::points(rows, cutoff), &self.cell);
-        let vectors: [[f64; D]; D] = match cell.len() {
-            0 => return Ok(query),
-            n if n == 1 || n == D => {
-                from_fn(|i| from_fn(|j| if i == j { cell[i % n] } else { 0.0 }))
-            }
-            n if n == D * D => from_fn(|i| from_fn(|j| cell[i * D + j])),
-            n => bail!(
-                "--cell has {n} numbers, but points in {D}D need 1, {D} or {}",
-                D * D
-            ),
-        };
+        let query = Query::points(rows, cutoff);
+        if self.cell.is_empty() {
+            return Ok(query);
+        }
         let has_z = matches!(self.periodic, Some([.., true]));
         ensure!(
             D == 3 || !has_z,
             "--periodic names z, but the points are in 2D"
         );
-        Ok(query.in_cell(
-            vectors,
-            from_fn(|axis| self.periodic.is_none_or(|axes| axes[axis])),
-        ))
+        let periodic = from_fn(|axis| self.periodic.is_none_or(|axes| axes[axis]));
+        Ok(query.in_cell(cell::vectors::<D>(&self.cell, periodic)?, periodic))
     }
 }
 
@@ -274,10 +280,7 @@ fn explain(error: Error, path: &Path, coordinates: &Coordinates) -> anyhow::Erro
             problem,
             ..
         } => {
-            let place = match coordinates.lines.get(shape) {
-                Some(line) => format!("line {line} (shape {shape})"),
-                None => format!("row {shape}"),
-            };
+            let place = coordinates.place(shape);
             anyhow!("{}: {place}: in {}, {problem}", label(path), AXES[axis])
         }
         Error::BadArgument { name, problem, .. } => anyhow!("--{name} {problem}"),

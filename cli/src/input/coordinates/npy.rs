@@ -6,24 +6,45 @@ use anyhow::{Context, Result, bail, ensure};
 use npyz::{Deserialize, NpyFile, NpyHeader};
 
 use super::{Coordinates, Kind, Values};
+use crate::input::row;
 use crate::npy::{self, Integer};
 
-pub fn read(bytes: impl Read, kind: Kind, shapes: usize) -> Result<Coordinates> {
+pub fn read(bytes: impl Read, kind: Kind, shapes: usize, wanted: &[String]) -> Result<Coordinates> {
     let mut bytes = BufReader::new(bytes);
     let header = npy::read_header(&mut bytes)?;
     let (shape, strides) = (npy::tuple(header.shape()), header.strides());
-    // The distances from one corner, row and axis to the next.
-    let (axes, steps) = match (kind, header.shape()) {
-        (Kind::Points, &[_, axes @ (2 | 3)]) => (axes, [0, strides[0], strides[1]]),
-        (Kind::Boxes, &[_, n @ (4 | 6)]) => (n / 2, [n / 2 * strides[1], strides[0], strides[1]]),
-        (Kind::Boxes, &[_, 2, axes @ (2 | 3)]) => (axes, [strides[1], strides[0], strides[2]]),
-        (Kind::Points, _) => bail!("the array has shape {shape}, but points need (N, 2) or (N, 3)"),
-        _ => bail!("the array has shape {shape}, but boxes need (N, 4), (N, 6) or (N, 2, D)"),
+    // Where each corner's axes stand, from the start of a row.
+    let offsets: Vec<u64> = match (kind, header.shape()) {
+        (_, &[_, width @ ..=MAX_COLUMNS]) if !wanted.is_empty() => {
+            let columns = row::chosen(&vec![String::new(); width as usize], wanted)?;
+            columns
+                .iter()
+                .map(|&column| column as u64 * strides[1])
+                .collect()
+        }
+        _ if !wanted.is_empty() => bail!(
+            "the array has shape {shape}, but --columns needs rows of up to {MAX_COLUMNS} numbers"
+        ),
+        (_, &[_, width @ ..=6]) if kind.fits(width as usize) => {
+            (0..width).map(|column| column * strides[1]).collect()
+        }
+        (Kind::Boxes, &[_, 2, axes @ (2 | 3)]) => (0..2 * axes)
+            .map(|at| at / axes * strides[1] + at % axes * strides[2])
+            .collect(),
+        (Kind::Points, _) => {
+            bail!("the array has shape {shape}, but points need (N, 2) or (N, 3), or --columns")
+        }
+        _ => bail!(
+            "the array has shape {shape}, but boxes need (N, 4), (N, 6) or (N, 2, D), or --columns"
+        ),
     };
-    let rows = header.shape()[0];
+    let (rows, step, axes) = (header.shape()[0], strides[0], offsets.len() / kind as usize);
     ensure!(rows == shapes as u64, super::miscounted(rows, shapes));
-    let starts = (0..kind as u64).flat_map(|c| (0..rows).map(move |r| c * steps[0] + r * steps[1]));
-    let order = starts.flat_map(|at| (0..axes).map(move |axis| (at + axis * steps[2]) as usize));
+    let corners = offsets
+        .chunks(axes)
+        .flat_map(|corner| (0..rows).map(move |row| (row, corner)));
+    let order =
+        corners.flat_map(|(row, corner)| corner.iter().map(move |at| (row * step + at) as usize));
 
     let values = match &*npy::descr(&header) {
         "<f4" | ">f4" => Values::F32(floats(header, &mut bytes, order)?),
@@ -32,11 +53,12 @@ pub fn read(bytes: impl Read, kind: Kind, shapes: usize) -> Result<Coordinates> 
             let integer = Integer::of(&header).ok().with_context(|| {
                 format!("the array's type is `{descr}`; convert it with `astype(\"float64\")`")
             })?;
-            let mut stored = vec![0; header.len() as usize * integer.size()];
-            bytes.read_exact(&mut stored).context(CUT_SHORT)?;
+            let (length, mut stored) = (header.len() * integer.size() as u64, Vec::new());
+            let read = bytes.by_ref().take(length).read_to_end(&mut stored)?;
+            ensure!(read as u64 == length, CUT_SHORT);
             let exact = order.enumerate().map(|(place, at)| {
                 let value = integer.value(&stored[at * integer.size()..]);
-                let row = place / axes as usize % shapes;
+                let row = place / axes % shapes;
                 let is_exact = value as f64 as i128 == value;
                 ensure!(is_exact, "row {row}: {value} does not fit a 64-bit float");
                 Ok(value as f64)
@@ -47,11 +69,15 @@ pub fn read(bytes: impl Read, kind: Kind, shapes: usize) -> Result<Coordinates> 
     ensure!(bytes.read(&mut [0])? == 0, npy::MORE_DATA);
     Ok(Coordinates {
         values,
-        axes: axes as usize,
+        axes,
         lines: Vec::new(),
+        keys: Vec::new(),
         ignored: Vec::new(),
     })
 }
+
+/// The most columns to choose from.
+const MAX_COLUMNS: u64 = 1024;
 
 const CUT_SHORT: &str = "the array is cut short";
 

@@ -1,13 +1,13 @@
 //! MoveIt's SRDF, whose links are the bodies.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Exclusions;
+use super::{Exclusions, near_miss};
 use crate::input::foreign;
 use crate::input::lines::Lines;
-use crate::message::listed;
+use crate::message::{listed, shown};
 use crate::scene::Directory;
 
 const MAX_BYTES: u64 = 128 << 20;
@@ -16,7 +16,7 @@ pub fn read(lines: Lines, directory: &Directory, exclusions: &mut Exclusions) ->
     let text = lines.into_text(MAX_BYTES)?;
     let document = roxmltree::Document::parse(text.trim_start()).context("not valid XML")?;
     let (mut by_default, mut enabled, mut unknown) =
-        (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        (BTreeSet::new(), BTreeSet::new(), BTreeMap::new());
     let mut knows_a_link = false;
     for node in document.root_element().children() {
         let (tag, line) = (node.tag_name(), || {
@@ -37,7 +37,9 @@ pub fn read(lines: Lines, directory: &Directory, exclusions: &mut Exclusions) ->
                 .then(|| directory.body(name))
                 .transpose()?;
             knows_a_link |= body.is_some();
-            unknown.extend(body.is_none().then_some(name));
+            if body.is_none() {
+                unknown.entry(name).or_insert(node.range().start);
+            }
             Ok(body)
         };
         let mut pair = || anyhow::Ok(link("link1")?.zip(link("link2")?));
@@ -54,6 +56,18 @@ pub fn read(lines: Lines, directory: &Directory, exclusions: &mut Exclusions) ->
             _ => {}
         }
     }
+    let misses = near_miss::find(unknown.keys().copied(), directory.names(true));
+    if let Some((name, meant)) = misses
+        .into_iter()
+        .min_by_key(|&(name, _)| (unknown[name], name))
+    {
+        let line = document.text_pos_at(unknown[name]).row;
+        bail!(
+            "line {line}: no body is called {}; did you mean {}?",
+            shown(name),
+            shown(meant)
+        );
+    }
     // Whatever their order, `disable_collisions` beats `enable_collisions`, which beats the default.
     let defaults = by_default
         .iter()
@@ -62,7 +76,7 @@ pub fn read(lines: Lines, directory: &Directory, exclusions: &mut Exclusions) ->
         .bodies
         .extend(defaults.filter(|pair| !enabled.contains(pair)));
     if !unknown.is_empty() {
-        let unknown = listed(unknown);
+        let unknown = listed(unknown.keys());
         ensure!(
             knows_a_link,
             "no shape has any of its links as its `body`: {unknown}"

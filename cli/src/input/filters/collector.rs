@@ -5,6 +5,7 @@ use pairsieve::{Engine, Error, Filter, Layers, MaskTest, Mode, Rule, Shape};
 
 use super::spelling::Field;
 use crate::input::json::Json;
+use crate::input::keys::Key;
 use crate::input::number;
 use crate::message::shown;
 use crate::scene::Ids;
@@ -24,6 +25,8 @@ pub struct Shapes {
     /// Each shape's name or "", and its layer if it names one, up to the last shape that has one.
     pub names: Vec<String>,
     pub layers: Vec<Option<u32>>,
+    /// The columns of ids.
+    pub keys: Vec<Key>,
     pub bodies: Ids,
     pub worlds: Ids,
     /// The bodies that a joint keeps from colliding.

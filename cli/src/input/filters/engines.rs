@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
-use pairsieve::{Engine, GroupTest, MaskTest, Rule, Shape, oracle};
+use pairsieve::{Engine, GroupTest, MaskTest, Mode, Rule, Shape, oracle};
 
 use super::collector::Collector;
 use super::spelling::{Field, Spelling};
@@ -58,44 +58,70 @@ pub fn check_rule(given: &Given, engine: Option<Engine>, collector: &mut Collect
     if has(Field::Group) && has(Field::Mask) && !has(Field::Category) && engine.is_none() {
         let doubt = "there is a group and a mask but no category; if the group is Bullet's, call it `category`";
         let groups = || collector.file.shapes.iter().map(|shape| shape.filter.group);
+        // Bullet's groups are bits, or -1 for all of them.
         ensure!(
-            !groups().all(|group| group > 0),
+            groups().all(|group| group <= 0) || groups().any(|group| group < -1),
             "{doubt}; if not, add --engine matter"
         );
         collector.file.warnings.push(doubt.into());
     }
-    for (name, Spelling { engines, .. }) in given
+    let has_or = collector
+        .file
+        .shapes
         .iter()
-        .filter(|(_, spelling)| !spelling.engines.is_empty())
-    {
-        let used = &collector.file.rule;
+        .any(|shape| shape.mode == Mode::Or);
+    let hints = given.iter().map(|&(name, spelling)| match spelling.field {
+        Field::Mode if has_or => (name, &[Engine::Rapier][..]),
+        _ => (name, spelling.engines),
+    });
+    let hints = Vec::from_iter(hints.filter(|(_, engines)| !engines.is_empty()));
+    let (used, mut warning, mut seen) = (&collector.file.rule, None, HashSet::new());
+    for (name, engines) in &hints {
+        // Other names may single out one of the engines that share this one.
+        let is_common = |engine: &Engine| hints.iter().all(|(_, others)| others.contains(engine));
+        let engines = preferring(engines, is_common);
+        if !seen.insert(engines.clone()) {
+            continue;
+        }
         let options = Vec::from_iter(engines.iter().map(|engine| format!("--engine {engine}")));
         let doubt = format!(
             "{} suggests {}, but the rule in use is {used}",
             shown(name),
             options.join(" or ")
         );
-        let rules = || engines.iter().map(|&engine| Rule::from(engine));
-        let is_harmless = || rules().any(|suggested| gives_same_verdicts(&suggested, collector));
+        // Values that an engine would refuse were not written for it, unless it is the only one.
+        let admits = |engine: &Engine| {
+            let rule = Rule::from(*engine);
+            let mut shapes = collector.file.shapes.iter();
+            shapes.all(|shape| {
+                rule.narrow(as_meant(shape, &rule, collector).filter)
+                    .is_ok()
+            })
+        };
+        let agrees = |engine: Engine| gives_same_verdicts(&engine.into(), collector);
         ensure!(
-            engine.is_some() || is_harmless(),
+            engine.is_some() || preferring(&engines, admits).into_iter().all(agrees),
             "{doubt}, and the verdicts differ"
         );
-        let alike = rules()
-            .filter(|suggested| decide_alike(suggested, used))
-            .count();
-        let is_sound = alike >= if engine.is_some() { 1 } else { engines.len() };
-        if !is_sound
-            && !collector
-                .file
-                .warnings
-                .iter()
-                .any(|warning| warning.contains(" suggests "))
-        {
-            collector.file.warnings.push(doubt);
+        let alike = engines
+            .iter()
+            .filter(|&&engine| decide_alike(&engine.into(), used));
+        if alike.count() < if engine.is_some() { 1 } else { engines.len() } {
+            warning.get_or_insert(doubt);
         }
     }
+    collector.file.warnings.extend(warning);
     Ok(())
+}
+
+/// The `engines` that pass `test`, or all of them if none does.
+fn preferring(engines: &[Engine], test: impl Fn(&Engine) -> bool) -> Vec<Engine> {
+    let passed = Vec::from_iter(engines.iter().copied().filter(test));
+    if passed.is_empty() {
+        engines.into()
+    } else {
+        passed
+    }
 }
 
 /// Whether `used` gives the verdicts of `suggested` on any whole filters written for the latter.
@@ -108,40 +134,44 @@ pub fn decide_alike(suggested: &Rule, used: &Rule) -> bool {
         && [GroupTest::None, used.group_test()].contains(&suggested.group_test())
 }
 
-fn gives_same_verdicts(
-    suggested: &Rule,
-    Collector {
-        file,
-        default,
-        defaulted,
-        ..
-    }: &Collector,
-) -> bool {
-    let own = suggested.default_filter();
-    let mut kinds = HashSet::new();
+/// The filter and mode of `shape`, with the defaults of `suggested`. A value that equals our default may be one.
+fn as_meant(shape: &Shape, suggested: &Rule, collector: &Collector) -> Shape {
+    let (
+        own,
+        Collector {
+            default, defaulted, ..
+        },
+    ) = (suggested.default_filter(), collector);
+    let mut meant = Shape::new(shape.filter).with_mode(shape.mode);
+    if defaulted[0] > 0 && meant.filter.category == default.category {
+        meant.filter.category = own.category;
+    }
+    if defaulted[1] > 0 && meant.filter.mask == default.mask {
+        meant.filter.mask = own.mask;
+    }
+    meant
+}
+
+fn gives_same_verdicts(suggested: &Rule, collector: &Collector) -> bool {
+    let (file, mut kinds) = (&collector.file, HashSet::new());
     for shape in &file.shapes {
-        // Groups are many, and only their sign matters. A value that equals our default may be one.
+        // Groups are many, and only their sign matters.
         let mut used = Shape::new(shape.filter).with_mode(shape.mode);
         used.filter.group = used.filter.group.signum();
-        let mut meant = used;
-        if defaulted[0] > 0 && used.filter.category == default.category {
-            meant.filter.category = own.category;
-        }
-        if defaulted[1] > 0 && used.filter.mask == default.mask {
-            meant.filter.mask = own.mask;
-        }
-        // Values that the engine would refuse were not written for it.
-        if suggested.narrow(meant.filter).is_err() {
-            return true;
-        }
-        if kinds.insert((used, meant)) && kinds.len() > MAX_KINDS {
+        if kinds.insert((used, as_meant(&used, suggested, collector))) && kinds.len() > MAX_KINDS {
             return decide_alike(suggested, &file.rule);
         }
     }
-    let keeps = |rule, a, b| oracle::judge(rule, a, b, false).keep;
+    // Two shapes whose groups have one sign may be in the same group or not.
+    let verdicts = |rule, a: &Shape, mut b: Shape| {
+        [1, 2].map(|factor| {
+            b.filter.group *= factor;
+            oracle::judge(rule, a, &b, false).keep
+        })
+    };
     kinds.iter().all(|a| {
-        kinds
-            .iter()
-            .all(|b| keeps(&file.rule, &a.0, &b.0) == keeps(suggested, &a.1, &b.1))
+        let agree =
+            |b: &(Shape, Shape)| verdicts(&file.rule, &a.0, b.0) == verdicts(suggested, &a.1, b.1);
+        kinds.iter().all(agree)
     })
 }

@@ -8,18 +8,31 @@ use pairsieve::Engine;
 use super::collector::{Collector, Shapes};
 use super::engines;
 use super::spelling::{Field, Meaning};
+use crate::input::keys::{Key, MAX_KEYS};
 use crate::message::{listed, shown};
 
 /// The names met so far in one file.
 pub struct Fields {
     engine: Option<Engine>,
     meanings: BTreeMap<String, Meaning>,
+    keys: BTreeMap<String, Key>,
 }
 
 impl Fields {
     pub fn new(engine: Option<Engine>) -> Self {
-        let meanings = BTreeMap::new();
-        Self { engine, meanings }
+        Self {
+            engine,
+            meanings: BTreeMap::new(),
+            keys: BTreeMap::new(),
+        }
+    }
+
+    /// The column of ids under `name`, if it is one.
+    pub fn key(&mut self, name: &str) -> Option<&mut Key> {
+        if self.keys.len() < MAX_KEYS && !self.keys.contains_key(name) {
+            self.keys.insert(name.into(), Key::new(name)?);
+        }
+        self.keys.get_mut(name)
     }
 
     /// The field of each of the `names` that describe one shape, or `None` where it is not needed.
@@ -30,10 +43,16 @@ impl Fields {
                 .iter()
                 .map(|meaning| meaning.field_under(self.engine)),
         );
-        let first = |field| fields.iter().position(|&other| other == field);
+        let mut firsts = [None; Field::Layer as usize + 1];
+        for (column, field) in fields.iter().enumerate().rev() {
+            field
+                .iter()
+                .for_each(|&field| firsts[field as usize] = Some(column));
+        }
+        let first = |field: Field| firsts[field as usize];
         for (column, (name, meaning)) in names.iter().zip(meanings).enumerate() {
             if let Some(earlier) = fields[column]
-                .and_then(|field| first(Some(field)))
+                .and_then(first)
                 .filter(|&first| first < column)
             {
                 bail!(
@@ -42,7 +61,7 @@ impl Fields {
                     shown(name)
                 );
             }
-            let mask = || first(Some(Field::Mask)).map(|column| names[column].to_lowercase());
+            let mask = || first(Field::Mask).map(|column| names[column].to_lowercase());
             let suggestion = match meaning {
                 // This is Chipmunk's own name. Away from Chipmunk's `mask`, it is a slip.
                 Meaning::Exact(spelling) if spelling.name == "categories" => match mask() {
@@ -52,9 +71,7 @@ impl Fields {
                     _ => "category",
                 },
                 Meaning::Typo(spelling) => spelling.name,
-                Meaning::Resembles(spelling) if first(Some(spelling.field)).is_none() => {
-                    spelling.name
-                }
+                Meaning::Resembles(spelling) if first(spelling.field).is_none() => spelling.name,
                 _ => continue,
             };
             bail!(
@@ -101,6 +118,7 @@ impl Fields {
                 .warnings
                 .push(format!("ignored fields: {ignored}"));
         }
+        collector.file.keys.extend(self.keys.into_values());
         collector.finish()
     }
 }

@@ -42,9 +42,15 @@ pub fn find(head: &[Line]) -> Result<Header> {
 
     let candidates =
         top().flat_map(|(number, line)| Separator::ALL.map(|by| candidate(*number, line, by)));
-    let best = candidates
-        .flatten()
-        .reduce(|best, next| if next.0 > best.0 { next } else { best });
+    let best = candidates.flatten().reduce(|best, next| {
+        // Of two comments, the header is the one nearer to the rows.
+        let is_nearer = next.0.0 == Likeness::Commented && next.1.line > best.1.line;
+        if next.0 > best.0 || is_nearer && next.0 == best.0 {
+            next
+        } else {
+            best
+        }
+    });
     let last = best.as_ref().map_or(end, |(_, header)| header.line);
     let starts_json = |line: &str| line.trim() == "[" || line.starts_with("[{");
     if let Some((number, _)) = top().find(|(number, line)| *number <= last && starts_json(line)) {

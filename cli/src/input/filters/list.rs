@@ -36,7 +36,7 @@ pub const PRINTED_LAYERS: Format = Format {
     },
 };
 
-/// Reads an array, or an object of named shapes as PhysicsEditor exports it for Matter.js.
+/// Reads an array, or an object of named shapes.
 pub fn read(
     document: &Document,
     root: Json,
@@ -89,6 +89,8 @@ fn add_shape(
     for (field, (name, value)) in fields.assign(&names)?.into_iter().zip(&members) {
         if let Some(field) = field {
             values.push((field, name, value.text().with_context(|| name.to_string())?));
+        } else if let Some(key) = fields.key(name) {
+            key.set(collector.next_index(), &value.text().unwrap_or_default());
         }
     }
     let cells = values

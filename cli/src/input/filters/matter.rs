@@ -7,7 +7,7 @@ use super::Format;
 use super::collector::Collector;
 use crate::input::json::{Document, Json};
 
-const KEYS: [&str; 3] = ["category", "mask", "group"];
+pub const KEYS: [&str; 3] = ["category", "mask", "group"];
 
 pub const FORMAT: Format = Format {
     name: "a saved scene",

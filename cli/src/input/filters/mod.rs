@@ -35,11 +35,12 @@ struct Format {
     read: fn(&Document, Json, &mut Collector) -> Result<()>,
 }
 
-const FORMATS: [Format; 5] = [
+const FORMATS: [Format; 6] = [
     matter::FORMAT,
     planck::FORMAT,
     rube::FORMAT,
     physics_editor::FORMAT,
+    physics_editor::FOR_MATTER,
     list::PRINTED_LAYERS,
 ];
 

@@ -1,6 +1,6 @@
 //! Finds where the pairs of a text begin, and which columns hold them.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::input::lines::{self, Line};
 use crate::input::row::{self, Separator};
@@ -167,28 +167,13 @@ pub fn named_columns(names: &[String]) -> Option<[usize; 2]> {
     matches.next().filter(|_| matches.next().is_none())
 }
 
-/// The columns that the user `wanted`, each by its name or by its number from 1.
+/// The two columns that the user `wanted`, if any.
 pub fn chosen(names: &[String], wanted: &[String]) -> Result<Option<[usize; 2]>> {
-    let find = |wanted: &String| {
-        let by_name =
-            |is_alike: fn(&str, &str) -> bool| names.iter().position(|name| is_alike(name, wanted));
-        let by_number = || (1..=names.len()).position(|number| wanted.parse() == Ok(number));
-        let found = by_number()
-            .or(by_name(str::eq))
-            .or(by_name(str::eq_ignore_ascii_case));
-        let (count, names) = (names.len(), shown(names.join(" ").trim()));
-        found.with_context(|| {
-            format!(
-                "--columns: {} is none of the names {names}, nor 1 to {count}",
-                shown(wanted)
-            )
-        })
-    };
-    match wanted.iter().map(find).collect::<Result<Vec<_>>>()?[..] {
-        [] => Ok(None),
-        [first, second] if first != second => Ok(Some([first, second])),
-        _ => bail!("--columns needs two different columns"),
-    }
+    ensure!(
+        matches!(wanted.len(), 0 | 2),
+        "--columns needs two different columns"
+    );
+    Ok(row::chosen(names, wanted)?.try_into().ok())
 }
 
 /// The layout of a text whose first row is `cells`, on line `number`, under a header of other names or none.

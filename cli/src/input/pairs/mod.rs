@@ -27,6 +27,8 @@ pub struct Options<'a> {
     pub base: u32,
     /// The names or numbers of the columns that hold the pair, if the user chose them.
     pub columns: &'a [String],
+    /// The file's name, which may say how an array of shape (2, 2) is laid out.
+    pub name: &'a str,
 }
 
 /// What a file has shown of itself.
@@ -85,7 +87,7 @@ pub(super) fn read_with(
         take: Some(&mut *take),
     };
     let outcome = if source.starts_with(MAGIC)? {
-        npy::read(source, sink.columns, sink)
+        npy::read(source, npy::is_edge_index(options.name), sink.columns, sink)
     } else if source.starts_with(b"PK")? && source.starts_with(b"PK\x03\x04")? {
         npz::read(source, sink)
     } else {

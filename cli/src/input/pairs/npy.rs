@@ -5,17 +5,33 @@ use std::io::{Read, Seek, SeekFrom};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Sink, header};
-use crate::input::Source;
+use crate::input::{Source, bare};
 use crate::npy::{self, Elements, Integer};
 
 /// The elements that are converted at a time, few enough to stay in the cache.
 const PIECE: usize = 1 << 15;
 
-pub fn read(mut source: Source, wanted: &[String], sink: &mut Sink) -> Result<()> {
+/// Whether `name` is like PyTorch Geometric's `edge_index`, which has shape (2, N).
+pub fn is_edge_index(name: &str) -> bool {
+    let name = bare(name);
+    name.contains("edge")
+        && ["index", "indices", "idx"]
+            .iter()
+            .any(|word| name.contains(word))
+}
+
+/// An array of shape (2, 2) holds a pair in each row, or in each column if it `is_transposed`.
+pub fn read(
+    mut source: Source,
+    is_transposed: bool,
+    wanted: &[String],
+    sink: &mut Sink,
+) -> Result<()> {
     let header = npy::read_header(&mut source)?;
     let (integer, shape) = (Integer::of(&header)?, npy::tuple(header.shape()));
     let is_by_column = header.order() == npyz::Order::Fortran;
     let (total, width, are_apart) = match *header.shape() {
+        [2, 2] if is_transposed && wanted.is_empty() => (2, 2, !is_by_column),
         [total, 2] => (total, 2, is_by_column),
         [2, total] if wanted.is_empty() => (total, 2, !is_by_column),
         [total, width @ 3..=1024] if !wanted.is_empty() => (total, width as usize, is_by_column),

@@ -33,11 +33,11 @@ pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
     if has("format") && has("shape") && sink.columns.is_empty() {
         return read_sparse(archives, has("coords"), sink);
     }
-    let usual = USUAL_NAMES.into_iter().find(|name| has(name));
-    let (name, columns) = match (&names[..], sink.columns, usual) {
+    let usual = Vec::from_iter(USUAL_NAMES.into_iter().filter(|name| has(name)));
+    let (name, columns) = match (&names[..], sink.columns, &usual[..]) {
         (_, [name], _) => (&**name, &[][..]),
         ([name], columns, _) => (&**name, columns),
-        (_, [], Some(name)) => (name, &[][..]),
+        (_, [], &[name]) => (name, &[][..]),
         _ => {
             let unclear = || {
                 format!(
@@ -63,8 +63,26 @@ fn read_one(
     columns: &[String],
     sink: &mut Sink,
 ) -> Result<()> {
-    let array = Source::stream(member(archive, name)?);
-    super::npy::read(array, columns, sink).with_context(|| format!("array {}", shown(name)))
+    let mut read = || {
+        // SciPy's `coords` has a row for each axis.
+        let is_transposed = name == "coords" || super::npy::is_edge_index(name);
+        let is_square = npy::read_header(&mut member(archive, name)?)?.shape() == [2, 2];
+        ensure!(
+            !is_square || is_transposed || !columns.is_empty() || holds_rows(name),
+            "its shape is (2, 2), so its rows or its columns could be the pairs; call it `pairs` for rows, or `edge_index` for columns"
+        );
+        let array = Source::stream(member(archive, name)?);
+        super::npy::read(array, is_transposed, columns, sink)
+    };
+    read().with_context(|| format!("array {}", shown(name)))
+}
+
+/// Graph libraries keep an array with a name such as `neighbor_index` as (2, N), and others as (N, 2).
+fn holds_rows(name: &str) -> bool {
+    let name = name.to_lowercase();
+    !["index", "indices", "idx", "ij", "coo", "adj"]
+        .iter()
+        .any(|word| name.contains(word))
 }
 
 fn read_two([first, second]: &mut Archives, [a, b]: [&str; 2], sink: &mut Sink) -> Result<()> {
@@ -138,7 +156,7 @@ fn member<'a>(
 ) -> Result<impl Read + use<'a>> {
     let file = archive.by_name(&format!("{name}.npy"));
     Ok(BufReader::new(
-        file.with_context(|| format!("array {}", shown(name)))?,
+        file.with_context(|| format!("cannot open {}", shown(name)))?,
     ))
 }
 

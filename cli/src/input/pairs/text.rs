@@ -31,10 +31,15 @@ pub fn read_rows(
             read_plain_lines(lines, layout.separator, sink);
             sink.flush_if_full()?;
         }
-        if let Some(stop) = stop
-            && lines.peek()?.trim_ascii_start().starts_with(stop)
-        {
-            return Ok(());
+        if let Some(stop) = stop {
+            // Only this line's indent: a run of blank lines would be scanned again for each.
+            let start = lines
+                .peek()?
+                .iter()
+                .skip_while(|byte| b" \t".contains(byte));
+            if start.take(stop.len()).eq(stop) {
+                return Ok(());
+            }
         }
         let Some(line) = row.read(lines)? else {
             return Ok(());

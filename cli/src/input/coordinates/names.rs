@@ -1,0 +1,184 @@
+//! Which columns hold the coordinates. Names must leave no doubt; otherwise the user chooses.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail, ensure};
+
+use super::Kind;
+use crate::input::keys::Key;
+use crate::input::{bare, number};
+use crate::message::shown;
+
+/// What may stand before or after an axis. Single letters also name momenta and velocities.
+const POINTS: [&str; 10] = [
+    "", "pos", "position", "coord", "point", "points", "p", "r", "u", "c",
+];
+
+/// The same for the lower and the upper bound of a box.
+const BOXES: [[&str; 2]; 8] = [
+    ["min", "max"],
+    ["mins", "maxs"],
+    ["lower", "upper"],
+    ["lowerbound", "upperbound"],
+    ["lo", "hi"],
+    ["low", "high"],
+    ["0", "1"],
+    ["1", "2"],
+];
+
+/// Names that show a line to be a header, though they are no Cartesian coordinates.
+const OTHERS: &str = "left right top bottom width height w h lat lon latitude longitude theta phi";
+
+/// Names of numbers that are known to be no position.
+const PROPERTIES: &str = "r radius radii diameter size area mass weight density q charge type \
+    element species class color colour mol molecule body world group category mask layer static \
+    time step frame temperature pressure energy speed angle vx vy vz fx fy fz ix iy iz";
+
+const UNITS: &str = "km m cm mm um µm nm å ang angstrom px";
+
+fn is_among(words: &str, name: &str) -> bool {
+    words.split(' ').any(|word| word == name)
+}
+
+/// A name and its unit, both bare, as in `x [nm]` or `x_nm`.
+fn parts(name: &str) -> (String, String) {
+    let name = name.trim_start_matches(['(', '[']);
+    let suffix = || name.rsplit_once(['_', '/', ' ']);
+    let suffix = || suffix().filter(|(_, unit)| is_among(UNITS, &bare(unit)));
+    let (name, unit) = name
+        .split_once(['(', '['])
+        .or_else(suffix)
+        .unwrap_or((name, ""));
+    (bare(name), bare(unit))
+}
+
+/// The axis that a bare `name` gives with `mark`. After a word it may be a number, as in `Points:0`.
+fn axis(name: &str, mark: &str) -> Option<usize> {
+    let axis = name.strip_prefix(mark).or(name.strip_suffix(mark))?;
+    let among = |axes: [&str; 3]| axes.iter().position(|known| *known == axis);
+    among(["x", "y", "z"]).or(among(["0", "1", "2"]).filter(|_| mark.len() > 2))
+}
+
+pub fn is_spatial(name: &str) -> bool {
+    let (name, mut marks) = (parts(name).0, POINTS.iter().chain(BOXES.as_flattened()));
+    marks.any(|mark| axis(&name, mark).is_some()) || is_among(OTHERS, &name)
+}
+
+/// Whether `name` is that of a fraction of the cell, as LAMMPS's `xs` and `xsu` are.
+pub fn is_fraction(name: &str) -> bool {
+    let (stem, whole) = (parts(name).0, bare(name));
+    ["s", "su"].iter().any(|mark| axis(&stem, mark).is_some())
+        || ["frac", "scaled"].iter().any(|word| whole.contains(word))
+}
+
+/// The bare names that are the x or the y of any vector, such as `vx` beside `vy`.
+fn planar(names: &[String]) -> HashSet<String> {
+    let all = HashSet::<String>::from_iter(names.iter().map(|name| parts(name).0));
+    let twins = all.iter().flat_map(|x| {
+        let first = x.strip_prefix('x').map(|rest| format!("y{rest}"));
+        let last = x.strip_suffix('x').map(|rest| format!("{rest}y"));
+        let y = first.into_iter().chain(last).find(|y| all.contains(y));
+        y.map(|y| [x.clone(), y])
+    });
+    twins.flatten().collect()
+}
+
+/// Whether `names` are meant for coordinates, be they understood or not.
+pub fn are_spatial(names: &[String]) -> bool {
+    names.iter().filter(|name| is_spatial(name)).count() >= 2 || !planar(names).is_empty()
+}
+
+/// The columns of each corner's axes, under `names` and above the cells of `first_row`.
+pub fn columns(names: &[String], first_row: &[String], kind: Kind) -> Result<Vec<usize>> {
+    let stems = Vec::from_iter(names.iter().map(|name| parts(name).0));
+    let sets = match kind {
+        Kind::Points => POINTS.chunks(1),
+        Kind::Boxes => BOXES.as_flattened().chunks(2),
+    };
+    // Plain positions come first, then LAMMPS's unwrapped ones, then those that a letter marks.
+    let ranked = sets.filter_map(|marks| {
+        let columns = complete(&stems, marks)?;
+        let is_letter = matches!(marks, [mark] if mark.len() == 1);
+        let rank = u8::from(is_letter) + u8::from(is_letter && stems[columns[0]] != "xu");
+        Some((rank, columns))
+    });
+    let mut ranked = Vec::from_iter(ranked);
+    ranked.sort();
+    let (rank, columns) = match &ranked[..] {
+        [best] => best,
+        [best, next, ..] if best.0 < next.0 => best,
+        _ => {
+            expect_lengths(names)?;
+            bail!(
+                "the names {} are unclear; {}",
+                shown(&names.join(",")),
+                kind.advice()
+            )
+        }
+    };
+    let chosen = Vec::from_iter(columns.iter().map(|&column| names[column].clone()));
+    expect_lengths(&chosen)?;
+    let units = chosen.iter().map(|name| parts(name).1);
+    ensure!(
+        HashSet::<String>::from_iter(units.filter(|unit| !unit.is_empty())).len() <= 1,
+        "{} differ in their units; convert them to one",
+        shown(&chosen.join(","))
+    );
+
+    let could_be_position = |&column: &usize| {
+        let (stem, cell) = (
+            &stems[column],
+            first_row.get(column).map_or("", String::as_str),
+        );
+        let is_known = match &**stem {
+            "" => column == 0 || cell.is_empty(),
+            _ => is_among(PROPERTIES, stem) || stem.ends_with("id") || Key::new(stem).is_some(),
+        };
+        !is_known
+            && !columns.contains(&column)
+            && (cell.is_empty() || number::real(cell, true).is_ok())
+    };
+    let mut unknown = Vec::from_iter((0..names.len()).filter(could_be_position));
+    if *rank == 2 && unknown.len() >= 2 {
+        bail!(
+            "{} may be no positions, as other columns could be; {}",
+            shown(&chosen.join(",")),
+            kind.advice()
+        );
+    }
+    let planar = planar(names);
+    unknown.retain(|&column| !planar.contains(&stems[column]));
+    if columns.len() == 2 * kind as usize && unknown.len() >= kind as usize {
+        let (column, name) = (unknown[0] + 1, shown(&names[unknown[0]]));
+        bail!(
+            "column {column}, {name}, could be a third axis; {}",
+            kind.advice()
+        );
+    }
+    Ok(columns.clone())
+}
+
+/// Refuses fractions of the cell. They are not scaled, as `xs` may also be the plural of `x`.
+pub fn expect_lengths(names: &[String]) -> Result<()> {
+    match names.iter().find(|name| is_fraction(name)) {
+        Some(name) => bail!(
+            "{} is a fraction of the cell; multiply by the cell and head the columns `x,y,z`, or give --columns by number if they are lengths",
+            shown(name)
+        ),
+        None => Ok(()),
+    }
+}
+
+/// The columns of each mark's axes, if `stems` give them all, and each once.
+fn complete(stems: &[String], marks: &[&str]) -> Option<Vec<usize>> {
+    let named = |(corner, mark)| {
+        let stems = stems.iter().enumerate();
+        stems.filter_map(move |(column, stem)| Some(((corner, axis(stem, mark)?), column)))
+    };
+    let mut found = Vec::from_iter(marks.iter().copied().enumerate().flat_map(named));
+    found.sort();
+    let axes = (found.len() / marks.len()).max(2);
+    let wanted = (0..marks.len()).flat_map(|corner| (0..axes).map(move |axis| (corner, axis)));
+    let (places, columns): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    wanted.eq(places).then_some(columns)
+}

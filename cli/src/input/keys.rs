@@ -1,0 +1,221 @@
+//! Columns of ids and names. A shape's index is its row, so these only serve to notice files that disagree.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+
+use super::{bare, number, row};
+use crate::message::shown;
+
+/// What several shapes share. Its ids and names say nothing about the order of the rows.
+const SHARED: &str = "body link parent world env group layer type class category species atomic \
+    material mesh model mol molecule res residue chain cluster cell frame";
+
+/// The most keys of a file that are kept, as each is compared with each of another file.
+pub const MAX_KEYS: usize = 16;
+
+/// Whole headings of a column of ids.
+const IDS: [&str; 9] = [
+    "i", "n", "no", "nr", "key", "atom", "particle", "shape", "node",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// What pandas or a spreadsheet adds, which counts only in a file without ids.
+    RowNumber,
+    Id,
+    Name,
+}
+
+/// One column that tells shapes apart.
+#[derive(Clone)]
+pub struct Key {
+    heading: String,
+    role: Role,
+    /// A line for each row, with numbers in decimal and text in lower case.
+    values: String,
+    len: usize,
+    has_text: bool,
+    last: Option<i128>,
+    /// The first row whose number is not above the one before.
+    first_fall: Option<usize>,
+}
+
+/// The keys of a file, and how a message names one of its rows.
+pub type Keyed<'a> = (&'a [Key], &'a dyn Fn(usize) -> String);
+
+impl Key {
+    /// An empty column, if `heading` is that of ids or names.
+    pub fn new(heading: &str) -> Option<Self> {
+        let name = bare(heading);
+        let ends_in = |endings: &[&str]| {
+            let mut stems = endings.iter().filter_map(|end| name.strip_suffix(end));
+            stems.any(|stem| !SHARED.split(' ').any(|shared| stem.ends_with(shared)))
+        };
+        let role = if name != "id" && row::heads_row_numbers(heading) {
+            Role::RowNumber
+        } else if ends_in(&["name", "label"]) {
+            Role::Name
+        } else if IDS.contains(&&*name)
+            || ends_in(&["id", "ids", "idx", "index", "tag", "serial", "number"])
+        {
+            Role::Id
+        } else {
+            return None;
+        };
+        Some(Self {
+            heading: heading.into(),
+            role,
+            values: String::new(),
+            len: 0,
+            has_text: false,
+            last: None,
+            first_fall: None,
+        })
+    }
+
+    pub fn of_names(names: &[String]) -> Option<Self> {
+        let mut key = Self::new("name").filter(|_| !names.is_empty())?;
+        (names.iter().enumerate()).for_each(|(row, name)| key.set(row, name.trim()));
+        Some(key)
+    }
+
+    /// Gives `row` its value. Rows come in order, and those passed over have none.
+    pub fn set(&mut self, row: usize, cell: &str) {
+        if cell.is_empty() || row < self.len {
+            return;
+        }
+        (self.values).extend(std::iter::repeat_n('\n', row - self.len));
+        self.len = row + 1;
+        match number::is_meant(cell).then(|| number::whole(cell)) {
+            Some(Ok(id)) => {
+                if self.last.replace(id) >= Some(id) {
+                    self.first_fall.get_or_insert(row);
+                }
+                self.values.push_str(itoa::Buffer::new().format(id));
+            }
+            _ => {
+                self.has_text = true;
+                self.values += &cell.to_lowercase().replace('\n', " ");
+            }
+        }
+        self.values.push('\n');
+    }
+
+    /// Refuses `indices` that count the rows from `base`, if they could as well be these ids.
+    ///
+    /// `base_option` is what makes them count from 1, unless the user has chosen the base.
+    pub fn expect_rows(&self, indices: &[u32], base: u32, base_option: Option<&str>) -> Result<()> {
+        let is_from_1 = self.counts_from(1);
+        if self.counts_from(0) || is_from_1 && (base == 1 || base_option.is_none()) {
+            return Ok(());
+        } else if self.has_text || !self.is_distinct() {
+            return Ok(());
+        }
+        let ids = Vec::from_iter(self.values.lines().map(|id| id.parse::<u64>().ok()));
+        let known = HashSet::<u64>::from_iter(ids.iter().flatten().copied());
+        let written = |index: &u32| u64::from(*index) + u64::from(base);
+        let is_moved = |index: &u32| ids.get(*index as usize) != Some(&Some(written(index)));
+        let could_be_ids = indices.iter().all(|index| known.contains(&written(index)))
+            && indices.iter().any(is_moved);
+        let is_shuffled = self.first_fall.is_some()
+            && ids
+                .iter()
+                .all(|id| id.is_some_and(|id| id <= self.len as u64));
+        if could_be_ids || is_shuffled {
+            let advice = match base_option {
+                Some(option) if is_from_1 => format!("add {option}"),
+                _ => "sort the rows and number them without gaps".into(),
+            };
+            bail!(
+                "a number could mean a row of the filters or a value of their {}; for the values, {advice}; for the rows, remove that column",
+                self.title()
+            );
+        }
+        Ok(())
+    }
+
+    fn title(&self) -> String {
+        match &*self.heading {
+            "" => "first column".into(),
+            heading => shown(heading),
+        }
+    }
+
+    fn rises(&self) -> bool {
+        !self.has_text && self.first_fall.is_none()
+    }
+
+    fn counts_from(&self, first: usize) -> bool {
+        let mut ids = self.values.lines().zip(first..);
+        ids.all(|(id, count)| id.parse() == Ok(count))
+    }
+
+    fn is_distinct(&self) -> bool {
+        let mut seen = HashSet::new();
+        let mut values = self.values.lines().filter(|value| !value.is_empty());
+        self.rises() || values.all(|value| seen.insert(value))
+    }
+
+    /// The first row that `other` shows to be of another shape, with its value in each.
+    fn first_conflict<'a>(&'a self, other: &'a Self) -> Option<(usize, (&'a str, &'a str))> {
+        let rows = self.values.lines().zip(other.values.lines()).enumerate();
+        let mut unlike = rows.filter(|(_, (a, b))| a != b && !a.is_empty() && !b.is_empty());
+        if self.rises() && other.rises() {
+            // Two numberings of one order, unless both claim to be the same ids.
+            let counts = |key: &Self| key.counts_from(0) || key.counts_from(1);
+            let are_same_ids = self.role == Role::Id && bare(&self.heading) == bare(&other.heading);
+            return unlike
+                .find(|_| are_same_ids)
+                .filter(|_| !(counts(self) && counts(other)));
+        }
+        // Numbers that repeat are classes, which match ids only by chance.
+        let is_class = |key: &Self| !key.has_text && !key.is_distinct();
+        if self.role != other.role && (is_class(self) || is_class(other)) {
+            return None;
+        }
+        let known = HashSet::<&str>::from_iter(other.values.lines());
+        unlike.find(|(_, (value, _))| known.contains(value))
+    }
+}
+
+/// Fails if the keys show, or leave in doubt, that coordinates are in another order than the filters.
+pub fn expect_same_order(coordinates: Keyed, filters: Keyed) -> Result<()> {
+    let [own, others] = [coordinates.0, filters.0].map(|keys| {
+        let has_ids = keys.iter().any(|key| key.role == Role::Id && key.len > 0);
+        let counts = |key: &&Key| key.len > 0 && !(has_ids && key.role == Role::RowNumber);
+        Vec::from_iter(keys.iter().filter(counts))
+    });
+    let pairs = || own.iter().flat_map(|a| others.iter().map(move |b| (a, b)));
+    // Numbers that rise prove nothing, as each file may only count its own rows.
+    if pairs().any(|(a, b)| a.values == b.values && !a.rises() && a.is_distinct()) {
+        return Ok(());
+    }
+    for (key, other) in pairs() {
+        if let Some((row, (value, expected))) = key.first_conflict(other) {
+            bail!(
+                "{}: the {} is {}, but the filters' {} is {}; sort the rows of both files alike",
+                coordinates.1(row),
+                key.title(),
+                shown(value),
+                other.title(),
+                shown(expected)
+            );
+        }
+    }
+    for (keys, place) in [(own, coordinates.1), (others, filters.1)] {
+        for key in keys.iter().filter(|key| key.role != Role::Name) {
+            if let Some(row) = key
+                .first_fall
+                .filter(|_| !key.has_text && key.is_distinct())
+            {
+                bail!(
+                    "{}: the {} does not rise, and the other file has no such ids; sort the rows, or remove that column if they are in order",
+                    place(row),
+                    key.title()
+                );
+            }
+        }
+    }
+    Ok(())
+}
