@@ -15,9 +15,7 @@ const SHARED: &str = "body link parent world env group layer type class category
 pub const MAX_KEYS: usize = 16;
 
 /// Whole headings of a column of ids.
-const IDS: [&str; 9] = [
-    "i", "n", "no", "nr", "key", "atom", "particle", "shape", "node",
-];
+const IDS: &str = "i n no nr key atom particle bead grain point box object shape geom node";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -56,7 +54,7 @@ impl Key {
             Role::RowNumber
         } else if ends_in(&["name", "label"]) {
             Role::Name
-        } else if IDS.contains(&&*name)
+        } else if IDS.split(' ').any(|id| id == name)
             || ends_in(&["id", "ids", "idx", "index", "tag", "serial", "number"])
         {
             Role::Id
@@ -107,9 +105,8 @@ impl Key {
     /// `base_option` is what makes them count from 1, unless the user has chosen the base.
     pub fn expect_rows(&self, indices: &[u32], base: u32, base_option: Option<&str>) -> Result<()> {
         let is_from_1 = self.counts_from(1);
-        if self.counts_from(0) || is_from_1 && (base == 1 || base_option.is_none()) {
-            return Ok(());
-        } else if self.has_text || !self.is_distinct() {
+        let is_count = self.counts_from(0) || is_from_1 && (base == 1 || base_option.is_none());
+        if is_count || self.has_text || !self.is_distinct() {
             return Ok(());
         }
         let ids = Vec::from_iter(self.values.lines().map(|id| id.parse::<u64>().ok()));

@@ -152,6 +152,7 @@ fn doubtful_names_ask_for_the_columns() {
             "A,B,C,D,0,1",
             "1,2,near,3,4,far",
         ),
+        ("# xmin xmax ymin ymax, sorted by id", "A C B D", "1,3,2,4"),
         ("left,right,top,bottom", "A,C,B,D", "left,top,right,bottom"),
         (
             "# each row has xmin xmax ymin ymax of a tile",

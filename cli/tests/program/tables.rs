@@ -137,7 +137,7 @@ fn an_empty_row_among_shapes_with_defaults_is_refused() {
 
 #[test]
 fn of_two_commented_headers_the_nearer_counts() {
-    reads_like_the_clean_file(format!("# mask,category,group\n# {FILTERS}"));
+    reads_like_the_clean_file(format!("# group,mask,category\n# {FILTERS}"));
 }
 
 #[test]

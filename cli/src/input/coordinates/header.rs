@@ -9,10 +9,10 @@ use crate::input::{bare, number};
 use crate::message::shown;
 
 /// Words that make a comment a sentence, even if it has one for each column.
-const PROSE: [&str; 6] = ["and", "are", "of", "only", "plane", "the"];
+const PROSE: [&str; 7] = ["and", "are", "by", "of", "only", "plane", "the"];
 
-/// Words that show a comment's axes to be about something other than the columns.
-const ASIDES: [&str; 6] = ["along", "by", "ordered", "periodic", "sort", "sorted"];
+/// Words that show the axes after them to be about something other than the columns.
+const ASIDES: [&str; 5] = ["along", "ordered", "periodic", "sort", "sorted"];
 
 /// What a label before the names speaks of, as in `columns: x y z`.
 const LABELS: [&str; 5] = ["bounds", "cols", "column", "columns", "fields"];
@@ -198,10 +198,12 @@ fn listed_names(line: &str, first: &[String], kind: Kind) -> Option<Vec<String>>
 
 /// Refuses a comment that is no header, but lists names that contradict the usual columns.
 fn expect_no_other_order((number, line): &Line, first: &[String], kind: Kind) -> Result<()> {
-    if has_word(line, &ASIDES) {
+    let (label, text) = line.rsplit_once(": ").unwrap_or(("", line));
+    if kind == Kind::Points && has_word(label, &ASIDES) {
         return Ok(());
     }
-    let mut words = words(line.rsplit(": ").next().unwrap_or(line));
+    let is_no_aside = |word: &String| !has_word(word, &ASIDES);
+    let mut words = Vec::from_iter(words(text).into_iter().take_while(is_no_aside));
     // Sentences often mention axes, but seldom every bound of a box.
     if kind == Kind::Boxes || has_word(line, &LABELS) {
         words.retain(|word| names::is_spatial(word) || names::is_fraction(word));
