@@ -24,14 +24,14 @@ CASES = {
 def run(command: str) -> tuple[float, float, float]:
     """The run's seconds, and for one list the milliseconds of all the work and of the finder alone."""
     is_ours = command.startswith("fix")
-    times = "$(f_sieve[1]) $(f_sieve[2])" if is_ours else "0 0"
+    finder = "$(f_sieve[2])" if is_ours else "0"
     script = f"""include {Path(__file__).resolve().parents[1] / "bindings/lammps/in.chains"}
         {command}
-        thermo_style custom step {"f_sieve[1] f_sieve[2]" if is_ours else ""}
+        thermo_style custom step {"f_sieve[2]" if is_ours else ""}
         run 20
-        print "fix: {times}"
+        print "finder: {finder}"
         run {STEPS}
-        print "fix: {times}"
+        print "finder: {finder}"
     """
     arguments = [sys.argv[1], "-var", "cells", "8", "-log", "none"]
     log = subprocess.run(arguments, input=script, capture_output=True, text=True, check=True).stdout
@@ -40,10 +40,9 @@ def run(command: str) -> tuple[float, float, float]:
         return float(re.findall(pattern, log)[-1])
 
     builds = last(r"list builds = (\d+)")
-    # The fix's times include the list that sets the run up.
-    before, after = re.findall(r"^fix: (\S+) (\S+)", log, re.MULTILINE)
-    fix, finder = ((float(end) - float(start)) / (builds + 1) for start, end in zip(before, after, strict=True))
-    return last(r"Loop time of (\S+)"), 1e3 * (last(r"Neigh +\| (\S+)") / builds + fix), 1e3 * finder
+    # The finder's time includes the list that sets the run up. LAMMPS's own counts the fix, but not that list.
+    before, after = map(float, re.findall(r"^finder: (\S+)", log, re.MULTILINE))
+    return last(r"Loop time of (\S+)"), 1e3 * last(r"Neigh +\| (\S+)") / builds, 1e3 * (after - before) / (builds + 1)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Tests the fix as a plug-in in conda-forge's LAMMPS. Debian's, which .ci/run tests, cannot load one.
+# Tests the fix as a plug-in in conda-forge's LAMMPS. Debian's, which .ci/run tests, cannot load one,
+# and lacks the PHONON and OPENMP packages.
 set -euo pipefail
 source .ci/lib.sh
 source .ci/examples.sh

@@ -23,7 +23,7 @@ int AtomFilters::parse(int count, char **words) {
         return 1 + values;
     };
     if (keyword == "molecule/intra" || keyword == "molecule/inter") {
-        add(keyword == "molecule/intra" ? body : world, "mol");
+        add(keyword == "molecule/intra" ? body : world, "mol", true);
         return 1;
     }
     if (keyword == "type") {
@@ -40,16 +40,16 @@ int AtomFilters::parse(int count, char **words) {
     const auto field = std::find(field_names, field_names + fields, keyword) - field_names;
     if (field == fields) return 0;
     const int used = expect(1);
-    add(static_cast<Field>(field), words[1]);
+    add(static_cast<Field>(field), words[1], false);
     return used;
 }
 
-void AtomFilters::add(Field field, const std::string &source) {
+void AtomFilters::add(Field field, const std::string &source, bool has_id_0) {
     if (source != "mol" && source != "type" && source.rfind("i_", 0) != 0)
         error->all(FLERR, "Fix pairsieve takes " + field_names[field] + " from mol, type or i_NAME, not " + source);
     for (const Column &column : columns_)
         if (column.field == field) error->all(FLERR, "Fix pairsieve is given " + field_names[field] + " twice");
-    columns_.push_back({field, source});
+    columns_.push_back({field, source, has_id_0});
 }
 
 void AtomFilters::check() {
@@ -69,24 +69,33 @@ void AtomFilters::check() {
 }
 
 std::int64_t AtomFilters::value(const Column &column, int index) const {
-    if (!(atom->mask[index] & group_bit_)) return column.field == body || column.field == world ? -1 : 0;
-    if (column.property >= 0) return atom->ivector[column.property][index];
-    return column.source[0] == 'm' ? atom->molecule[index] : atom->type[index];
+    // To the rule, -1 is no body and every world.
+    const bool is_id = column.field == body || column.field == world;
+    if (!(atom->mask[index] & group_bit_)) return is_id ? -1 : 0;
+    const std::int64_t stored = column.property >= 0      ? atom->ivector[column.property][index]
+                                : column.source[0] == 'm' ? atom->molecule[index]
+                                                          : atom->type[index];
+    if (column.has_id_0) return stored < 0 ? stored - 1 : stored;
+    // 0 is what an atom has until the input sets it.
+    return is_id && stored == 0 ? -1 : stored;
 }
 
 FilterTable AtomFilters::table() {
+    // A property may have gone or moved since the run was set up.
+    check();
     const int count = atom->nlocal + atom->nghost;
     std::vector<std::int64_t> values[fields];
     auto builder = FilterTable::builder();
 
     // LAMMPS sends only doubles, and a property reaches ghosts only if its own fix was told so.
-    std::vector<double> sent(count);
-    std::vector<double *> rows(count);
-    for (int i = 0; i < count; i++) rows[i] = &sent[i];
+    // It sends by its last exchange, which may have had more atoms than there are now.
+    std::vector<double> sent(atom->nmax);
+    std::vector<double *> rows(atom->nmax);
+    for (int i = 0; i < atom->nmax; i++) rows[i] = &sent[i];
     for (const Column &column : columns_) {
         for (int i = 0; i < atom->nlocal; i++) sent[i] = static_cast<double>(value(column, i));
         comm->forward_comm_array(1, rows.data());
-        values[column.field].assign(sent.begin(), sent.end());
+        values[column.field].assign(sent.begin(), sent.begin() + count);
         using Builder = FilterTable::Builder;
         constexpr decltype(&Builder::masks) setters[] = {&Builder::categories, &Builder::masks,  &Builder::groups,
                                                          &Builder::bodies,     &Builder::worlds, &Builder::statics};

@@ -18,8 +18,10 @@ public:
     // Takes the keyword at `words[0]`, and returns how many of the `count` words it used: 0 if it is unknown.
     int parse(int count, char **words);
 
-    // Checks the keywords against each other and against the atoms. Call it before each run.
+    // Checks the keywords against each other and against the atoms.
     void check();
+
+    bool has_rule() const { return !columns_.empty() || !types_interact_.empty(); }
 
     // Every rank must call it, as the values of ghosts come from their owners.
     FilterTable table();
@@ -30,10 +32,12 @@ private:
     struct Column {
         Field field;
         std::string source;
+        // Whether 0 is an ID like any other, as it is in `neigh_modify exclude molecule/...`.
+        bool has_id_0;
         int property = -1;
     };
 
-    void add(Field field, const std::string &source);
+    void add(Field field, const std::string &source, bool has_id_0);
     std::int64_t value(const Column &column, int index) const;
 
     int group_bit_;

@@ -3,27 +3,17 @@
 #include <atom.h>
 #include <comm.h>
 #include <error.h>
+#include <force.h>
+#include <modify.h>
 
 #include <algorithm>
-#include <cstring>
 
-#include "internals.h"
+#include "list_hook.h"
 
 namespace pairsieve::lammps {
 
 using namespace std::string_literals;
 using LAMMPS_NS::NeighList;
-
-namespace {
-
-const NeighList *parent_of(const NeighList &list) {
-    return list.listcopy ? list.listcopy : list.listskip ? list.listskip : list.listfull;
-}
-
-// Whether the list is built at every reneighboring, or takes its pairs from one that is.
-bool is_reached(const NeighList *list) { return list && (!list->occasional || is_reached(parent_of(*list))); }
-
-} // namespace
 
 FixPairsieve::FixPairsieve(LAMMPS_NS::LAMMPS *lammps, int count, char **words)
     : Fix(lammps, count, words), filters_(lammps, groupbit), builder_(lammps) {
@@ -38,99 +28,93 @@ FixPairsieve::FixPairsieve(LAMMPS_NS::LAMMPS *lammps, int count, char **words)
             const std::string value = next + 1 < count ? words[next + 1] : "";
             if (value != "yes" && value != "no")
                 error->all(FLERR, "Fix pairsieve keyword " + keyword + " takes yes or no");
-            (keyword == "build" ? wants_to_build_ : allows_unfiltered_) = value == "yes";
+            // `unfiltered` has no effect, but older inputs have it.
+            if (keyword == "build") wants_to_build_ = value == "yes";
             next += 2;
         } else {
             error->all(FLERR, "Fix pairsieve has no keyword " + keyword);
         }
     }
     filters_.check();
+    refuse_accelerators();
+    hook_lists(lmp);
+}
+
+FixPairsieve::~FixPairsieve() {
+    // When LAMMPS shuts down, the lists go first.
+    if (!neighbor) return;
+    builder_.hand_over_rows();
+    const auto fixes = all(modify);
+    if (std::all_of(fixes.begin(), fixes.end(), [&](const Fix *fix) { return fix == this; })) unhook_lists(lmp);
+    expire_lists(lmp);
 }
 
 LAMMPS_NS::Fix *FixPairsieve::create(LAMMPS_NS::LAMMPS *lammps, int count, char **words) {
     return new FixPairsieve(lammps, count, words);
 }
 
-int FixPairsieve::setmask() {
-    using namespace LAMMPS_NS::FixConst;
-    return PRE_NEIGHBOR | POST_NEIGHBOR | PRE_FORCE | MIN_PRE_NEIGHBOR | MIN_POST_NEIGHBOR | MIN_PRE_FORCE;
+std::vector<FixPairsieve *> FixPairsieve::all(const LAMMPS_NS::Modify *modify) {
+    std::vector<FixPairsieve *> found;
+    for (Fix *fix : span(modify->fix, modify->nfix))
+        if (auto *ours = dynamic_cast<FixPairsieve *>(fix)) found.push_back(ours);
+    return found;
 }
 
 void FixPairsieve::init() {
     filters_.check();
-    if (lmp->kokkos || modify->find_fix("package_gpu") >= 0 || modify->find_fix("package_intel") >= 0)
-        error->all(FLERR, "Fix pairsieve cannot reach the neighbor lists of the KOKKOS, GPU and INTEL packages"s);
-    for (Fix *other : span(modify->fix, modify->nfix))
-        if (wants_to_build_ && other != this && std::strcmp(other->style, style) == 0)
-            error->all(FLERR, "Fix pairsieve with build yes must be the only fix pairsieve"s);
+    refuse_accelerators();
+    if (wants_to_build_ && all(modify).size() > 1)
+        error->all(FLERR, "Fix pairsieve with build yes must be the only fix pairsieve"s);
+    if (force->kspace && filters_.has_rule() && comm->me == 0)
+        error->warning(FLERR, "Fix pairsieve: Neighbor exclusions used with KSpace solver "
+                              "may give inconsistent Coulombic energies"s);
+    has_warned_ = false;
+    expire_lists(lmp);
 }
 
-// LAMMPS sets up its lists after init(), so this is the first moment to look at them.
-void FixPairsieve::setup_pre_neighbor() {
-    check_lists();
-    go_first();
-    const std::string obstacle = wants_to_build_ ? builder_.take_list() : "";
-    builds_ = wants_to_build_ && obstacle.empty();
-    if (!obstacle.empty() && comm->me == 0)
-        error->warning(FLERR, "Fix pairsieve leaves the build to LAMMPS and only filters, because " + obstacle);
-    pre_neighbor();
-}
-
-void FixPairsieve::check_lists() const {
-    for (const NeighList *list : span(neighbor->lists, neighbor->nlist)) {
-        if (list->respaouter || list->ssa)
-            error->all(FLERR, "Fix pairsieve cannot filter the lists of rRESPA's inner levels or of fix shardlow"s);
-        if (!allows_unfiltered_ && !is_reached(list))
-            error->all(FLERR, "Fix pairsieve cannot filter the list that a compute or fix builds on demand; "
-                              "add `unfiltered yes` if that list may keep every pair"s);
-    }
-}
-
-// Granular styles store contact history by position in a row, so the rows must be final before any other fix sees them.
-void FixPairsieve::go_first() {
-    const auto promote = [&](int *order, int count) {
-        std::stable_partition(order, order + count, [&](int index) { return modify->fix[index] == this; });
+void FixPairsieve::refuse_accelerators() const {
+    // While a fix is being replaced, its slot is null.
+    const auto is_package = [](const Fix *fix) {
+        return fix && (fix->id == "package_gpu"s || fix->id == "package_intel"s);
     };
-    promote(modify->*ModifyInternals::after_build, modify->n_post_neighbor);
-    promote(modify->*ModifyInternals::after_minimizer_build, modify->n_min_post_neighbor);
+    if (lmp->kokkos || std::any_of(modify->fix, modify->fix + modify->nfix, is_package))
+        error->all(FLERR, "Fix pairsieve cannot reach the neighbor lists of the KOKKOS, GPU and INTEL packages"s);
 }
 
-void FixPairsieve::pre_neighbor() {
-    if (builds_) neighbor->*NeighborInternals::lists_to_build = 0;
-}
-
-void FixPairsieve::post_neighbor() {
+template <class Work> void FixPairsieve::with_table(Work work) {
     const double start = MPI_Wtime();
-    builds_seen_ = neighbor->ncalls;
     try {
-        const FilterTable table = filters_.table();
-        if (builds_) {
-            neighbor->*NeighborInternals::lists_to_build = 1;
-            builder_.build(table);
-        } else {
-            filter_lists(table);
-        }
+        work(filters_.table());
     } catch (const pairsieve::Error &failure) {
         error->one(FLERR, std::string("Fix pairsieve: ") + failure.what());
     }
     seconds_ += MPI_Wtime() - start;
 }
 
-// For a trial move, Monte Carlo fixes call pre_neighbor() with or without a build, but never post_neighbor().
-void FixPairsieve::pre_force(int) {
-    if (neighbor->ncalls != builds_seen_) post_neighbor();
-    if (builds_) neighbor->*NeighborInternals::lists_to_build = 1;
+bool FixPairsieve::try_to_build(NeighList &list, const LAMMPS_NS::NPair &method) {
+    if (!wants_to_build_ || list.occasional) return false;
+    const std::string obstacle = builder_.obstacle(list, method);
+    if (obstacle.empty()) {
+        with_table([&](const FilterTable &table) { builder_.build(list, method, table); });
+        return true;
+    }
+    if (!has_warned_ && comm->me == 0)
+        error->warning(FLERR, "Fix pairsieve leaves the build to LAMMPS and only filters, because " + obstacle);
+    has_warned_ = true;
+    return false;
 }
 
-void FixPairsieve::filter_lists(const FilterTable &table) {
-    for (NeighList *list : span(neighbor->lists, neighbor->nlist)) {
-        const bool is_alias = list->listcopy && list->firstneigh == list->listcopy->firstneigh;
-        if (list->occasional || is_alias || list->inum == 0) continue;
-        const std::size_t rows = atom->nlocal + (list->ghost ? atom->nghost : 0);
-        const span ids(list->ilist, list->inum + (list->ghost ? list->gnum : 0)), counts(list->numneigh, rows);
-        const span entries(list->firstneigh, rows);
+void FixPairsieve::filter(NeighList &list) {
+    if (list.respaouter || list.ssa)
+        error->all(FLERR, "Fix pairsieve cannot filter the lists of rRESPA's inner levels or of fix shardlow"s);
+    with_table([&](const FilterTable &table) {
+        const span ids(list.ilist, list.inum + (list.ghost ? list.gnum : 0));
+        if (ids.size() == 0) return;
+        const std::size_t rows = atom->nlocal + (list.ghost ? atom->nghost : 0);
+        const span counts(list.numneigh, rows);
+        const span entries(list.firstneigh, rows);
         sieve_.retain(table, from_pointers(ids, counts, entries).with_index_mask(NEIGHMASK));
-    }
+    });
 }
 
 double FixPairsieve::compute_vector(int index) {

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <fix.h>
-#include <neighbor.h>
+
+#include <vector>
 
 #include "atom_filters.h"
 #include "list_builder.h"
@@ -12,36 +13,28 @@ namespace pairsieve::lammps {
 class FixPairsieve : public LAMMPS_NS::Fix {
 public:
     FixPairsieve(LAMMPS_NS::LAMMPS *lammps, int count, char **words);
+    ~FixPairsieve() override;
     static Fix *create(LAMMPS_NS::LAMMPS *lammps, int count, char **words);
+    static std::vector<FixPairsieve *> all(const LAMMPS_NS::Modify *modify);
 
-    int setmask() override;
+    // No stage of a time step calls the fix: the builds do. See list_hook.h.
+    int setmask() override { return 0; }
     void init() override;
-    void setup_pre_neighbor() override;
-    void setup(int) override { builds_seen_ = neighbor->ncalls; }
-    void pre_neighbor() override;
-    void post_neighbor() override;
-    void pre_force(int) override;
     double compute_vector(int index) override;
 
-    void setup_post_neighbor() override { post_neighbor(); }
-    void min_setup(int flags) override { setup(flags); }
-    void min_pre_neighbor() override { pre_neighbor(); }
-    void min_post_neighbor() override { post_neighbor(); }
-    void min_pre_force(int flags) override { pre_force(flags); }
+    // Builds the list in place of `method`, if the fix is asked to and can. Every rank must call these two.
+    bool try_to_build(LAMMPS_NS::NeighList &list, const LAMMPS_NS::NPair &method);
+    void filter(LAMMPS_NS::NeighList &list);
 
 private:
-    void check_lists() const;
-    void go_first();
-    void filter_lists(const FilterTable &table);
+    void refuse_accelerators() const;
+    template <class Work> void with_table(Work work);
 
     AtomFilters filters_;
     ListBuilder builder_;
     Sieve sieve_;
     bool wants_to_build_ = false;
-    bool allows_unfiltered_ = false;
-    bool builds_ = false;
-    // LAMMPS's count of builds, when the fix last followed one up.
-    LAMMPS_NS::bigint builds_seen_ = 0;
+    bool has_warned_ = false;
     double seconds_ = 0;
 };
 

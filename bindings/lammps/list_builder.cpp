@@ -4,6 +4,7 @@
 #include <comm.h>
 #include <domain.h>
 #include <force.h>
+#include <memory.h>
 
 #include <algorithm>
 #include <array>
@@ -14,61 +15,81 @@
 namespace pairsieve::lammps {
 
 using LAMMPS_NS::NeighList;
+using LAMMPS_NS::NPair;
+using namespace LAMMPS_NS::NeighConst;
 
-// The list may outlive the rows that it points to.
-ListBuilder::~ListBuilder() {
-    if (neighbor && std::count(neighbor->lists, neighbor->lists + neighbor->nlist, list_))
-        for (int i = 0; i < list_->inum; i++) list_->numneigh[list_->ilist[i]] = 0;
+int ListBuilder::traits_of(const NPair &method) const {
+    return (neighbor->*NeighborInternals::method_traits)[method.istyle - 1];
 }
 
-std::string ListBuilder::take_list() {
-    list_ = nullptr;
-    const auto end = neighbor->lists + neighbor->nlist;
-    const auto found = std::find_if(neighbor->lists, end, [](NeighList *list) { return !list->occasional; });
-    if (neighbor->*NeighborInternals::lists_to_build != 1 || found == end) return "the run has several lists, or none";
-    if ((*found)->requestor != static_cast<void *>(force->pair)) return "the list is not the pair style's own";
-
-    const std::string method = (neighbor->*NeighborInternals::method_names)[(*found)->pair_method - 1];
-    const auto has = [&](const char *word) { return method.find(word) != std::string::npos; };
-    if (!has("/bin") || has("size") || has("ghost") || has("respa")) return "the list is of the kind " + method;
-    if (force->pair_match("^kim", 0)) return "the pair style sets its own cutoffs";
+std::string ListBuilder::obstacle(const NeighList &list, const NPair &method) const {
+    if (neighbor->*NeighborInternals::lists_to_build != 1) return "the run has several lists";
+    if (list.requestor != static_cast<void *>(force->pair)) return "the list is not the pair style's own";
+    const int traits = traits_of(method);
+    if (!(traits & NP_BIN) || traits & (NP_SIZE | NP_GHOST | NP_RESPA | NP_SSA))
+        return std::string("the list is of the kind ") +
+               (neighbor->*NeighborInternals::method_names)[method.istyle - 1];
+    // The history's own pages are as small as `neigh_modify one`, which does not limit the finder.
+    if (list.history) return "the list has contact history";
+    if (method.cutoff_custom > 0) return "the list has its own cutoff";
+    if (neighbor->cutneighmax <= 0) return "the cutoff is 0";
     if (neighbor->exclude || neighbor->includegroup) return "neigh_modify has exclude or include";
     if (atom->molecular == LAMMPS_NS::Atom::TEMPLATE) return "the atom style is template";
     if (!atom->tag_enable) return "atoms have no IDs";
     if (comm->mode != LAMMPS_NS::Comm::SINGLE) return "comm_modify mode is not single";
-
-    list_ = *found;
-    is_full_ = has("full");
-    has_one_cutoff_ = neighbor->cutneighmin == neighbor->cutneighmax;
     return "";
 }
 
-void ListBuilder::build(const FilterTable &table) {
+void ListBuilder::build(NeighList &list, const NPair &method, const FilterTable &table) {
+    // A pair style may ask for another newton setting than the input's, so only the method can tell.
+    const bool is_full = traits_of(method) & NP_FULL;
+    shares_out_ghosts_ = !is_full && traits_of(method) & NP_NEWTON;
+    has_one_cutoff_ = neighbor->cutneighmin == neighbor->cutneighmax;
+
     const int owned = atom->nlocal, all = owned + atom->nghost;
-    list_->grow(owned, all);
-    list_->inum = owned;
-    list_->gnum = 0;
+    list.inum = list.gnum = 0;
     if (owned == 0) return;
 
     const double start = MPI_Wtime();
     const span positions(reinterpret_cast<const std::array<double, 3> *>(atom->x[0]), all);
     const Query query = Query::points(positions, neighbor->cutneighmax).owned(owned);
-    finder_.rows_into(table, query, is_full_ ? PAIRSIEVE_FULL : PAIRSIEVE_HALF, offsets_, entries_);
+    finder_.rows_into(table, query, is_full ? PAIRSIEVE_FULL : PAIRSIEVE_HALF, offsets_, entries_);
     search_seconds += MPI_Wtime() - start;
 
     bonds_away_.resize(all);
     for (int i = 0; i < owned; i++) {
-        list_->ilist[i] = i;
-        list_->firstneigh[i] = entries_.data() + offsets_[i];
-        list_->numneigh[i] = finish_row(i, list_->firstneigh[i], static_cast<int>(offsets_[i + 1] - offsets_[i]));
+        list.ilist[i] = i;
+        list.firstneigh[i] = entries_.data() + offsets_[i];
+        list.numneigh[i] = finish_row(i, list.firstneigh[i], static_cast<int>(offsets_[i + 1] - offsets_[i]));
     }
+    list.inum = owned;
+}
+
+void ListBuilder::hand_over_rows() {
+    const span lists(neighbor->lists, neighbor->nlist);
+    const auto found = std::find_if(lists.begin(), lists.end(), [&](const NeighList *list) {
+        return !list->occasional && !list->copy && list->inum > 0 && list->firstneigh[0] == entries_.data();
+    });
+    if (entries_.empty() || found == lists.end()) return;
+
+    // LAMMPS installs no header for a list's pages. So the rows go behind their pointers, in the block that it frees.
+    const int room = (*found)->maxatom;
+    int **const old_rows = (*found)->firstneigh;
+    const std::size_t bytes = room * sizeof(int *) + entries_.size() * sizeof(int);
+    const auto rows = static_cast<int **>(memory->smalloc(bytes, "pairsieve:rows"));
+    const auto entries = reinterpret_cast<int *>(rows + room);
+    std::copy(entries_.begin(), entries_.end(), entries);
+    for (int i = 0; i < (*found)->inum; i++) rows[i] = entries + offsets_[i];
+    for (NeighList *list : lists)
+        if (list->firstneigh == old_rows) list->firstneigh = rows;
+    memory->sfree(old_rows);
 }
 
 // Applies what only LAMMPS knows of a pair, and returns how many entries remain.
 int ListBuilder::finish_row(int i, int *row, int count) {
     int *end = row + count;
     double **const x = atom->x;
-    if (!is_full_ && force->newton_pair)
+    if (shares_out_ghosts_)
         end = std::remove_if(row, end, [&, owned = atom->nlocal](int j) { return j >= owned && !owns_pair(i, j); });
     if (!has_one_cutoff_) {
         const double *const reach = neighbor->cutneighsq[atom->type[i]];

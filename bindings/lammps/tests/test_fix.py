@@ -1,16 +1,12 @@
-"""Runs each script with `neigh_modify exclude` and with the fix, and compares energies and forces.
-
-LMP is the command that starts LAMMPS. PLUGIN is the plug-in, if that LAMMPS needs one.
-"""
+"""Runs each script with `neigh_modify exclude` and with the fix, and compares energies and forces."""
 
 import os
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from harness import CHAINS, INTER, INTRA, TYPES, need, output, simulate, start
 
-CHAINS = (Path(__file__).parents[1] / "in.chains").read_text()
 GRAINS = """
 atom_style sphere
 comm_modify vel yes
@@ -61,30 +57,6 @@ set type 2 i_bits 2
 set type 1 i_hits -3
 set type 3 i_team -5
 """
-
-TYPES = ("exclude type 1 2 exclude type 2 2", "type 1*2 2")
-INTRA = ("exclude molecule/intra all", "molecule/intra")
-INTER = ("exclude molecule/inter all", "molecule/inter")
-
-
-def start(script, folder, ranks=1):
-    plugin = f"plugin load {os.environ['PLUGIN']}\n" if "PLUGIN" in os.environ else ""
-    (folder / "in.test").write_text(plugin + script)
-    launcher = ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(ranks)] if ranks > 1 else []
-    command = [*launcher, os.environ["LMP"], "-in", "in.test", "-nocite"]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120, stdin=subprocess.DEVNULL)
-
-
-def simulate(scene, exclusions, folder, ranks=1, run="run 60"):
-    """The energy and pressure at every step, and the forces at the last."""
-    report = "thermo 1\nthermo_style custom step pe press\nthermo_modify format float %.17g\n"
-    forces = "write_dump all custom forces id fx fy fz modify sort id format float %.17g\n"
-    result = start(f"{scene}\n{exclusions}\n{report}{run}\n{forces}", folder, ranks)
-    assert result.returncode == 0, result.stdout + result.stderr
-    lines = result.stdout.split("Loop time")[-2].split("PotEng")[1].splitlines()[1:]
-    steps = np.array([line.split() for line in lines if line.split()[:1] and line.split()[0].isdigit()], float)
-    return np.concatenate([steps.ravel(), np.loadtxt(folder / "forces", skiprows=9).ravel()]), result.stdout
-
 
 CASES = {
     "types": (CHAINS, *TYPES),
@@ -155,6 +127,114 @@ def test_after_unfix_every_pair_is_back(tmp_path):
     np.testing.assert_allclose(found, simulate(CHAINS, "", tmp_path)[0], rtol=1e-7, atol=1e-7)
 
 
+def test_a_list_outlives_the_fix_that_built_it(tmp_path):
+    scene = f"{CHAINS}neigh_modify once yes\n"
+    expected, _ = simulate(scene, f"neigh_modify {TYPES[0]}", tmp_path, run="run 0\nrun 5 pre no")
+    run = "run 0\nunfix sieve\nrun 5 pre no"
+    found, _ = simulate(scene, f"fix sieve all pairsieve {TYPES[1]} build yes", tmp_path, run=run)
+    np.testing.assert_allclose(found, expected, rtol=1e-7, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "run 0\nfix a all pairsieve type 1 2\nfix b all pairsieve type 2 2",
+        "fix a all pairsieve type * *\nfix b all pairsieve type 1*2 2\nrun 0\nunfix a",
+        "fix a all pairsieve type * * build yes\nrun 0\nfix a all pairsieve type 1*2 2",
+        "fix a all pairsieve type 1*2 2 unfiltered yes",
+    ],
+)
+def test_fixes_come_and_go(lines, tmp_path):
+    expected, _ = simulate(CHAINS + "atom_modify sort 0 0\nrun 0\n", f"neigh_modify {TYPES[0]}", tmp_path)
+    found, _ = simulate(CHAINS + "atom_modify sort 0 0\n", lines, tmp_path)
+    np.testing.assert_allclose(found, expected, rtol=1e-7, atol=1e-7)
+
+
+def test_lammps_goes_on_after_the_plugin_is_unloaded(tmp_path):
+    if "PLUGIN" not in os.environ:
+        pytest.skip("the fix is linked in")
+    lines = "fix sieve all pairsieve type * * build yes\nrun 0\nplugin unload fix pairsieve"
+    found, _ = simulate(CHAINS, lines, tmp_path)
+    np.testing.assert_allclose(found, simulate(CHAINS, "", tmp_path)[0], rtol=1e-7, atol=1e-7)
+
+
+# Two molecules have an ID in the property, or as `mol`. The other atoms keep LAMMPS's 0.
+SOME_IDS = """
+fix own all property/atom i_obj
+group one molecule 1
+group two molecule 2
+set group all mol 0
+set group one i_obj 7 mol 7
+set group two i_obj 8 mol 8
+"""
+
+
+@pytest.mark.parametrize("build", ["no", "yes"])
+@pytest.mark.parametrize(
+    ("ours", "stock"),
+    [
+        ("body i_obj", "exclude group one one exclude group two two"),
+        ("body mol", "exclude group one one exclude group two two"),
+        ("world i_obj", "exclude group one two"),
+        ("world mol", "exclude group one two"),
+        INTRA[::-1],
+        INTER[::-1],
+    ],
+)
+def test_0_is_unset_except_to_the_molecule_keywords(ours, stock, build, tmp_path):
+    expected, _ = simulate(CHAINS + SOME_IDS, f"neigh_modify {stock}", tmp_path, 2, "run 20")
+    found, _ = simulate(CHAINS + SOME_IDS, f"fix sieve all pairsieve {ours} build {build}", tmp_path, 2, "run 20")
+    np.testing.assert_allclose(found, expected, rtol=1e-7, atol=1e-7)
+
+
+def test_with_a_cutoff_of_0_lammps_builds(tmp_path):
+    scene = CHAINS + "pair_style zero 0\npair_coeff * *\ncomm_modify cutoff 3\nneighbor 0.3 bin\n"
+    scene += "neigh_modify binsize 2\natom_modify sort 0 0\n"
+    found, log = simulate(scene, "fix sieve all pairsieve build yes", tmp_path)
+    assert "because the cutoff is 0" in log
+    assert np.array_equal(found, simulate(scene, "", tmp_path)[0])
+
+
+@pytest.mark.parametrize(("first", "second"), [("on", "off"), ("off", "on")])
+def test_a_built_list_has_the_newton_setting_of_lammpss_own(first, second, tmp_path):
+    # The pair styles that ask for their own setting are in rare packages. But LAMMPS also keeps a list, and so its
+    # setting, when only `newton` changes between runs.
+    def neighbors(fix):
+        log = output(f"newton {first} on\n{CHAINS}{fix}\nrun 0\nnewton {second} on\nrun 0\n", tmp_path)
+        return [line for line in log.splitlines() if line.startswith("Total # of neighbors")]
+
+    expected = neighbors("")
+    assert len(expected) == 2
+    assert neighbors("fix sieve all pairsieve build yes") == expected
+
+
+CHARGED = CHAINS.replace("atom_style      bond", "atom_style full") + (
+    "set type 1*2 charge 0.3\nset type 3*4 charge -0.3\n"
+    "pair_style lj/cut/coul/long 2.5\npair_coeff * * 1 1\nkspace_style ewald 1e-3\n"
+)
+
+
+@pytest.mark.parametrize("ours", ["molecule/intra", "type 1 2 build yes"])
+def test_a_rule_beside_a_kspace_solver_warns(ours, tmp_path):
+    log = output(f"{CHARGED}fix sieve all pairsieve {ours}\nrun 0\n", tmp_path)
+    assert log.count("exclusions used with KSpace solver") == 1
+
+
+def test_building_alone_changes_no_physics(tmp_path):
+    found, log = simulate(CHARGED, "fix sieve all pairsieve build yes", tmp_path, run="run 20")
+    assert "Fix pairsieve" not in log
+    np.testing.assert_allclose(found, simulate(CHARGED, "", tmp_path, run="run 20")[0], rtol=1e-7, atol=1e-7)
+
+
+@pytest.mark.parametrize("build", ["no", "yes"])
+def test_openmp_lists(build, tmp_path):
+    need("OPENMP")
+    scene = "package omp 2\nsuffix omp\n" + CHAINS
+    expected, _ = simulate(scene, f"neigh_modify {TYPES[0]}", tmp_path)
+    found, _ = simulate(scene, f"fix sieve all pairsieve {TYPES[1]} build {build}", tmp_path)
+    np.testing.assert_allclose(found, expected, rtol=1e-7, atol=1e-7)
+
+
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
@@ -167,7 +247,8 @@ def test_after_unfix_every_pair_is_back(tmp_path):
         ("body mol molecule/intra", "body twice"),
         ("build maybe", "yes or no"),
         ("body mol\nrun_style respa 3 2 2 bond 1 inner 2 1 1.5 outer 3", "rRESPA"),
-        ("body mol\ncompute near all coord/atom cutoff 1", "unfiltered yes"),
+        ("build yes\nfix second all pairsieve body mol", "the only fix pairsieve"),
+        ("body mol\nfix own all property/atom i_a\nfix second all pairsieve world i_a\nunfix own", "property i_a"),
     ],
 )
 def test_what_it_cannot_handle_is_refused(lines, message, tmp_path):
