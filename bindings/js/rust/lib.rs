@@ -4,14 +4,16 @@
 //! a number, or -1 with a message as its first output.
 
 mod matter;
+mod memory;
 mod search;
+mod store;
 mod table;
 
 use std::cell::RefCell;
 use std::error::Error;
 
 use bytemuck::Pod;
-use pairsieve::{FilterTable, Finder};
+use pairsieve::Finder;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -25,7 +27,7 @@ struct Buffer {
 impl Buffer {
     fn resize(&mut self, len: usize) -> Result<&mut [u8]> {
         let words = len.div_ceil(8).max(self.words.len());
-        self.words.try_reserve(words - self.words.len())?;
+        memory::reserve(&mut self.words, words, "an argument or a result")?;
         self.words.resize(words, 0);
         self.len = len;
         Ok(&mut bytemuck::cast_slice_mut(&mut self.words)[..len])
@@ -35,9 +37,13 @@ impl Buffer {
         bytemuck::cast_slice(&bytemuck::cast_slice::<_, u8>(&self.words)[..self.len])
     }
 
+    /// Room for `len` items of any value.
+    fn room<T: Pod>(&mut self, len: usize) -> Result<&mut [T]> {
+        Ok(bytemuck::cast_slice_mut(self.resize(len * size_of::<T>())?))
+    }
+
     fn fill<T: Pod>(&mut self, items: &[T]) -> Result<()> {
-        let bytes = bytemuck::cast_slice(items);
-        self.resize(bytes.len())?.copy_from_slice(bytes);
+        self.room(items.len())?.copy_from_slice(items);
         Ok(())
     }
 }
@@ -45,28 +51,35 @@ impl Buffer {
 struct State {
     inputs: [Buffer; 12],
     outputs: [Buffer; 2],
-    /// By handle. A freed one is `None` until it is reused.
-    tables: Vec<Option<FilterTable>>,
+    tables: store::Store,
     finder: Finder,
     pairs: Vec<[u32; 2]>,
     detector: matter::Detector,
 }
 
+impl State {
+    fn new(tables: store::Store) -> Self {
+        Self {
+            inputs: Default::default(),
+            outputs: Default::default(),
+            tables,
+            finder: Finder::serial(),
+            pairs: Vec::new(),
+            detector: matter::Detector::default(),
+        }
+    }
+}
+
 thread_local! {
-    static STATE: RefCell<State> = RefCell::new(State {
-        inputs: Default::default(),
-        outputs: Default::default(),
-        tables: Vec::new(),
-        finder: Finder::serial(),
-        pairs: Vec::new(),
-        detector: matter::Detector::default(),
-    });
+    static STATE: RefCell<State> = RefCell::new(State::new(store::Store::default()));
 }
 
 fn call(work: impl FnOnce(&mut State) -> Result<usize>) -> f64 {
     STATE.with_borrow_mut(|state| match work(state) {
         Ok(number) => number as f64,
         Err(error) => {
+            // The scratch space of a call that failed may hold all the memory there is.
+            *state = State::new(std::mem::take(&mut state.tables));
             _ = state.outputs[0].fill(error.to_string().as_bytes());
             -1.0
         }

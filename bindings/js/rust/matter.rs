@@ -1,16 +1,20 @@
 //! The broad phase of Matter.js: the pairs that its sweep would reach, in the same order.
 
-use pairsieve::{Engine, Filter, FilterTable, Finder, Shape};
+use pairsieve::{Engine, Filter, Finder, Shape};
 
-use crate::{Result, call};
+use crate::store::{Lists, Table};
+use crate::{Result, call, memory};
 
 /// The minimum and maximum corner, then category, mask, group, and 1 if static or asleep.
 type Body = [[f64; 4]; 2];
 
+/// The most bytes that a step allocates for a body, to fill a new table or else to sort.
+const BODY_BYTES: u64 = 160;
+
 /// Matter.js reorders its bodies in every step. Slots of the table follow them, so that it rarely changes.
 #[derive(Default)]
 pub struct Detector {
-    table: Option<FilterTable>,
+    table: Option<Table>,
     /// The slot of the body at each position of the detector's list.
     slots: Vec<u32>,
     /// By slot.
@@ -49,7 +53,9 @@ impl Detector {
                 let old = std::mem::replace(&mut self.filters[slot as usize], filter);
                 old == filter || {
                     edits_left = edits_left.saturating_sub(1);
-                    edits_left > 0 && table.set_shape(slot as usize, shape(filter)).is_ok()
+                    edits_left > 0
+                        && (table.edit(|table| table.set_shape(slot as usize, shape(filter))))
+                            .is_ok()
                 }
             });
             if is_current {
@@ -57,15 +63,15 @@ impl Detector {
             }
         }
         self.table = None;
+        memory::expect(BODY_BYTES * bodies.len() as u64, "the bodies")?;
         self.filters = bodies.iter().map(|&[_, filter]| filter).collect();
         self.slots = (0..bodies.len() as u32).collect();
         let shapes = Vec::from_iter(self.filters.iter().copied().map(shape));
-        self.table = Some(
-            FilterTable::builder()
-                .rule(Engine::Matter)
-                .shapes(&shapes)
-                .build()?,
-        );
+        self.table = Some(Table::build(
+            Engine::Matter.into(),
+            &shapes,
+            &Lists::default(),
+        )?);
         Ok(())
     }
 
@@ -75,14 +81,13 @@ impl Detector {
         finder: &mut Finder,
         pairs: &mut Vec<[u32; 2]>,
     ) -> Result<()> {
+        memory::expect(BODY_BYTES * bodies.len() as u64, "the bodies")?;
         self.lower.resize(bodies.len(), [0.0; 2]);
         self.upper.resize(bodies.len(), [0.0; 2]);
         self.positions.resize(bodies.len(), 0);
         for (&[[left, top, right, bottom], _], &slot) in bodies.iter().zip(&self.slots) {
             (self.lower[slot as usize], self.upper[slot as usize]) = ([left, top], [right, bottom]);
         }
-        let table = self.table.as_ref().ok_or("there is no table")?;
-        finder.overlaps_into(table, &self.lower, &self.upper, pairs)?;
 
         // Stable, like Matter's sort. Adding zero makes -0 tie with 0.
         self.order.clear();
@@ -97,6 +102,10 @@ impl Detector {
         for (slot, &position) in (0..).zip(&self.positions) {
             self.slots[position as usize] = slot;
         }
+
+        // Last, as it may take the memory that was expected above.
+        let table = self.table.as_deref().ok_or("there is no table")?;
+        finder.overlaps_into(table, &self.lower, &self.upper, pairs)?;
         for pair in pairs.iter_mut() {
             let [a, b] = pair.map(|slot| self.positions[slot as usize]);
             *pair = [a.min(b), a.max(b)];

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use pairsieve::{Float, Query};
 
-use crate::{Buffer, Result, State, call, table};
+use crate::{Buffer, Result, State, call};
 
 /// Searches boxes, whose corners are inputs 0 and 1, or points, which are input 0.
 ///
@@ -33,7 +33,7 @@ extern "C" fn search(
             ..
         } = state;
         let (table, query) = (
-            table::get(tables, handle)?,
+            &**tables.get(handle)?,
             query(inputs, are_points).max_pairs(max_pairs),
         );
         let found = if are_points && inputs[2].len > 0 {

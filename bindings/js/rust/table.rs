@@ -2,15 +2,13 @@
 
 use pairsieve::{Engine, Filter, FilterTable, Mode, Names, Rule, Shape, Sieve};
 
-use crate::{Result, State, call};
+use crate::store::{Lists, Table};
+use crate::{Buffer, call, memory};
 
 /// Category, mask, group, world, body, static and mode, each as 64 bits.
 const FIELDS: usize = 7;
-
-pub fn get(tables: &mut [Option<FilterTable>], handle: usize) -> Result<&mut FilterTable> {
-    let table = tables.get_mut(handle).and_then(Option::as_mut);
-    Ok(table.ok_or("the table has been freed")?)
-}
+/// The most bytes that a report or an error takes for each byte of a name in it.
+const QUOTED: u64 = 256;
 
 fn to_fields(shape: Shape) -> [i64; FIELDS] {
     let Filter {
@@ -31,9 +29,9 @@ fn to_fields(shape: Shape) -> [i64; FIELDS] {
 }
 
 /// `shape` with element `index` of each field's input, where there is one.
-fn overlay(state: &State, shape: Shape, index: usize) -> Shape {
+fn overlay(inputs: &[Buffer], shape: Shape, index: usize) -> Shape {
     let mut fields = to_fields(shape);
-    for (field, input) in fields.iter_mut().zip(&state.inputs) {
+    for (field, input) in fields.iter_mut().zip(inputs) {
         *field = input.items().get(index).copied().unwrap_or(*field);
     }
     let [category, mask, group, world, body, is_static, is_or] = fields;
@@ -54,56 +52,42 @@ fn overlay(state: &State, shape: Shape, index: usize) -> Shape {
 #[unsafe(no_mangle)]
 extern "C" fn table_new(len: usize) -> f64 {
     call(|state| {
-        let [
-            ..,
-            engine,
-            exclusions,
-            forced,
-            body_exclusions,
-            forced_bodies,
-        ] = &state.inputs;
+        // They are as large as the table, and no later call needs them.
+        let inputs = std::mem::take(&mut state.inputs);
+        let [.., engine, excluded, forced, excluded_bodies, forced_bodies] = &inputs;
+        memory::expect(QUOTED * engine.len as u64, "the table")?;
         let rule = match str::from_utf8(engine.items())? {
             "" => Rule::default(),
             name => name.parse::<Engine>()?.into(),
         };
         let mut shapes = Vec::new();
-        shapes.try_reserve_exact(len)?;
-        shapes.extend((0..len).map(|index| overlay(state, rule.default_filter().into(), index)));
-        let builder = FilterTable::builder().rule(rule).shapes(&shapes);
-        let builder = builder
-            .exclusions(exclusions.items())
-            .forced_pairs(forced.items());
-        let table = builder
-            .body_exclusions(body_exclusions.items())
-            .forced_bodies(forced_bodies.items())
-            .build()?;
-        let handle = state
-            .tables
-            .iter()
-            .position(Option::is_none)
-            .unwrap_or(state.tables.len());
-        state
-            .tables
-            .resize_with(state.tables.len().max(handle + 1), || None);
-        state.tables[handle] = Some(table);
-        Ok(handle)
+        memory::reserve(&mut shapes, len, "the table")?;
+        shapes.extend((0..len).map(|index| overlay(&inputs, rule.default_filter().into(), index)));
+        let lists = Lists {
+            shapes: [excluded.items(), forced.items()],
+            bodies: [excluded_bodies.items(), forced_bodies.items()],
+        };
+        state.tables.add(Table::build(rule, &shapes, &lists)?)
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn table_free(handle: usize) -> f64 {
-    call(|state| Ok(state.tables[handle].take().map_or(0, |table| table.len())))
+    call(|state| {
+        state.tables.free(handle);
+        Ok(0)
+    })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn table_len(handle: usize) -> f64 {
-    call(|state| Ok(get(&mut state.tables, handle)?.len()))
+    call(|state| Ok(state.tables.get(handle)?.len()))
 }
 
 /// Returns 0 if there is no such shape.
 #[unsafe(no_mangle)]
 extern "C" fn table_shape(handle: usize, index: usize) -> f64 {
-    call(|state| match get(&mut state.tables, handle)?.shape(index) {
+    call(|state| match state.tables.get(handle)?.shape(index) {
         Some(shape) => state.outputs[0].fill(&to_fields(shape)).map(|()| 1),
         None => Ok(0),
     })
@@ -112,44 +96,43 @@ extern "C" fn table_shape(handle: usize, index: usize) -> f64 {
 #[unsafe(no_mangle)]
 extern "C" fn table_set(handle: usize, index: usize) -> f64 {
     call(|state| {
-        let old = get(&mut state.tables, handle)?.shape(index);
-        let shape = overlay(state, old.unwrap_or_default(), 0);
-        get(&mut state.tables, handle)?.set_shape(index, shape)?;
-        Ok(index)
+        let table = state.tables.get(handle)?;
+        let shape = overlay(&state.inputs, table.shape(index).unwrap_or_default(), 0);
+        table.edit(|table| table.set_shape(index, shape).map(|()| index))
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn table_insert(handle: usize) -> f64 {
     call(|state| {
-        let default = get(&mut state.tables, handle)?.rule().default_filter();
-        let shape = overlay(state, default.into(), 0);
-        Ok(get(&mut state.tables, handle)?.insert(shape)?)
+        let table = state.tables.get(handle)?;
+        let shape = overlay(&state.inputs, table.rule().default_filter().into(), 0);
+        table.edit(|table| table.insert(shape))
     })
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn table_remove(handle: usize, index: usize) -> f64 {
-    call(|state| {
-        Ok(get(&mut state.tables, handle)?
-            .remove(index)
-            .map(|_| index)?)
-    })
+    call(|state| (state.tables.get(handle)?).edit(|table| table.remove(index).map(|_| index)))
 }
 
-/// Exports methods of a table that take a pair and answer yes or no.
-macro_rules! pair_methods {
+#[unsafe(no_mangle)]
+extern "C" fn collides(handle: usize, a: usize, b: usize) -> f64 {
+    call(|state| Ok(state.tables.get(handle)?.view().collides(a, b)?.into()))
+}
+
+/// Exports edits that take a pair and answer whether they changed the table.
+macro_rules! pair_edits {
     ($($name:ident($index:ty) = $method:expr;)*) => {$(
         #[unsafe(no_mangle)]
         extern "C" fn $name(handle: usize, a: $index, b: $index) -> f64 {
             let method: fn(&mut FilterTable, $index, $index) -> pairsieve::Result<bool> = $method;
-            call(|state| Ok(method(get(&mut state.tables, handle)?, a, b)?.into()))
+            call(|state| Ok(state.tables.get(handle)?.edit(|table| method(table, a, b))?.into()))
         }
     )*};
 }
 
-pair_methods! {
-    collides(usize) = |table, a, b| table.view().collides(a, b);
+pair_edits! {
     exclude(usize) = FilterTable::exclude;
     unexclude(usize) = FilterTable::unexclude;
     force(usize) = FilterTable::force;
@@ -160,15 +143,16 @@ pair_methods! {
     unforce_bodies(i64) = |table, a, b| Ok(table.unforce_bodies(a, b));
 }
 
+/// Its output starts with the kept pairs. Here and in `mask` it is a slice, as growing a vector may abort.
 #[unsafe(no_mangle)]
 extern "C" fn filter(handle: usize) -> f64 {
     call(|state| {
         let (table, pairs) = (
-            get(&mut state.tables, handle)?,
+            state.tables.get(handle)?,
             state.inputs[0].items::<[u32; 2]>(),
         );
-        let kept = Sieve::serial().filter_into(table, pairs, &mut state.pairs)?;
-        state.outputs[0].fill(&state.pairs).map(|()| kept)
+        let out = state.outputs[0].room::<[u32; 2]>(pairs.len())?;
+        Ok(Sieve::serial().filter_into(table, pairs, out)?)
     })
 }
 
@@ -177,12 +161,11 @@ extern "C" fn filter(handle: usize) -> f64 {
 extern "C" fn mask(handle: usize) -> f64 {
     call(|state| {
         let (table, pairs) = (
-            get(&mut state.tables, handle)?,
+            state.tables.get(handle)?,
             state.inputs[0].items::<[u32; 2]>(),
         );
-        let mut words = Vec::<u64>::new();
-        let kept = Sieve::serial().mask_into(table, pairs, &mut words)?;
-        state.outputs[0].fill(&words).map(|()| kept)
+        let words = state.outputs[0].room::<u64>(pairs.len().div_ceil(64))?;
+        Ok(Sieve::serial().mask_into(table, pairs, words)?)
     })
 }
 
@@ -190,8 +173,11 @@ extern "C" fn mask(handle: usize) -> f64 {
 #[unsafe(no_mangle)]
 extern "C" fn explain(handle: usize, a: usize, b: usize) -> f64 {
     call(|state| {
-        let table = get(&mut state.tables, handle)?;
-        let mut names = vec![String::new(); (a.max(b).saturating_add(1)).min(table.len())];
+        let table = state.tables.get(handle)?;
+        let len = a.max(b).saturating_add(1).min(table.len());
+        let quoted = QUOTED * (state.inputs[0].len + state.inputs[1].len) as u64;
+        memory::expect(quoted + (len * size_of::<String>()) as u64, "the report")?;
+        let mut names = vec![String::new(); len];
         for (index, name) in [a, b].into_iter().zip(&state.inputs) {
             if let Some(slot) = names.get_mut(index) {
                 *slot = str::from_utf8(name.items())?.into();

@@ -12,6 +12,11 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
+/** Unlike `instanceof`, it knows an array from another realm, such as a frame or a `vm` context. */
+export function isTyped(value: unknown, type: "Uint32Array" | "Float32Array" | "Float64Array"): boolean {
+  return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === (type as string);
+}
+
 export function expectList(name: string, value: unknown): void {
   if (!isList(value)) throw new TypeError(`${name} must be an array or a typed array, not ${String(value)}`);
 }
@@ -40,10 +45,16 @@ export function integer(name: string, value: unknown, position?: number, isBits 
   throw new RangeError(`${place(name, position)} is ${shown(value)}, which ${advice}`);
 }
 
+/** A boolean, 0 or 1. Whether any other value is truthy says nothing of what it means: `"false"` is. */
+export function flag(name: string, value: unknown, position?: number): boolean {
+  if (value === true || value === false || value === 0 || value === 1) return Boolean(value);
+  throw new RangeError(`${place(name, position)} is ${shown(value)}, not one of false, true, 0, 1`);
+}
+
 export function inputShapePairs(slot: number, name: string, pairs: Pairs): void {
   expectPairs(name, pairs);
   const room = input(slot, Uint32Array, pairs.length);
-  if (pairs instanceof Uint32Array) room.set(pairs);
+  if (isTyped(pairs, "Uint32Array")) room.set(pairs as Uint32Array);
   else for (let i = 0; i < pairs.length; i++) room[i] = index(name, pairs[i], i);
 }
 
@@ -53,13 +64,23 @@ export function inputBodyPairs(slot: number, name: string, pairs: Pairs): void {
   for (let i = 0; i < pairs.length; i++) room[i] = integer(name, pairs[i], i);
 }
 
-export function inputReals(slot: number, name: string, reals: ArrayLike<number>, isNarrow: boolean): void {
-  expectList(name, reals);
-  const isFloats = reals instanceof Float32Array || reals instanceof Float64Array;
-  for (let i = 0; !isFloats && i < reals.length; i++) {
-    if (typeof reals[i] !== "number") throw new TypeError(`${name}[${i}] is ${shown(reals[i])}, which is no number`);
-  }
-  (isNarrow ? input(slot, Float32Array, reals.length) : input(slot, Float64Array, reals.length)).set(reals);
+/** Copies the first `length` numbers, and reads no other. */
+export function inputReals(
+  slot: number,
+  name: string,
+  reals: ArrayLike<number>,
+  length: number,
+  isNarrow: boolean,
+): void {
+  const room = isNarrow ? input(slot, Float32Array, length) : input(slot, Float64Array, length);
+  if (isTyped(reals, "Float32Array") || isTyped(reals, "Float64Array")) {
+    room.set((reals as Float64Array).subarray(0, length));
+  } else for (let i = 0; i < length; i++) room[i] = real(name, reals[i], i);
+}
+
+export function real(name: string, value: unknown, position?: number): number {
+  if (typeof value === "number") return value;
+  throw new TypeError(`${place(name, position)} is ${shown(value)}, which is no number`);
 }
 
 function expectPairs(name: string, pairs: Pairs): void {

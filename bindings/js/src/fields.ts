@@ -1,6 +1,6 @@
 // The fields of a shape, as they cross into and out of the module.
 
-import { type Integer, integer, isList, place, shown } from "./arguments";
+import { type Integer, flag, integer, isList, place, shown } from "./arguments";
 import { input, output } from "./module";
 
 /** What the rule reads of one shape. */
@@ -29,9 +29,12 @@ export type Columns = {
 /** In the order of the module's inputs. */
 export const FIELDS = ["category", "mask", "group", "world", "body", "static", "mode"] as const;
 
-/** The length of the first field that is an array. */
-export function lengthOf(columns: Columns): number | undefined {
-  return FIELDS.map((field): unknown => columns[field]).find(isList)?.length;
+/** The number of shapes: the length of the first field that is an array. */
+export function lengthOf(columns: Columns): number {
+  const given = FIELDS.filter((field) => columns[field] !== undefined);
+  const list = given.map((field): unknown => columns[field]).find(isList);
+  if (list || given.length === 0) return list?.length ?? 0;
+  throw new RangeError(`${given[0]} is one value for all shapes, so length must say how many there are`);
 }
 
 export function inputFields(columns: Columns, length: number): void {
@@ -53,11 +56,8 @@ export function outputShape(): Shape<bigint> {
 }
 
 function encode(field: keyof Shape, value: unknown, position?: number): bigint {
-  if (field !== "static" && field !== "mode") {
-    return integer(field, value, position, field === "category" || field === "mask");
-  }
-  const allowed: unknown[] = field === "mode" ? ["and", "or"] : [false, true, 0, 1];
-  const choice = allowed.indexOf(value);
-  if (choice >= 0) return choice % 2 ? 1n : 0n;
-  throw new RangeError(`${place(field, position)} is ${shown(value)}, not one of ${allowed.map(shown).join(", ")}`);
+  if (field === "static") return flag(field, value, position) ? 1n : 0n;
+  if (field !== "mode") return integer(field, value, position, field === "category" || field === "mask");
+  if (value === "and" || value === "or") return value === "or" ? 1n : 0n;
+  throw new RangeError(`${place(field, position)} is ${shown(value)}, not one of "and", "or"`);
 }

@@ -21,9 +21,11 @@ export interface Detector {
 }
 
 export interface Matter {
+  version: string;
   Collision: { collides: (a: Body, b: Body, pairs: unknown) => unknown };
   Detector: {
-    collisions: (detector: Detector) => unknown[];
+    /** Before 0.18 it took other arguments. */
+    collisions: (detector: Detector, ...others: unknown[]) => unknown[];
     canCollide: (a: Filter, b: Filter) => boolean;
     _compareBoundsX: (a: Body, b: Body) => number;
   };

@@ -25,19 +25,24 @@ export const matter: MatterPlugin = {
   fallback: undefined,
 };
 
-function install({ Detector: functions, Collision: narrowPhase }: Matter): void {
+function install({ version, Detector: functions, Collision: narrowPhase }: Matter): void {
   const stock = functions.collisions;
   const filter = isStockFilter(functions.canCollide) && functions.canCollide;
   const order = isStockOrder(functions._compareBoundsX) && functions._compareBoundsX;
-  const obstacle = isStockSweep(stock) ? whyUnavailable() : "Detector.collisions was replaced";
+  const obstacle = !/^0\.20\.\d+$/.test(version)
+    ? `the version of Matter.js is ${version}, not 0.20`
+    : isStockSweep(stock)
+      ? whyUnavailable()
+      : "Detector.collisions was replaced";
 
-  functions.collisions = (detector) => {
+  functions.collisions = (detector, ...others) => {
     matter.fallback =
       obstacle ??
       (functions.canCollide !== filter || functions._compareBoundsX !== order
         ? "Detector.canCollide or its sort order was replaced"
-        : readBodies(detector));
-    return matter.fallback ? stock.call(functions, detector) : collide(detector, findPairs(detector), narrowPhase);
+        : search(detector));
+    if (matter.fallback) return stock.call(functions, detector, ...others);
+    return collide(detector, takePairs(detector), narrowPhase);
   };
 }
 
@@ -50,9 +55,21 @@ function whyUnavailable(): string | undefined {
   }
 }
 
+/** Leaves the new order and the pairs in the module's outputs, or returns why it cannot. */
+function search(detector: Detector): string | undefined {
+  try {
+    const obstacle = readBodies(detector);
+    if (!obstacle) call("matter_pairs");
+    return obstacle;
+  } catch (error) {
+    // The module is out of memory, which Matter's own sweep does not need.
+    if (error instanceof RangeError) return error.message;
+    throw error;
+  }
+}
+
 /** Copies what the sweep reads. Returns why the module cannot treat that exactly, if so. */
-function readBodies({ bodies, collisions }: Detector): string | undefined {
-  if (!collisions) return "Matter.js is older than 0.20";
+function readBodies({ bodies }: Detector): string | undefined {
   const numbers = input(0, Float64Array, bodies.length * BODY_LENGTH);
   for (let i = 0, at = 0; i < bodies.length; i++, at += BODY_LENGTH) {
     const body = bodies[i];
@@ -81,8 +98,7 @@ function readBodies({ bodies, collisions }: Detector): string | undefined {
 }
 
 /** Sorts the bodies in place, as the next step's ties depend on it, and returns pairs of their positions. */
-function findPairs({ bodies }: Detector): Uint32Array {
-  call("matter_pairs");
+function takePairs({ bodies }: Detector): Uint32Array {
   const order = output(0, Uint32Array);
   const before = bodies.slice();
   for (let i = 0; i < order.length; i++) bodies[i] = before[order[i]];

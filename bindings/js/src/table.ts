@@ -1,7 +1,8 @@
-import { type Integer, type Pairs, expectKeys, expectList, index, integer, isList } from "./arguments";
+import { type Integer, type Pairs, expectKeys, index, integer, isTyped, real, shown } from "./arguments";
 import { inputBodyPairs, inputReals, inputShapePairs } from "./arguments";
 import { type Columns, FIELDS, type Shape, inputFields, lengthOf, outputShape } from "./fields";
-import { call, input, inputText, output, outputText } from "./module";
+import { call, inputText, output, outputText } from "./module";
+import { type Cell, type SpaceOptions, axesOf, inputCell } from "./space";
 
 export interface TableOptions extends Columns {
   /** An engine's name, such as "matter" or "box2d2", which sets the rule, the field widths and the defaults. */
@@ -18,17 +19,12 @@ export interface TableOptions extends Columns {
   forcedBodies?: Pairs;
 }
 
-export interface SearchOptions {
+export interface SearchOptions extends SpaceOptions {
   /** More kept pairs than this are an error. */
   maxPairs?: number;
 }
 
-export interface CellOptions extends SearchOptions {
-  /** The 2 or 3 vectors of a periodic cell, one after the other. */
-  cell: ArrayLike<number>;
-  /** Along which of the vectors the points repeat. By default all. */
-  periodic?: readonly boolean[];
-}
+export interface CellOptions extends SearchOptions, Cell {}
 
 /** Pair `k` is `pairs[2k]` with the image of `pairs[2k + 1]` that lies `shifts[Dk]`, `shifts[Dk + 1]`, ... cells away. */
 export interface Images {
@@ -58,9 +54,13 @@ export class FilterTable {
   /** Copies the fields. One that is left out has the engine's default. */
   constructor(options: TableOptions = {}) {
     expectKeys("option", options, OPTIONS);
-    const length = index("length", options.length ?? lengthOf(options) ?? 0);
+    const length = index("length", options.length ?? lengthOf(options));
+    const engine = options.engine ?? undefined;
+    if (engine !== undefined && (typeof engine !== "string" || engine === "")) {
+      throw new TypeError(`engine is ${shown(engine)}, which is no engine's name`);
+    }
     inputFields(options, length);
-    inputText(FIELDS.length, options.engine ?? "");
+    inputText(FIELDS.length, engine ?? "");
     inputShapePairs(FIELDS.length + 1, "exclusions", options.exclusions ?? []);
     inputShapePairs(FIELDS.length + 2, "forcedPairs", options.forcedPairs ?? []);
     inputBodyPairs(FIELDS.length + 3, "bodyExclusions", options.bodyExclusions ?? []);
@@ -144,8 +144,8 @@ export class FilterTable {
   /** The pairs that may collide, in their order. */
   filter(pairs: Pairs): Uint32Array {
     inputShapePairs(0, "pairs", pairs);
-    call("filter", this.handle);
-    return output(0, Uint32Array).slice();
+    const kept = call("filter", this.handle);
+    return output(0, Uint32Array).slice(0, 2 * kept);
   }
 
   /** 1 for each pair that may collide, and 0 for each other. */
@@ -156,14 +156,13 @@ export class FilterTable {
     return new Uint8Array(pairs.length / 2).map((_, pair) => (bits[pair >> 3] >> (pair & 7)) & 1);
   }
 
-  /** The pairs of boxes that overlap or touch, and may collide. Each array has 2 or 3 numbers for each shape. */
+  /** The pairs of boxes that overlap or touch, and may collide. In 3D, give `dimensions`. */
   overlaps(lower: ArrayLike<number>, upper: ArrayLike<number>, options: SearchOptions = {}): Uint32Array {
-    expectKeys("option", options, ["maxPairs"]);
-    const axes = this.axesOf("lower", lower);
-    if (this.axesOf("upper", upper) !== axes) throw new RangeError("lower and upper differ in length");
-    const isNarrow = lower instanceof Float32Array && upper instanceof Float32Array;
-    inputReals(0, "lower", lower, isNarrow);
-    inputReals(1, "upper", upper, isNarrow);
+    expectKeys("option", options, ["dimensions", "maxPairs"]);
+    const axes = axesOf({ lower, upper }, this.length, options);
+    const isNarrow = isTyped(lower, "Float32Array") && isTyped(upper, "Float32Array");
+    inputReals(0, "lower", lower, axes * this.length, isNarrow);
+    inputReals(1, "upper", upper, axes * this.length, isNarrow);
     return this.search(false, isNarrow, axes, options);
   }
 
@@ -171,20 +170,14 @@ export class FilterTable {
   neighbors(points: ArrayLike<number>, cutoff: number, options: CellOptions): Images;
   neighbors(points: ArrayLike<number>, cutoff: number, options?: SearchOptions): Uint32Array;
   neighbors(points: ArrayLike<number>, cutoff: number, options: Partial<CellOptions> = {}): Uint32Array | Images {
-    expectKeys("option", options, ["maxPairs", "cell", "periodic"]);
-    const axes = this.axesOf("points", points, options.cell?.length === 4 ? 2 : 3);
-    const { cell, periodic = Array<boolean>(axes).fill(true) } = options;
-    if (cell ? cell.length !== axes * axes : options.periodic) {
-      throw new RangeError(`cell needs ${axes * axes} numbers: ${axes} vectors, one after the other`);
-    }
-    if (!isList(periodic) || periodic.length !== axes) throw new RangeError(`periodic needs ${axes} booleans`);
-    const isNarrow = points instanceof Float32Array;
-    inputReals(0, "points", points, isNarrow);
-    inputReals(1, "cutoff", [cutoff], isNarrow);
-    inputReals(2, "cell", cell ?? [], false);
-    input(3, Uint8Array, axes).set(periodic.map(Number));
+    expectKeys("option", options, ["dimensions", "maxPairs", "cell", "periodic"]);
+    const axes = axesOf({ points }, this.length, options);
+    const hasCell = inputCell(2, axes, options);
+    const isNarrow = isTyped(points, "Float32Array");
+    inputReals(0, "points", points, axes * this.length, isNarrow);
+    inputReals(1, "cutoff", [real("cutoff", cutoff)], 1, isNarrow);
     const pairs = this.search(true, isNarrow, axes, options);
-    return cell ? { pairs, shifts: output(1, Int32Array).filter((_, i) => i % 3 < axes) } : pairs;
+    return hasCell ? { pairs, shifts: output(1, Int32Array).filter((_, i) => i % 3 < axes) } : pairs;
   }
 
   /** Says whether two shapes collide, and why. `names` has a name for each shape. */
@@ -200,13 +193,6 @@ export class FilterTable {
 
   private onBodies(method: string, a: Integer, b: Integer): boolean {
     return call(method, this.handle, integer("a", a), integer("b", b)) === 1;
-  }
-
-  private axesOf(name: string, reals: ArrayLike<number>, ifEmpty = 2): number {
-    expectList(name, reals);
-    const axes = reals.length || this.length ? reals.length / this.length : ifEmpty;
-    if (axes === 2 || axes === 3) return axes;
-    throw new RangeError(`${name} has ${reals.length} numbers, but each of ${this.length} shapes needs 2 or 3`);
   }
 
   private search(arePoints: boolean, isNarrow: boolean, axes: number, options: SearchOptions): Uint32Array {

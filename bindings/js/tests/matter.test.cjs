@@ -121,6 +121,16 @@ test("what cannot be treated exactly goes to the stock detector", () => {
   }
 });
 
+test("another version of Matter.js gets its own detector, with every argument", () => {
+  for (const version of ["0.17.1", "0.19.0", "0.21.0", "0.200.0", "1.0.0", "*"]) {
+    assert.match(compare({ before: (Matter) => (Matter.version = version), steps: 5 }).fallbacks[0], /not 0.20/);
+  }
+  // Up to 0.17 there is no `Collision`, and the detector takes a list of pairs and the engine.
+  const Detector = { collisions: (pairs, engine) => [pairs, engine.pairs], canCollide: () => true };
+  plugin.install({ version: "0.17.1", Detector });
+  assert.deepEqual(Detector.collisions([1], { pairs: 2 }), [[1], 2]);
+});
+
 test("an empty world and infinite bounds", () => {
   const Matter = load("matter-js");
   Matter.use(plugin);

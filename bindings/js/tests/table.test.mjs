@@ -1,7 +1,9 @@
 /* global scenes */
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
+import { runInNewContext } from "node:vm";
 import * as pairsieve from "pairsieve";
 import plugin from "pairsieve/matter";
 import "../example/scenes.js";
@@ -60,13 +62,14 @@ test("searches find what trying every pair finds", () => {
         table.overlaps(
           lower,
           lower.map((x) => x + 2),
+          { dimensions: axes },
         ),
         2,
       ).sort(),
       boxes,
     );
     const near = expect((offset) => offset.reduce((sum, x) => sum + x * x, 0) <= 9);
-    assert.deepEqual(tuples(table.neighbors(lower, 3), 2).sort(), near);
+    assert.deepEqual(tuples(table.neighbors(lower, 3, { dimensions: axes }), 2).sort(), near);
   }
 });
 
@@ -75,6 +78,56 @@ test("images in a cell", () => {
   const search = (periodic) => table.neighbors([0.5, 1, 9.5, 1], 1, { cell: [10, 0, 0, 10], periodic });
   assert.deepEqual(search(), { pairs: Uint32Array.of(0, 1), shifts: Int32Array.of(-1, 0) });
   assert.equal(search([false, true]).pairs.length, 0);
+});
+
+test("a length alone never means three dimensions", () => {
+  const table = new FilterTable({ length: 4 });
+  const flat = [0, 0, 1, 0, 50, 50, 90, 90, NaN, NaN, NaN, NaN];
+  for (const points of [flat, Float32Array.from(flat), Float64Array.from(flat)]) {
+    const upper = points.slice(0, 10).map((x) => x + 1);
+    assert.throws(() => table.neighbors(points, 1.5), /points has 12 numbers.*option dimensions/);
+    assert.throws(() => table.overlaps(points, points), /lower has 12 numbers.*option dimensions/);
+    assert.deepEqual(table.neighbors(points, 1.5, { dimensions: 2 }), Uint32Array.of(0, 1));
+    assert.deepEqual(table.overlaps(points, upper, { dimensions: 2 }), Uint32Array.of(0, 1));
+  }
+  const solid = [0, 0, 0, 0, 0, 5, 0, 0, 6, 9, 9, 9];
+  assert.deepEqual(table.neighbors([...solid, undefined], 1.5, { dimensions: 3 }), Uint32Array.of(1, 2));
+  assert.deepEqual(table.neighbors(solid, 1.5, { cell: [99, 0, 0, 0, 99, 0, 0, 0, 99] }).pairs, Uint32Array.of(1, 2));
+  assert.throws(() => table.neighbors(solid.slice(1), 1, { dimensions: 3 }), /points has 11 numbers.* have 12$/);
+  for (const dimensions of [0, 1, 4, "3", true, null]) {
+    assert.throws(() => table.neighbors(solid, 1, { dimensions }), /dimensions is .*, not 2 or 3/);
+  }
+});
+
+test("a periodic axis needs a flag and a positive length", () => {
+  const search = (options) => new FilterTable({ length: 2 }).neighbors([0.5, 1, 0, 5.5, 1, 0], 1.9, options);
+  for (const open of [-1, 0]) {
+    assert.throws(() => search({ cell: [6, 5, open] }), /axis 2 is periodic, but has length .* in periodic/);
+    for (const periodic of [[true, true, false], Uint8Array.of(1, 1, 0)]) {
+      const expected = { pairs: Uint32Array.of(0, 1), shifts: Int32Array.of(-1, 0, 0) };
+      assert.deepEqual(search({ cell: [6, 5, open], periodic }), expected);
+    }
+  }
+  assert.throws(() => search({ cell: [6, 0, 0, 0, 5, 0, 0, 0, 0] }), /axis 2 is periodic/);
+  for (const bad of ["p", "f", "true", "1", "", 2, -1, 0.5, 256, NaN, null, undefined, [], {}]) {
+    assert.throws(() => search({ cell: [6, 0, 0, 0, 5, 0, 0, 0, 9], periodic: [true, bad, true] }), /periodic\[1\] is/);
+  }
+  for (const periodic of ["ppp", true, false, 0, null]) {
+    assert.throws(() => search({ cell: [6, 5, 9], periodic }), /periodic needs 3 booleans/);
+  }
+});
+
+test("typed arrays of another realm are read as this realm's", () => {
+  const foreign = (type, values) => runInNewContext(`${type}.from(values)`, { values });
+  const table = new FilterTable({ category: foreign("Uint8Array", [1, 1]) });
+  // In 32 bits the distance is the cutoff, and in 64 it is more.
+  const points = [0, 0, 0.1, 0];
+  assert.deepEqual(table.neighbors(foreign("Float32Array", points), 0.1), Uint32Array.of(0, 1));
+  assert.deepEqual(table.neighbors(foreign("Float64Array", points.map(Math.fround)), 0.1), Uint32Array.of());
+  const corners = foreign("Float32Array", [0, 0, 0, 0, 7]);
+  assert.deepEqual(table.overlaps(corners, corners, { dimensions: 2 }), Uint32Array.of(0, 1));
+  assert.deepEqual(table.filter(foreign("Uint32Array", [1, 0])), Uint32Array.of(1, 0));
+  assert.throws(() => table.filter(foreign("Int32Array", [1, -1])), /pairs\[1\] is -1/);
 });
 
 test("edits and lists change the verdicts", () => {
@@ -142,6 +195,9 @@ test("bad input is named, and the table still works", () => {
     [() => new FilterTable({ group: [1n << 63n] }), /does not fit/],
     [() => new FilterTable({ static: [2] }), /static\[0\] is 2/],
     [() => new FilterTable({ engine: "box2d2", mask: [1 << 20] }), /16 bits/],
+    [() => new FilterTable({ mask: 3 }), /mask is one value for all shapes, so length/],
+    [() => new FilterTable({ engine: "" }), /engine is ""/],
+    [() => new FilterTable({ engine: [] }), /engine is an array/],
     [() => new FilterTable({ engine: "mater" }), /matter/],
     [() => new FilterTable({ length: 2 ** 31 }), /memory/],
   ]) {
@@ -163,5 +219,26 @@ test("the surface is that of api/", () => {
   const methods = Object.getOwnPropertyNames(FilterTable.prototype).map((name) => `FilterTable.${name}`);
   const names = [...Object.keys(pairsieve), ...methods, ...Object.keys(plugin).map((name) => `matter.${name}`)];
   const listed = readFileSync(process.env.SURFACE, "utf8").trim().split("\n");
-  assert.deepEqual(names.filter((name) => !/onShapes|onBodies|axesOf|search/.test(name)).sort(), listed);
+  assert.deepEqual(names.filter((name) => !/onShapes|onBodies|search/.test(name)).sort(), listed);
+});
+
+test("many live tables keep their own shapes, and make the memory grow only a few times", () => {
+  const script = `
+    const { Instance } = WebAssembly;
+    let memory;
+    WebAssembly.Instance = function (module) {
+      const instance = new Instance(module);
+      memory = instance.exports.memory;
+      return instance;
+    };
+    const { FilterTable } = require("pairsieve");
+    const sizes = new Set();
+    const make = (_, group) => [new FilterTable({ group: [group] }), sizes.add(memory.buffer.byteLength)][0];
+    const tables = Array.from({ length: 50000 }, make);
+    for (let i = 0; i < tables.length; i += 2) tables[i].free();
+    for (let i = 0; i < tables.length; i += 2) tables[i] = make(null, i);
+    console.log(JSON.stringify([sizes.size, tables.every((table, i) => table.shape(0).group === BigInt(i))]));`;
+  const [growths, areIntact] = JSON.parse(execFileSync(process.execPath, ["-e", script]));
+  assert.ok(areIntact);
+  assert.ok(growths < 20, `${growths} growths`);
 });

@@ -1,0 +1,68 @@
+// The space of a search: how many axes its flat coordinates have, and its periodic cell.
+
+import { expectList, flag, isList, real, shown } from "./arguments";
+import { input } from "./module";
+
+export interface SpaceOptions {
+  /** How many numbers each shape has. With it, the coordinates may have spare room at their end. */
+  dimensions?: 2 | 3;
+}
+
+export interface Cell {
+  /** The 2 or 3 vectors of a periodic cell, one after the other, or a length for each axis. */
+  cell: ArrayLike<number>;
+  /** Along which of the vectors the points repeat. By default all. */
+  periodic?: ArrayLike<boolean | number>;
+}
+
+/** Checks that each of the named `arrays` has coordinates for `shapes`, and returns how many each shape has. */
+export function axesOf(
+  arrays: Record<string, ArrayLike<number>>,
+  shapes: number,
+  { dimensions, cell }: SpaceOptions & Partial<Cell>,
+): number {
+  if (dimensions !== undefined && dimensions !== 2 && dimensions !== 3) {
+    throw new RangeError(`dimensions is ${shown(dimensions)}, not 2 or 3`);
+  }
+  // A length alone never means 3, as it is also that of a 2D buffer with room to spare.
+  const axes = dimensions ?? (cell?.length === 3 || cell?.length === 9 ? 3 : 2);
+  for (const [name, reals] of Object.entries(arrays)) {
+    expectList(name, reals);
+    if (isList(reals[0])) throw new TypeError(`${name} must be flat, as in [x0, y0, x1, y1]; call .flat()`);
+    if (dimensions ? reals.length >= axes * shapes : reals.length === axes * shapes) continue;
+    throw new RangeError(
+      `${name} has ${reals.length} numbers, but ${shapes} shapes in ${axes} dimensions have ${axes * shapes}` +
+        (reals.length > axes * shapes ? "; for 3D or for spare room, give the option dimensions" : ""),
+    );
+  }
+  return axes;
+}
+
+/** Copies the cell's vectors to input `slot` and its periodic axes to the next. Returns whether there is a cell. */
+export function inputCell(slot: number, axes: number, { cell, periodic }: Partial<Cell>): boolean {
+  if (periodic === undefined && (cell === undefined || cell === null)) {
+    input(slot, Float64Array, 0);
+    return false;
+  }
+  if (!isList(cell) || (cell.length !== axes * axes && cell.length !== axes)) {
+    throw new RangeError(`cell needs ${axes * axes} numbers: ${axes} vectors, one after the other; or ${axes} lengths`);
+  }
+  if (periodic !== undefined && !(isList(periodic) && periodic.length === axes)) {
+    throw new RangeError(`periodic needs ${axes} booleans`);
+  }
+  const flags = Array.from({ length: axes }, (_, axis) => !periodic || flag("periodic", periodic[axis], axis));
+  const numbers = Array.from(cell, (value, position) => real("cell", value, position));
+  const areLengths = numbers.length === axes;
+  const vectors = flags.flatMap((isPeriodic, axis) => {
+    const vector = flags.map((_, i) => (areLengths ? (i === axis ? numbers[axis] : 0) : numbers[axis * axes + i]));
+    // Some programs mark an open axis by a length of 0 or -1.
+    const length = areLengths ? numbers[axis] : Math.hypot(...vector);
+    if (isPeriodic && length <= 0) {
+      throw new RangeError(`cell: axis ${axis} is periodic, but has length ${length}; mark open axes in periodic`);
+    }
+    return vector;
+  });
+  input(slot, Float64Array, vectors.length).set(vectors);
+  input(slot + 1, Uint8Array, axes).set(flags.map(Number));
+  return true;
+}
