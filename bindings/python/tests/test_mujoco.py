@@ -2,7 +2,7 @@
 
 import pickle
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 
 import mujoco
 import numpy as np
@@ -33,7 +33,7 @@ def random_model(rng):
     bodies, geoms = ["world"], []
 
     def some_geoms():
-        for _ in range(rng.choice([0, 1, 1, 2, 3])):
+        for _ in range(rng.choice([0, 1, 1, 2, 3, 5])):
             geoms.append(f"g{len(geoms)}")
             contype, conaffinity = rng.choice([0, 1, 1, 1, 2, 3, -1, -(2**31)], 2)
             place = " ".join(map(str, rng.random(3) / 10))
@@ -55,7 +55,7 @@ def random_model(rng):
 
     tree = "".join([*some_geoms(), *some_bodies(0)])
     contact = "".join([*some_pairs(bodies, "exclude", "body"), *some_pairs(geoms, "pair", "geom")])
-    flag = f'<option><flag filterparent="{rng.choice(["enable", "enable", "disable"])}"/></option><size memory="20M"/>'
+    flag = f'<option><flag filterparent="{rng.choice(["enable", "enable", "disable"])}"/></option><size memory="50M"/>'
     text = f"<mujoco>{flag}<worldbody>{tree}</worldbody><contact>{contact}</contact></mujoco>"
     return mujoco.MjModel.from_xml_string(text)
 
@@ -80,6 +80,82 @@ def test_random_models(rng):
             assert (why.keep, "Reason: " in str(why)) == (pair in expected, True)
             lines[why.line] += 1
     assert min(lines[line] for line in ("forced", "body", "static", "excluded", "masks")) > 10, lines
+
+
+def assert_matches(model):
+    table, pairs = pairsieve.mujoco.table(model), set(combinations(range(model.ngeom), 2))
+    assert table.filter(pairs) == contacts(model)
+    return table
+
+
+def test_models_edited_after_compiling(rng):
+    reasons, flags = set(), mujoco.mjtDisableBit
+    for _ in range(600):
+        model = random_model(rng)
+        for bits in (model.geom_contype, model.geom_conaffinity, model.body_contype, model.body_conaffinity):
+            edited = rng.random(len(bits)) < rng.choice([0, 0.2, 1])
+            bits[edited] = rng.choice([0, 1, 1, 2, -1], edited.sum())
+        # MuJoCo assumes that a body with bits has geoms.
+        model.body_contype[model.body_geomnum == 0] = model.body_conaffinity[model.body_geomnum == 0] = 0
+        for flag, chance in [
+            (flags.mjDSBL_MIDPHASE, 0.3),
+            (flags.mjDSBL_CONTACT, 0.03),
+            (flags.mjDSBL_CONSTRAINT, 0.03),
+        ]:
+            model.opt.disableflags |= int(flag) * (rng.random() < chance)
+        table = assert_matches(model)
+        reasons |= {table.explain(*pair).reason for pair in list(combinations(range(model.ngeom), 2))[:30]}
+    for words in (
+        "MuJoCo tests first",
+        "the midphase",
+        "contact is disabled",
+        "constraint is disabled",
+    ):
+        assert any(words in reason for reason in reasons), words
+
+
+@pytest.mark.parametrize("is_listed", [False, True])
+def test_every_two_types(is_listed, tmp_path, monkeypatch):
+    # MuJoCo writes its warnings to a file.
+    monkeypatch.chdir(tmp_path)
+    corners = " ".join(str(x) for corner in product([-1, 1], repeat=3) for x in corner)
+    assets = f'<mesh name="cube" vertex="{corners}"/><hfield name="hill" nrow="3" ncol="3" size="2 2 1 1"/>'
+    types = dict.fromkeys(("plane", "sphere", "capsule", "ellipsoid", "cylinder", "box"), 'size="1 1 1"')
+    types |= {"hfield": 'hfield="hill"', "mesh": 'mesh="cube"', "sdf": 'mesh="cube"'}
+    unsupported = set()
+    for a, b in product(types, repeat=2):
+        joint = "" if b == "plane" else "<freejoint/>"
+        model = mujoco.MjModel.from_xml_string(f"""
+            <mujoco><asset>{assets}</asset><worldbody>
+              <geom name="a" type="{a}" {types[a]}/>
+              <body pos="0.9 0.6 0.5">{joint}<inertial pos="0 0 0" mass="1" diaginertia="1 1 1"/>
+                <geom name="b" type="{b}" {types[b]}/></body>
+            </worldbody><contact>{'<pair geom1="a" geom2="b"/>' * is_listed}</contact></mujoco>""")
+        if "no collision function" in assert_matches(model).explain("a", "b").reason:
+            unsupported.add((a, b))
+    assert unsupported == {("plane", "hfield"), ("hfield", "hfield"), ("hfield", "sdf"), ("sdf", "hfield")}
+
+
+def test_a_pair_in_a_model_of_the_world_alone():
+    geoms = '<worldbody><geom name="a" size="1"/><geom name="b" size="1" pos="1 0 0"/></worldbody>'
+    model = mujoco.MjModel.from_xml_string(f'<mujoco>{geoms}<contact><pair geom1="a" geom2="b"/></contact></mujoco>')
+    assert not assert_matches(model).explain("a", "b").keep
+
+
+def test_a_contact_filter_is_refused():
+    model = mujoco.MjModel.from_xml_string(ARM)
+    mujoco.set_mjcb_contactfilter(lambda *_: 1)
+    try:
+        with pytest.raises(ValueError, match="mjcb_contactfilter"):
+            pairsieve.mujoco.table(model)
+    finally:
+        mujoco.set_mjcb_contactfilter(None)
+
+
+def test_a_pickle_from_before_the_geoms_were_stored():
+    table = pairsieve.mujoco.table(mujoco.MjModel.from_xml_string(ARM))
+    del table._model["geoms"], table._model["disabled"], table._model["skipped"]
+    assert "neither geom's contype" in pickle.loads(pickle.dumps(table)).explain("mist", "floor").reason
 
 
 def test_clones_share_their_pairs_and_never_meet():

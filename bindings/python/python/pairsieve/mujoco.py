@@ -3,14 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, compress, product
 from typing import Any, SupportsIndex
 
 import numpy as np
 
 from ._integers import integer
 from ._layers import Layers
-from ._model import Model, body_label, filtered_parent, geom_label, read, why_bodies_are_apart
+from ._midphase import skipped_pairs
+from ._model import (
+    Geom,
+    Model,
+    body_label,
+    filtered_parent,
+    geom_label,
+    read,
+    why_bodies_are_apart,
+    why_else_apart,
+    why_geoms_are_apart,
+    why_types_are_apart,
+)
 from ._reports import Explanation
 from ._table import FilterTable
 
@@ -22,23 +34,34 @@ MAX_SHAPES = 2**31 - 1
 def table(model: Any, worlds: int = 1) -> "ModelTable":
     """The table of a `mujoco.MjModel`, cloned into `worlds`. Geom `g` of world `w` is shape `w * ngeom + g`.
 
-    It follows `contype` and `conaffinity`, welded bodies, parents and children, bodies without a
-    degree of freedom, `<exclude>`, the flag `filterparent` and each `<pair>`. It copies what it
-    reads, so later changes to the model do not show.
+    It follows `contype` and `conaffinity` of geoms and bodies, welded bodies, parents and children,
+    bodies without a degree of freedom, types that cannot collide, `<exclude>`, `<pair>`, and the
+    flags `contact`, `constraint`, `filterparent` and `midphase`. It copies what it reads, so later
+    changes to the model do not show. Raises ValueError while `mjcb_contactfilter` is set.
     """
     facts, geoms = read(model), model.ngeom
     if not 1 <= (worlds := integer(worlds, "worlds")) <= MAX_SHAPES // max(geoms, 1):
         raise ValueError(f"worlds must be from 1 to {MAX_SHAPES // max(geoms, 1)}, not {worlds}")
-    parts = _parts(facts)
+    kinds = [Geom(*fields) for fields in facts["geoms"]]
+    # Clearing the bits of a geom that meets nothing saves excluding it from every other.
+    is_on = np.array([not facts["disabled"] and bool(kind.body_contype or kind.body_conaffinity) for kind in kinds])
+    facts["skipped"] = [] if facts["disabled"] else list(skipped_pairs(model, kinds))
+    clashes = _clashes(compress(kinds, is_on))
+    parts = _parts(facts, kinds, clashes)
+    forced = [(a, b) for a, b in facts["pairs"] if not (facts["disabled"] or why_types_are_apart(kinds[a], kinds[b]))]
     # Every world repeats the same body ids, so all share one list of pairs.
     built = ModelTable(
-        category=np.tile(model.geom_contype, worlds),
-        mask=np.tile(model.geom_conaffinity, worlds),
+        category=np.tile(np.where(is_on, model.geom_contype, 0), worlds),
+        mask=np.tile(np.where(is_on, model.geom_conaffinity, 0), worlds),
         world=np.arange(worlds if geoms else 0).repeat(geoms),
         body=np.tile(np.array(parts, np.int64), worlds),
         static=np.tile(np.logical_not(facts["moves"])[model.geom_bodyid], worlds),
-        body_exclusions=list(_excluded(facts, parts)),
-        forced_bodies=[(parts[a], parts[b]) for a, b in facts["pairs"]],
+        body_exclusions=[
+            *_excluded(facts, parts),
+            *_clashing(kinds, clashes, parts),
+            *((parts[a], parts[b]) for a, b in facts["skipped"]),
+        ],
+        forced_bodies=[(parts[a], parts[b]) for a, b in forced],
         engine="mujoco",
     )
     built._model = facts
@@ -93,8 +116,9 @@ class ModelTable(FilterTable):
 
     def _reason(self, plain: Explanation, a: int, b: int) -> str | None:
         model = self._model
+        other_reason = why_else_apart(model, a, b)
         if plain.line in ("body", "static", "excluded"):
-            return why_bodies_are_apart(model, model["geom_bodies"][a], model["geom_bodies"][b])
+            return why_bodies_are_apart(model, model["geom_bodies"][a], model["geom_bodies"][b]) or other_reason
         if plain.line == "forced" and sorted([a, b]) in model["pairs"]:
             return f"a <pair> lists {geom_label(model, a)} and {geom_label(model, b)}, which overrides every other test"
         if plain.line != "masks":
@@ -103,7 +127,7 @@ class ModelTable(FilterTable):
             if direction.shared:
                 owner, other = geom_label(model, category), geom_label(model, mask)
                 return f"the contype of {owner} and the conaffinity of {other} share {direction.shared:#x}"
-        return "neither geom's contype shares a bit with the other's conaffinity"
+        return other_reason or "neither geom's contype shares a bit with the other's conaffinity"
 
     def _describe(self, shape: int) -> str:
         model, fields = self._model, self.shape(shape)
@@ -113,16 +137,36 @@ class ModelTable(FilterTable):
         return f"{geom_label(model, geom)} (geom {geom} of world {world}, on {body}): {bits}"
 
 
-def _parts(model: Model) -> list[int]:
-    """A number for each geom: one for each welded body, but apart for what an <exclude> or a <pair> names."""
+def _clashes(kinds: Iterable[Geom]) -> list[tuple[Geom, Geom]]:
+    """The kinds of geom that MuJoCo keeps apart, though their bits meet and one of them moves."""
+    pairs = combinations_with_replacement(dict.fromkeys(kinds), 2)
+    return [(a, b) for a, b in pairs if (a.moves or b.moves) and why_geoms_are_apart(a, b)]
+
+
+def _parts(model: Model, kinds: list[Geom], clashes: list[tuple[Geom, Geom]]) -> list[int]:
+    """A number for each geom: one for each welded body, but apart for what a list or a clash names."""
     bodies = {body for pair in model["excludes"] for body in pair}
-    geoms = {geom for pair in model["pairs"] for geom in pair}
-    numbers: dict[tuple[int, int, int], int] = {}
+    geoms = {geom for pair in model["pairs"] + model["skipped"] for geom in pair}
+    clashing = {kind for pair in clashes for kind in pair}
+    numbers: dict[tuple[object, ...], int] = {}
     keys = (
-        (model["welds"][body], body if body in bodies else -1, geom if geom in geoms else -1)
-        for geom, body in enumerate(model["geom_bodies"])
+        (
+            model["welds"][body],
+            body if body in bodies else -1,
+            geom if geom in geoms else -1,
+            kind if kind in clashing else None,
+        )
+        for geom, (body, kind) in enumerate(zip(model["geom_bodies"], kinds, strict=True))
     )
     return [numbers.setdefault(key, len(numbers)) for key in keys]
+
+
+def _clashing(kinds: list[Geom], clashes: list[tuple[Geom, Geom]], parts: list[int]) -> Iterator[tuple[int, int]]:
+    of_kind: defaultdict[Geom, set[int]] = defaultdict(set)
+    for kind, part in zip(kinds, parts, strict=True):
+        of_kind[kind].add(part)
+    for a, b in clashes:
+        yield from combinations(of_kind[a], 2) if a == b else product(of_kind[a], of_kind[b])
 
 
 def _excluded(model: Model, parts: list[int]) -> Iterator[tuple[int, int]]:
