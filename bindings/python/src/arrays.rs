@@ -1,8 +1,9 @@
 //! NumPy arrays as slices.
 //!
-//! These bypass rust-numpy's borrow tracking, which would raise in one thread for what another is
-//! doing and cannot see Python's own writes anyway. Such a write can change what a slice holds, but
-//! not where it lies: every element is plain data, and the library bounds each index as it uses it.
+//! A slice is sound only while nothing else writes to its memory, or reads that of an output. Within a
+//! call, the Python half sees to that by copying what overlaps. Other threads are the caller's duty, as
+//! the manual says: no lock or borrow tracking can see Python's own writes, and copying every array
+//! would cost more than filtering it.
 
 use bytemuck::Pod;
 use numpy::npyffi::NPY_ARRAY_WRITEABLE;
@@ -14,7 +15,8 @@ pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
 /// The memory of `array`, read as `T`.
 pub fn items<'a, T: Pod>(array: &'a Array) -> PyResult<&'a [T]> {
-    // SAFETY: the extent is aligned, and our reference keeps the array's memory alive.
+    // SAFETY: the extent is aligned, our reference keeps the array's memory alive, and the manual
+    // forbids writing to an array while a call uses it.
     Ok(unsafe { &*extent(array)? })
 }
 
@@ -24,7 +26,7 @@ pub fn items_mut<'a, T: Pod>(array: &'a mut Array) -> PyResult<&'a mut [T]> {
     if unsafe { (*array.as_array_ptr()).fields.flags } & NPY_ARRAY_WRITEABLE == 0 {
         return Err(PyValueError::new_err("the output is read-only"));
     }
-    // SAFETY: as in `items`, and the array may be written.
+    // SAFETY: as in `items`. The array may be written, and the manual forbids any other use of an output.
     Ok(unsafe { &mut *extent(array)? })
 }
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy.sparse
 
 from pairsieve import FilterTable, changes, compact
 from scenes import MANY, assert_same
@@ -23,10 +24,23 @@ def test_compact_on_threads(scene, backend):
     assert_same(compact(scene.table.bitmask(pairs), values, threads=2, backend=backend), values[scene.keep(pairs)])
 
 
-def test_compact_warns_of_bits_past_the_values():
-    words = FilterTable(body=[7, 7, 9]).bitmask([[0, 1], [0, 2]] * 50)
-    with pytest.warns(RuntimeWarning, match="past the end of the 70 values"):
-        assert compact(words, range(70)).tolist() == list(range(1, 70, 2))
+@pytest.mark.parametrize("rows", [0, 1, 63, 64, 65, 70, 99])
+def test_compact_refuses_too_few_values(rows):
+    table, pairs = FilterTable(body=[7, 7, 9]), [[0, 1], [0, 2]] * 50
+    values = np.arange(rows)
+    for keep in (table.bitmask(pairs), table.mask(pairs)):
+        for out in (None, values, np.empty(100, int)):
+            with pytest.raises(ValueError, match=f"values has {rows} rows|bitmask.* has length 2"):
+                compact(keep, values, out=out)
+    assert_same(values, np.arange(rows))
+
+
+@pytest.mark.parametrize("form", [scipy.sparse.coo_array, scipy.sparse.csr_array])
+def test_a_sparse_matrix_with_too_few_values(form):
+    matrix = form(np.triu(np.ones((3, 3)), 1))
+    matrix.data = matrix.data[:2]
+    with pytest.raises(ValueError, match="values has 2 rows, but the bitmask keeps pair 2"):
+        FilterTable(body=[7, 7, 9]).filter(matrix)
 
 
 @pytest.mark.parametrize("length", [0, 1, 64, 700])

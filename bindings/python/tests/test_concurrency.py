@@ -5,16 +5,14 @@ import multiprocessing
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-import pairsieve
-from pairsieve import FilterTable, Neighbors, OneToMany, PaddedNeighbors, Split
+from pairsieve import FilterTable
 from scenes import MANY, assert_same
-from searches import CROWD, arrays_of, assert_same_result, lattice_points
+from searches import CROWD, assert_same_result, lattice_points
 
 
 @contextlib.contextmanager
@@ -101,82 +99,12 @@ def test_many_threads_search_one_table(crowd):
             assert_same_result(found, expected)
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_writes_during_a_search_give_a_result_or_an_ordinary_error(crowd, rng, threads):
-    table, points = crowd
-    options = dict(cell=30, shifts=True, rows="full", threads=threads)
-    expected = table.neighbors(points, 1, **options)
-    out = tuple(array.copy() for array in arrays_of(expected))
-
-    def scribble():
-        row = rng.integers(CROWD)
-        sound = points[row].copy()
-        points[row] = rng.choice([np.nan, np.inf, 1e300, 0, 1, 2])
-        for array in out:
-            array.fill(2**31 - 1)
-        time.sleep(1e-4)
-        points[row] = sound
-        time.sleep(1e-4)
-
-    with meanwhile(scribble):
-        for _ in range(30):
-            with contextlib.suppress(ValueError):
-                table.neighbors(points, 1, out=out, **options)
-    assert_same_result(table.neighbors(points, 1, out=out, **options), expected)
-
-
 def test_a_call_sees_the_table_before_an_edit_or_after_it():
     table, pairs, counts = FilterTable(category=[1, 1]), np.tile([0, 1], (100_000, 1)), []
     with meanwhile(lambda: table.set(0, mask=table.shape(0).mask ^ 1)):
         while len(counts) < 100 or len(set(counts)) < 2:
             counts.append(table.count(pairs))
     assert set(counts) == {0, 100_000}
-
-
-@pytest.mark.filterwarnings("ignore:bitmask keeps pairs past the end")
-@pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize(
-    "target", ["pairs", "first", "candidates", "offsets", "entries", "starts", "counts", "bitmask", "out"]
-)
-def test_writes_from_another_thread_give_a_result_or_an_ordinary_error(scene, target, threads):
-    table, (offsets, pairs) = scene.table, scene.neighbors(MANY // 2)
-    first, entries = pairs.T.copy()
-    starts, counts, words, out = offsets[:-1].copy(), np.diff(offsets), table.bitmask(pairs), np.empty_like(pairs)
-    padded = PaddedNeighbors(starts, counts, entries)
-    victim, layout = {
-        "pairs": (pairs, pairs),
-        "first": (first, Split(first, entries)),
-        "candidates": (entries, OneToMany(0, entries)),
-        "offsets": (offsets, Neighbors(offsets, entries)),
-        "entries": (entries, Neighbors(offsets, entries)),
-        "starts": (starts, padded),
-        "counts": (counts, padded),
-        "bitmask": (words.view(np.int64), pairs),
-        "out": (out, pairs),
-    }[target]
-    calls = {
-        "bitmask": [lambda _, **options: pairsieve.compact(words, pairs, **options)],
-        "out": [lambda pairs, **options: table.filter(pairs, out=out, **options)],
-    }.get(target, [table.filter, table.mask, table.positions, table.count])
-    expected = table.count(layout)
-    flat, rng, writes = victim.reshape(-1), np.random.default_rng(2), []
-
-    def scribble():
-        start = rng.integers(len(flat))
-        place = slice(start, start + rng.choice([1, 50, len(flat)]))
-        sound = flat[place].copy()
-        flat[place] = rng.choice([-1, 0, 99, 100, len(pairs), 2**31, 2**62])
-        writes.append(place)
-        time.sleep(1e-4)
-        flat[place] = sound
-        time.sleep(1e-4)
-
-    with meanwhile(scribble):
-        while len(writes) < 300:
-            for call in calls:
-                with contextlib.suppress(IndexError, ValueError):
-                    call(layout, threads=threads)
-    assert table.count(layout) == expected
 
 
 def edit_and_count(table, pairs, threads, expected):

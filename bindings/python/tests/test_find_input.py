@@ -163,6 +163,16 @@ SHARED = np.empty(60, np.uint32)
         (dict(cell=[9, 9, 9, 90, 90, 90]), ValueError, r"cell must be .* not of shape \(6,\)"),
         (dict(cell=np.eye(2)), ValueError, "cell must be 3 vectors"),
         (dict(cell=[9, 9, 0]), ValueError, "axis 2 is periodic, but has length 0"),
+        (dict(cell=[6, 5, -1]), ValueError, "axis 2 is periodic, but has length -1; .* periodic="),
+        (dict(cell=[-6, 5, -1], periodic=[1, 1, 0]), ValueError, "axis 0 is periodic, but has length -6"),
+        (dict(cell=-9), ValueError, "axis 0 is periodic, but has length -9"),
+        (dict(cell=np.diag([6, 0, 5])), ValueError, "axis 1 is periodic, but has length 0"),
+        (dict(cell=9, periodic=["p", "p", "f"]), TypeError, r"periodic\[0\] must"),
+        *(
+            ({name: bad}, TypeError, f"{name} must be True or False")
+            for name in ("shifts", "exclude_nearest_only")
+            for bad in ("no", "", 2, 0.5, [False], None)
+        ),
         (dict(cell=[[1, 0, 0], [0, 1, 0], [1, 1, 0]]), ValueError, "cell. is singular"),
         (dict(cell=[9, np.nan, 9]), ValueError, "cell. has a number that is not finite"),
         (dict(cell=1e-3), ValueError, "cell. is too small"),
@@ -186,6 +196,16 @@ def test_bad_arguments(arguments, error, message):
     with pytest.raises(error, match=message):
         TWO.neighbors(**{"positions": POINTS, "cutoff": 1, **arguments})
     assert_same(TWO.neighbors(POINTS, 1), np.array([[0, 1]], np.uint32))
+
+
+@pytest.mark.parametrize(
+    ("cell", "periodic", "shift"),
+    [([6, 5, -1], [True, True, False], -1), (np.diag([-6, 5, 9]), True, 1)],
+    ids=["the length of an open axis", "a vector that points backwards"],
+)
+def test_negative_numbers_that_a_cell_may_have(cell, periodic, shift):
+    _, shifts = TWO.neighbors([[0.5, 1, 0], [5.5, 1, 0]], 1.9, cell=cell, periodic=periodic, shifts=np.True_)
+    assert shifts.tolist() == [[shift, 0, 0]]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits its address space")

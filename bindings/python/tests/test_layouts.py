@@ -206,3 +206,21 @@ def test_a_layout_sees_later_writes_to_its_arrays():
 def test_an_index_mask_must_leave_a_bit():
     with pytest.raises(ValueError, match="index_mask must be from 1"):
         FilterTable(body=[7, 9]).count(Neighbors([0, 1], [1], index_mask=0))
+
+
+@pytest.mark.parametrize("bad", ["False", "", 2, [0], None])
+@pytest.mark.parametrize(
+    ("layout", "arrays"),
+    [
+        (Interleaved, [[[1, 1]]]),
+        (Split, [[1], [1]]),
+        (OneToMany, [1, [1]]),
+        (Neighbors, [[1, 2], [1]]),
+        (PaddedNeighbors, [[1], [1], [1]]),
+        (NeighborRows, [[1], [[1]]]),
+    ],
+)
+def test_one_based_is_a_bool(layout, arrays, bad):
+    assert layout(*arrays, one_based=1).one_based is True
+    with pytest.raises(TypeError, match="one_based must be True or False"):
+        layout(*arrays, one_based=bad)

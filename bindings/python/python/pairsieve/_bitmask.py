@@ -1,7 +1,6 @@
 """Using a bitmask. Pair `k` is bit `k % 64` of word `k // 64`."""
 
 import math
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,8 +24,8 @@ def compact(
     """The rows of `values` that `bitmask` keeps, for arrays that travel beside the pairs.
 
     `bitmask` comes from `FilterTable.bitmask` or `FilterTable.mask`. `values` has a row for each pair,
-    of any shape and of any dtype but `object`. The options are those of `FilterTable.filter`. A set
-    bit past the end of `values` is ignored, with a warning.
+    of any shape and of any dtype but `object`. The options are those of `FilterTable.filter`. Raises
+    ValueError if a kept pair has no row.
 
     >>> table = FilterTable(body=[7, 7, 9])
     >>> compact(table.bitmask([[0, 1], [0, 2]]), [0.5, 1.5]).tolist()
@@ -38,9 +37,6 @@ def compact(
     if values.ndim == 0:
         raise ValueError("values must have a row for each pair, not shape ()")
     words = _packed(bitmask, len(values)) if bitmask.dtype == np.bool_ else _words(bitmask, "bitmask")
-    if len(words) == words_for(len(values)) and len(values) % WORD and int(words[-1]) >> len(values) % WORD:
-        message = f"bitmask keeps pairs past the end of the {len(values)} values; are they of another list?"
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
     most = min(_native.count_bits(words), len(values))
     return compact_columns(sieve(backend, threads), words, most, [values], [out])[0]
 
@@ -62,6 +58,8 @@ def compact_columns(
     sieve: _native.Sieve, words: Array, most: int, columns: Sequence[Array], outs: Sequence[object]
 ) -> list[Array]:
     """The kept rows of each column, of which there are no more than `most`."""
+    for column in columns:
+        _check_rows(words, len(column))
     if all(map(_is_in_place, columns, outs)):
         for column, out in zip(columns, outs, strict=True):
             check_out(out, column.dtype, column.shape[1:])
@@ -76,6 +74,13 @@ def compact_columns(
         for column, output in zip(columns, outputs, strict=True)
     ]
     return list(map(Output.finish, outputs, counts))
+
+
+def _check_rows(words: Array, rows: int) -> None:
+    """The library checks the number of words, but ignores the last one's spare bits."""
+    if len(words) == words_for(rows) and rows % WORD and (last := int(words[-1])) >> rows % WORD:
+        pair = (len(words) - 1) * WORD + last.bit_length() - 1
+        raise ValueError(f"values has {rows} rows, but the bitmask keeps pair {pair}")
 
 
 def _is_in_place(column: Array, out: object) -> bool:

@@ -52,6 +52,15 @@ def integer(value: SupportsIndex, name: str) -> int:
     return operator.index(value)
 
 
+def flag(value: object, name: str) -> bool:
+    """A bool, 0 or 1. Whether another value is truthy says nothing of what it means: "no" is."""
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, int | np.integer | np.bool_) or value not in (0, 1):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def bools(values: Any, name: str) -> Array:
     """Bools, from bools or from 0 and 1."""
     array = as_array(values, name)

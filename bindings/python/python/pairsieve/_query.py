@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ._integers import Array, bools, cast, integer
+from ._integers import Array, bools, cast, flag, integer
 from ._reals import reals
 
 Cell: TypeAlias = tuple[list[list[float]], list[bool]]
@@ -49,7 +49,8 @@ def points(positions: Any, cutoff: Any, cell: Any, periodic: Any, exclude_neares
         raise ValueError(f"cutoff must be one number, not an array of shape {cutoffs.shape}")
     cutoff, (lowest, highest) = float(cutoffs), FLOAT32_CUTOFFS
     positions = cast(positions, positions.dtype if lowest <= cutoff <= highest else np.float64, "positions")
-    return Shapes(positions, None, cutoff, _cell(cell, periodic, positions.shape[1]), bool(exclude_nearest_only))
+    cell = _cell(cell, periodic, positions.shape[1])
+    return Shapes(positions, None, cutoff, cell, flag(exclude_nearest_only, "exclude_nearest_only"))
 
 
 def query(shapes: Shapes, rows: object, owned: Any, max_pairs: Any) -> Query:
@@ -87,11 +88,17 @@ def _cell(cell: Any, periodic: Any, axes: int) -> Cell | None:
         return None
     vectors = reals(cell, "cell")
     if vectors.shape in ((), (axes,)):
-        vectors = np.diag(np.broadcast_to(vectors, axes))
-    if vectors.shape != (axes, axes):
+        lengths = np.broadcast_to(vectors, axes)
+        vectors = np.diag(lengths)
+    elif vectors.shape == (axes, axes):
+        lengths = np.abs(vectors).max(axis=1)
+    else:
         raise ValueError(
             f"cell must be {axes} vectors of {axes} numbers, {axes} lengths or one length, not of shape {vectors.shape}"
         )
-    for axis in np.flatnonzero(flags & ~vectors.any(axis=1)):
-        raise ValueError(f"cell is singular: axis {axis} is periodic, but has length 0; name open axes in periodic=")
+    # Some programs mark an open axis by a length of 0 or -1.
+    for axis in np.flatnonzero(flags & (lengths <= 0)):
+        raise ValueError(
+            f"cell: axis {axis} is periodic, but has length {lengths[axis]:g}; mark open axes in periodic="
+        )
     return vectors.tolist(), flags.tolist()

@@ -10,7 +10,7 @@ from . import _native, _stored
 from ._bitmask import words_for
 from ._fields import Shape, from_columns, shape_from, to_columns, unread_fields
 from ._find import FoundPairs, Options, PointOptions, Rows, Shifts, find
-from ._integers import Array, cast, check_range, indices
+from ._integers import Array, cast, check_range, flag, indices
 from ._layers import Layers, strings
 from ._layouts import Pairs, layout_of
 from ._layouts.base import AnyLayout
@@ -38,7 +38,8 @@ class FilterTable(ListedPairs):
 
     category, mask
         Two shapes collide when each one's mask shares a bit with the other's category. Negative
-        values are two's complement, so -1 is every bit.
+        values are two's complement, so -1 is every bit. A category is bits, not a number: 0 has
+        none, so give types that count from 0 as `1 << types`.
     group
         Overrides the masks within one non-zero group: positive always collides, negative never.
     world
@@ -58,6 +59,9 @@ class FilterTable(ListedPairs):
     engine
         One of `engines()`, whose rule, field widths and defaults then apply. The default is the
         rule of Matter.js and Box2D at 64 bits.
+
+    Calls borrow their arrays and release the GIL. Until one returns, no other thread or process may
+    write to its arrays, or read its `out`.
 
     >>> table = FilterTable(category=[1, 2, 2], mask=-1, group=[0, -5, -5])
     >>> table.mask([[0, 1], [1, 2]]).tolist()
@@ -227,8 +231,8 @@ class FilterTable(ListedPairs):
             may be triclinic or smaller than the cutoff. A pair comes once for each image within
             the cutoff, and a point may pair with its own images.
         periodic
-            One bool, or one for each axis. With a cell, the default is True. The vector of an open
-            axis is not used, and may be zero.
+            One bool, or one for each axis. With a cell, the default is True. The vector or length of
+            an open axis is not used. A periodic axis needs a length above 0.
         shifts
             Returns a tuple of the pairs and their shifts, in int32. The vector of pair `(i, j)` is
             `positions[j] - positions[i] + shift @ cell`, as in ASE and vesin.
@@ -245,7 +249,8 @@ class FilterTable(ListedPairs):
         images of it.
         """
         shapes = points(positions, cutoff, cell, periodic, exclude_nearest_only, len(self))
-        return find(sieve(backend, threads), self._native, query(shapes, rows, owned, max_pairs), bool(shifts), out)
+        search = query(shapes, rows, owned, max_pairs)
+        return find(sieve(backend, threads), self._native, search, flag(shifts, "shifts"), out)
 
     # Filtering
 

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from .. import _native
 from .._bitmask import compact_columns
-from .._integers import Array, cast, common_type, index_pairs, index_vector, indices, integer
+from .._integers import Array, cast, common_type, flag, index_pairs, index_vector, indices, integer
 from .._output import check_out, front, is_direct, two_outs
 from .base import Layout, NativeList
 
@@ -25,7 +25,7 @@ class Interleaved(Layout):
 
     def __init__(self, pairs: ArrayLike, *, one_based: bool = False) -> None:
         self.pairs = index_pairs(pairs, "pairs")
-        self.one_based = bool(one_based)
+        self.one_based = flag(one_based, "one_based")
 
     def _native_list(self) -> NativeList:
         pairs = cast(self.pairs, common_type([self.pairs]), "pairs", IndexError)
@@ -55,7 +55,7 @@ class Split(Layout):
     def __init__(self, first: ArrayLike, second: ArrayLike, *, one_based: bool = False) -> None:
         self.first = index_vector(first, "first")
         self.second = index_vector(second, "second")
-        self.one_based = bool(one_based)
+        self.one_based = flag(one_based, "one_based")
 
     def _native_list(self) -> NativeList:
         dtype = common_type([self.first, self.second])
@@ -88,7 +88,7 @@ class OneToMany(Layout):
     def __init__(self, shape: SupportsIndex, candidates: ArrayLike, *, one_based: bool = False) -> None:
         self.shape = integer(shape, "shape")
         self.candidates = index_vector(candidates, "candidates")
-        self.one_based = bool(one_based)
+        self.one_based = flag(one_based, "one_based")
 
     def _native_list(self) -> NativeList:
         dtype = common_type([self.candidates])

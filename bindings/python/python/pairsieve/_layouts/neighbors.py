@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _native
-from .._integers import OFFSET_TYPES, Array, cast, common_type, index_vector, integer
+from .._integers import OFFSET_TYPES, Array, cast, common_type, flag, index_vector, integer
 from .._output import Output, two_outs
 from .base import NO_FLAGS, Layout, NativeList
 
@@ -34,7 +34,7 @@ class Neighbors(Layout):
     ) -> None:
         self.offsets = index_vector(offsets, "offsets")
         self.entries = index_vector(entries, "entries")
-        self.one_based = bool(one_based)
+        self.one_based = flag(one_based, "one_based")
         self.index_mask = index_mask
 
     def _native_list(self) -> NativeList:
@@ -82,7 +82,7 @@ class PaddedNeighbors(Layout):
         self.starts = index_vector(starts, "starts")
         self.counts = index_vector(counts, "counts")
         self.entries = index_vector(entries, "entries")
-        self.one_based = bool(one_based)
+        self.one_based = flag(one_based, "one_based")
         self.index_mask = index_mask
 
     def _native_list(self) -> NativeList:
@@ -124,7 +124,7 @@ class NeighborRows(Layout):
     ) -> None:
         self.ids = index_vector(ids, "ids")
         self.rows = [index_vector(row, f"rows[{number}]") for number, row in enumerate(rows)]
-        self.one_based = bool(one_based)
+        self.one_based = flag(one_based, "one_based")
         self.index_mask = index_mask
 
     def _native_list(self) -> NativeList:
