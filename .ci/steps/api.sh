@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The public surface is what the snapshots in api/ say, and the dependencies are few and freely licensed.
-# With --refresh, adds what is new to the snapshots. It never takes a line out.
+# With --refresh, adds what is new to the snapshots. A line is taken out by hand.
 set -euo pipefail
 source .ci/lib.sh
 export LC_ALL=C
@@ -36,8 +36,8 @@ for part in rust cli json; do
     touch "$snapshot"
     sort -u -o "$snapshot" "$snapshot" "$now"
   fi
-  comm -23 "$snapshot" "$now" | refuse "$snapshot promises these, but they were removed or changed:" || status=1
-  comm -13 "$snapshot" "$now" | refuse "$snapshot lacks these; run \`bash $0 --refresh\` if they are to stay for good:" || status=1
+  comm -23 "$snapshot" "$now" | refuse "$snapshot lists these, but they were removed or changed; see api/README.md:" || status=1
+  comm -13 "$snapshot" "$now" | refuse "$snapshot lacks these; run \`bash $0 --refresh\` if they are to be public:" || status=1
 done
 ((status == 0)) || exit 1
 echo "the public surface matches api/"

@@ -141,8 +141,8 @@ def main(library: str, *options: str) -> None:
     if options == ("--refresh",) and not problems:
         recorded |= surface
         SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(recorded)))
-    problems += [f"removed or changed, though api/c.txt promises it: {line}" for line in sorted(recorded - surface)]
-    problems += [f"new; run with --refresh if it is to stay for good: {line}" for line in sorted(surface - recorded)]
+    problems += [f"removed or changed, though api/c.txt lists it: {line}" for line in sorted(recorded - surface)]
+    problems += [f"new; run with --refresh if it is to be public: {line}" for line in sorted(surface - recorded)]
 
     if problems:
         sys.exit("\n".join(problems))

@@ -27,7 +27,7 @@ def test_nothing_promised_is_gone():
 
 def test_nothing_is_public_by_accident():
     new = set(surface.lines()) - set(surface.SNAPSHOT.read_text().splitlines())
-    assert new == set(), f"if these are to stay for good, run {surface.__file__}"
+    assert new == set(), f"if these are to be public, run {surface.__file__}"
     assert sorted(name for name in vars(pairsieve) if not name.startswith("_")) == sorted(pairsieve.__all__)
 
 
