@@ -158,6 +158,17 @@ pub struct Appender<'a, T> {
     len: usize,
 }
 
+impl<'a, T> Appender<'a, T> {
+    /// Adds to what `vec` holds.
+    #[inline(always)]
+    pub fn after(vec: &'a mut Vec<T>) -> Self {
+        Self {
+            len: vec.len(),
+            target: Target::Vec(vec),
+        }
+    }
+}
+
 impl<T: Pod> Appender<'_, T> {
     /// Makes room for `more` items, so that adding them cannot abort.
     #[inline]

@@ -147,6 +147,8 @@ pub enum Error {
     BadCoordinate {
         /// The first shape that has such a coordinate.
         shape: usize,
+        /// Whether it is of a search's second set, and counts from the start of that.
+        is_in_second_set: bool,
         /// Its axis: 0, 1 or 2.
         axis: usize,
         /// What is wrong with it, in words.
@@ -160,6 +162,20 @@ pub enum Error {
         /// What is wrong with it, in words.
         problem: &'static str,
     },
+    /// One item of a search's radii, types, cutoffs, offsets or cells cannot be used.
+    #[non_exhaustive]
+    BadItem {
+        /// The array.
+        name: &'static str,
+        /// The item's place in it, or its row in a matrix.
+        index: usize,
+        /// Its column in a matrix.
+        column: Option<usize>,
+        /// What is wrong with it, in words.
+        problem: &'static str,
+    },
+    /// The caller [asked](crate::Query::interrupted_by) for a search to end.
+    Interrupted,
     /// A search found more pairs than its caller allows.
     #[non_exhaustive]
     TooManyPairs {
@@ -192,6 +208,39 @@ impl Error {
             *shape = Some(index);
         }
         self
+    }
+
+    pub(crate) fn bad_coordinate(shape: usize, axis: usize, problem: &'static str) -> Self {
+        Self::BadCoordinate {
+            shape,
+            is_in_second_set: false,
+            axis,
+            problem,
+        }
+    }
+
+    pub(crate) fn in_second_set(mut self) -> Self {
+        if let Self::BadCoordinate {
+            is_in_second_set, ..
+        } = &mut self
+        {
+            *is_in_second_set = true;
+        }
+        self
+    }
+
+    pub(crate) fn bad_item(
+        name: &'static str,
+        index: usize,
+        column: Option<usize>,
+        problem: &'static str,
+    ) -> Self {
+        Self::BadItem {
+            name,
+            index,
+            column,
+            problem,
+        }
     }
 
     /// Names the output that was too small, in a call that has several.
@@ -244,6 +293,18 @@ impl Error {
 #[inline]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, len: usize, what: &'static str) -> Result<()> {
     (items.try_reserve(len.saturating_sub(items.len()))).map_err(|_| Error::OutOfMemory { what })
+}
+
+/// Makes it `len` items long, where the system may refuse. Those that it has stay as they are.
+#[inline]
+pub(crate) fn resize<T: Clone + Default>(
+    items: &mut Vec<T>,
+    len: usize,
+    what: &'static str,
+) -> Result<()> {
+    reserve(items, len, what)?;
+    items.resize(len, T::default());
+    Ok(())
 }
 
 impl fmt::Display for Error {
@@ -346,14 +407,33 @@ impl fmt::Display for Error {
             ),
             Self::BadCoordinate {
                 shape,
+                is_in_second_set,
                 axis,
                 problem,
             } => {
-                write!(f, "shape {shape}, axis {axis}: {problem}")
+                let set = if *is_in_second_set {
+                    " of `others`"
+                } else {
+                    ""
+                };
+                write!(f, "shape {shape}{set}, axis {axis}: {problem}")
             }
+            Self::BadItem {
+                name,
+                index,
+                column,
+                problem,
+            } => match column {
+                Some(column) => write!(f, "`{name}[{index}, {column}]` {problem}"),
+                None => write!(f, "`{name}[{index}]` {problem}"),
+            },
+            Self::Interrupted => f.write_str("the search was interrupted"),
             Self::BadArgument { name, problem } => write!(f, "`{name}` {problem}"),
             Self::TooManyPairs { limit } => {
-                write!(f, "more than the limit of {limit} pairs were found")
+                write!(
+                    f,
+                    "more than the limit of {limit} pairs were found; `max_pairs` sets that limit"
+                )
             }
             Self::OutOfMemory { what } => write!(f, "there is not enough memory for {what}"),
             Self::Conflict { reason } => f.write_str(reason),

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use pairsieve::Finder;
 use pairsieve_fuzz::recipe;
-use pairsieve_fuzz::support::{Placement, finders};
+use pairsieve_fuzz::support::{Placement, Reach, finders};
 
 fn run(bytes: &mut Unstructured) -> Result<()> {
     let placement = Placement::any(&mut Rng::with_seed(bytes.arbitrary::<u32>()?.into()));
@@ -25,11 +25,13 @@ fn run(bytes: &mut Unstructured) -> Result<()> {
             1 => other + search.cutoff,
             2 => (other - search.cutoff).next_down(),
             // In a cell, a point may be too far away to be wrapped, which brute force does not refuse.
-            3 if search.cell.is_none() => bytes.arbitrary()?,
+            3 if search.cells.is_empty() => bytes.arbitrary()?,
             _ => other,
         };
-        match &mut search.upper {
-            Some(upper) if bytes.arbitrary()? => upper[at] = value,
+        match (&mut search.upper, &mut search.reach) {
+            (Some(upper), _) if bytes.arbitrary()? => upper[at] = value,
+            // In a cell, a large radius would have too many images.
+            (_, Reach::Radii(radii)) if search.cells.is_empty() && bytes.arbitrary()? => radii[at / search.axes] = value,
             _ => search.lower[at] = value,
         }
     }

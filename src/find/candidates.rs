@@ -1,68 +1,158 @@
-//! Pairs that are near enough, and wait for the rule.
+//! Pairs that the scan has found, and that wait for the rule.
+//!
+//! A shape's candidates come one after another, so they are held as *runs*: one first shape, and many ids.
+
+use std::ops::Range;
 
 use bytemuck::cast_slice_mut;
 
 use super::real::Real;
 use super::stack::PAD;
 use crate::Result;
-use crate::error::reserve;
+use crate::error::resize;
 
 /// Room for the last vector of two lists, and for a store past them.
 const SLACK: usize = 3 * PAD;
 
-/// The ids of both shapes, and the first one's key. The second ids are in the bits of a coordinate, as the
-/// stack holds them.
-#[derive(Clone, Default)]
-pub(super) struct Candidates {
-    firsts: Vec<u32>,
-    keys: Vec<u32>,
-    seconds: Vec<u64>,
+/// The candidates of one shape.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Run {
+    pub first: u32,
+    /// Where the next run begins.
+    pub end: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Candidates {
+    runs: Vec<Run>,
+    seconds: Vec<u32>,
+    /// Where a scan in `f64` puts its ids, which are as wide as its coordinates.
+    wide: Vec<u64>,
+    /// The runs that have a close call.
+    doubted: Vec<u32>,
+    counts: Counts,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counts {
+    len: usize,
+    runs: usize,
+    doubted: usize,
+}
+
+/// What a scan appends to. Its counts stay in registers.
+pub(crate) struct Room<'a, T> {
+    pub seconds: &'a mut [T],
     pub len: usize,
+    runs: (&'a mut [Run; Candidates::BATCH], usize),
+    doubted: (&'a mut [u32; Candidates::BATCH], usize),
 }
 
 impl Candidates {
     /// So many are filtered at once: enough to repay the kernel, and few enough for the first-level cache.
     pub const BATCH: usize = 1024;
 
+    pub fn len(&self) -> usize {
+        self.counts.len
+    }
+
+    pub fn clear(&mut self) {
+        self.counts = Counts::default();
+    }
+
+    pub fn runs(&self) -> &[Run] {
+        &self.runs[..self.counts.runs]
+    }
+
+    pub fn seconds(&self) -> &[u32] {
+        &self.seconds[..self.counts.len]
+    }
+
+    /// The stretches of candidates that have close calls.
+    pub fn doubted(&self) -> impl Iterator<Item = Range<usize>> {
+        let end = |run: u32| {
+            self.runs
+                .get(run as usize)
+                .map_or(0, |run| run.end as usize)
+        };
+        let stretches = self.doubted[..self.counts.doubted].chunk_by(|a, b| a + 1 == *b);
+        stretches.map(move |runs| end(runs[0].wrapping_sub(1))..end(runs[runs.len() - 1]))
+    }
+
     /// Makes room for a batch, and for a shape with `more` candidates after it.
     #[inline]
-    pub fn reserve(&mut self, more: usize) -> Result<()> {
+    pub fn reserve(&mut self, more: usize, is_f32: bool) -> Result<()> {
         let room = Self::BATCH + more + SLACK;
-        if room > self.firsts.len() {
-            reserve(&mut self.seconds, room, "the search")?;
-            reserve(&mut self.firsts, room, "the search")?;
-            reserve(&mut self.keys, room, "the search")?;
-            self.keys.resize(room, 0);
-            self.seconds.resize(room, 0);
-            self.firsts.resize(room, 0);
+        if room > self.seconds.len() {
+            resize(&mut self.runs, Self::BATCH, "the search")?;
+            resize(&mut self.doubted, Self::BATCH, "the search")?;
+            resize(&mut self.seconds, room, "the search")?;
+        }
+        if !is_f32 && room > self.wide.len() {
+            resize(&mut self.wide, room, "the search")?;
         }
         Ok(())
     }
 
-    /// The first ids, their keys and the second ids, as long as [`reserve`](Self::reserve) has made them
-    /// for `more`.
+    /// As much as [`reserve`](Self::reserve) has made for `more`.
     #[inline(always)]
-    pub fn rooms<T: Real>(&mut self, more: usize) -> (&mut [u32], &mut [u32], &mut [T]) {
-        self.columns(Self::BATCH + more + SLACK)
-    }
-
-    /// The first `len` items of each column.
-    #[inline(always)]
-    pub fn columns<T: Real>(&mut self, len: usize) -> (&mut [u32], &mut [u32], &mut [T]) {
-        (
-            &mut self.firsts[..len],
-            &mut self.keys[..len],
-            &mut cast_slice_mut(&mut self.seconds)[..len],
-        )
-    }
-
-    /// Keeps those of one shape, from `start` on, that pass `test`.
-    pub fn retain_from<T: Real>(&mut self, start: usize, test: impl Fn(u32, u32) -> bool) {
-        let (mut kept, (firsts, _, seconds)) = (start, self.columns::<T>(self.len));
-        for at in start..firsts.len() {
-            seconds[kept] = seconds[at];
-            kept += usize::from(test(firsts[at], seconds[at].id()));
+    pub fn room<T: Real>(&mut self, more: usize) -> Room<'_, T> {
+        let seconds: &mut [T] = match size_of::<T>() {
+            4 => cast_slice_mut(&mut self.seconds),
+            _ => cast_slice_mut(&mut self.wide),
+        };
+        Room {
+            seconds: &mut seconds[..Self::BATCH + more + SLACK],
+            len: self.counts.len,
+            runs: (&mut self.runs.as_chunks_mut().0[0], self.counts.runs),
+            doubted: (&mut self.doubted.as_chunks_mut().0[0], self.counts.doubted),
         }
-        self.len = kept;
     }
+
+    /// Takes over what was appended to its [`room`](Self::room).
+    #[inline(always)]
+    pub fn commit<T: Real>(&mut self, counts: Counts) {
+        if size_of::<T>() != size_of::<u32>() {
+            let new = self.counts.len..counts.len;
+            for (id, &wide) in self.seconds[new.clone()].iter_mut().zip(&self.wide[new]) {
+                *id = wide as u32;
+            }
+        }
+        self.counts = counts;
+    }
+}
+
+impl<T> Room<'_, T> {
+    /// Ends a run, and forgets it if it is empty. So there are no more runs than candidates.
+    #[inline(always)]
+    pub fn close(&mut self, run: Run, has_close_call: bool) {
+        let ((runs, count), (doubted, doubts)) = (&mut self.runs, &mut self.doubted);
+        runs[*count % Candidates::BATCH] = run;
+        if has_close_call {
+            doubted[*doubts % Candidates::BATCH] = *count as u32;
+            *doubts += 1;
+        }
+        *count += usize::from(run.end as usize != self.len);
+        self.len = run.end as usize;
+    }
+
+    #[inline(always)]
+    pub fn counts(&self) -> Counts {
+        Counts {
+            len: self.len,
+            runs: self.runs.1,
+            doubted: self.doubted.1,
+        }
+    }
+}
+
+/// Writes `value` to the places from `start` up to `end`, and to up to [`PAD`] more. Runs are short and uneven, so an exact
+/// loop would end in a mispredicted branch.
+#[inline(always)]
+pub(super) fn spread(column: &mut [u32], mut start: usize, end: usize, value: u32) {
+    while {
+        column[start..][..PAD].fill(value);
+        start += PAD;
+        start < end
+    } {}
 }

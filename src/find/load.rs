@@ -1,36 +1,117 @@
-//! From a query to the root of the search.
+//! From the caller's arrays to a list on the stack.
 
-use super::real::Real;
+use std::array::from_fn;
+
+use super::frame::Frame;
+use super::geometry::Kind;
+use super::images::Images;
+use super::lattice::{Vector, add, sub};
+use super::real::{Real, with_layout};
 use super::stack::{List, Stack};
-use crate::table::columns::flag;
-use crate::{FilterTable, Result};
+use super::system::System;
+use crate::Result;
 
-/// Copies the live shapes to the stack: the owned ones as one list, and the ghosts and so many `images` as another.
-/// `read` checks and gives the `N` coordinates of an id.
-#[inline(always)]
-pub(super) fn load<T: Real, const N: usize>(
+/// Copies shapes, and then images, to a new list.
+pub(super) fn load(
     stack: &mut Stack,
-    table: &FilterTable,
-    owned: usize,
-    images: usize,
-    read: impl Fn(usize) -> Result<[T; N]>,
-) -> Result<[List; 2]> {
-    let others = owned..table.len() + images;
-    stack.reset(N, others.end)?;
-    let flags = table.columns.flags.in_use().unwrap_or_default();
-    let mut lists = [List::default(); 2];
-    for (list, ids) in lists.iter_mut().zip([0..owned, others]) {
-        *list = stack.push::<T>(ids.len())?;
-        let (stride, memory, mut len) = (list.stride, stack.memory(*list), 0);
-        for id in ids.filter(|&id| flags.get(id).is_none_or(|flags| flags & flag::REMOVED == 0)) {
-            for (column, value) in read(id)?.into_iter().enumerate() {
-                memory[column * stride + len] = value;
+    system: &System,
+    images: &Images,
+    frame: &Frame,
+    ids: [&[u32]; 2],
+) -> Result<List> {
+    with_layout!(system.is_f32(), system.axes(), |T, D| {
+        let position = position::<T, D>(system, images, frame);
+        match (system.kind(), frame.is_f32) {
+            (Kind::Box, _) => boxes::<T, D, { 2 * D }>(stack, system, ids),
+            (Kind::Point, _) if system.is_narrow() => {
+                let points = system.lower::<T, D>();
+                stack.push_with(ids, |local| points.get(local))
             }
-            memory[N * stride + len] = T::from_id(id as u32);
-            len += 1;
+            (Kind::Point, true) => {
+                stack.push_with(ids, |id| rounded::<f32, D>(position(id), 0.0, D))
+            }
+            (Kind::Point, false) => {
+                stack.push_with(ids, |id| rounded::<f64, D>(position(id), 0.0, D))
+            }
+            (Kind::Sphere, is_f32) => {
+                let [factor, margin] = frame.inflation;
+                let radius = |id| system.radius(images.packing.local(id)) * factor + margin;
+                match is_f32 {
+                    true => stack.push_with(ids, |id| {
+                        rounded::<f32, { D + 1 }>(position(id), radius(id), D)
+                    }),
+                    false => stack.push_with(ids, |id| {
+                        rounded::<f64, { D + 1 }>(position(id), radius(id), D)
+                    }),
+                }
+            }
         }
-        list.len = len;
-        stack.seal::<T>(*list);
+    })
+}
+
+fn boxes<T: Real, const D: usize, const N: usize>(
+    stack: &mut Stack,
+    system: &System,
+    ids: [&[u32]; 2],
+) -> Result<List> {
+    let (lower, upper) = (system.lower::<T, D>(), system.upper::<T, D>());
+    let join = |lower: [T; D], upper: [T; D]| -> [T; N] {
+        from_fn(|column| {
+            if column < D {
+                lower[column]
+            } else {
+                upper[column - D]
+            }
+        })
+    };
+    if !system.input.query.is_strict {
+        return stack.push_with(ids, |local| join(lower.get(local), upper.get(local)));
     }
-    Ok(lists)
+    // `a < b` is `a <= b.before()`, except that nothing is below negative infinity.
+    let shrink = |bound: T| {
+        if bound.into() == f64::NEG_INFINITY {
+            T::of(f64::NAN)
+        } else {
+            bound.before()
+        }
+    };
+    stack.push_with(ids, |local| {
+        join(lower.get(local), upper.get(local).map(shrink))
+    })
+}
+
+/// Where the search sees each id.
+#[inline(always)]
+fn position<T: Real, const D: usize>(
+    system: &System,
+    images: &Images,
+    frame: &Frame,
+) -> impl Fn(u32) -> Vector {
+    let (points, packing, steps, origin) = (
+        system.lower::<T, D>(),
+        images.packing,
+        &images.steps[..],
+        frame.origin,
+    );
+    #[inline(always)]
+    move |id| {
+        let local = packing.local(id);
+        let translation = steps[packing.code(id) as usize].translation;
+        sub(
+            add(images.wrapped(local, points.vector(local)), translation),
+            origin,
+        )
+    }
+}
+
+/// So many `axes` of a position, and then the radius.
+#[inline(always)]
+fn rounded<T: Real, const N: usize>(position: Vector, radius: f64, axes: usize) -> [T; N] {
+    from_fn(|column| {
+        T::of(if column < axes {
+            position[column]
+        } else {
+            radius
+        })
+    })
 }

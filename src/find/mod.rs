@@ -1,50 +1,74 @@
-//! The calls that find pairs among boxes or points. [`search`] has the method.
+//! The calls that find pairs among boxes, points and spheres.
+//!
+//! A query is [checked](check) and cut into [systems](system), which the [`schedule`] deals out among threads.
+//! A system's [`search`] loads each of its [`jobs`] into a [`tree`], whose leaves give [`candidates`]. The
+//! [`filter`] turns those into [`hits`]. Only then are the [`outputs`] sized and [written](mod@write).
 
-mod call;
+mod block;
+mod budget;
 mod candidates;
+mod check;
+mod filter;
+mod forced;
+mod found;
+mod frame;
+pub(crate) mod geometry;
+mod hits;
+mod images;
+mod jobs;
 mod lattice;
 mod load;
 #[expect(
     unsafe_code,
     reason = "lists are partitioned in place, a vector at a time"
 )]
-mod loops;
+pub(crate) mod loops;
 mod oracle;
-mod output;
+mod outputs;
+pub(crate) mod partition;
 mod prune;
-mod query;
-mod real;
+pub(crate) mod query;
+pub(crate) mod real;
 mod rows;
+mod schedule;
 mod search;
-mod space;
-mod stack;
-mod summary;
-#[cfg(feature = "rayon")]
-mod threads;
-mod worlds;
+pub(crate) mod stack;
+pub(crate) mod summary;
+mod system;
+pub(crate) mod tree;
+mod types;
+mod write;
 
 use std::fmt;
 
-use call::Call;
-use output::{Buffers, Targets};
-pub use query::Query;
+use budget::Budget;
+pub use found::Found;
+pub use oracle::Neighbor;
+pub use outputs::{Listing, Outputs};
+pub use query::{Cell, Query};
 pub use real::Float;
-use rows::Found;
-pub use rows::Listing;
-use space::Space;
-use stack::Stack;
+use schedule::Schedule;
+use search::Call;
+use system::Input;
+use types::TypeRadii;
 
 use crate::arch::Arch;
-use crate::array::Target;
+use crate::executor::Executor;
 use crate::{ArrayMut, Backend, FilterTable, Result};
+
+/// Without a limit of the caller's, a search holds at most this many pairs before it knows that they are within
+/// the default one. Past that it counts on, and then searches again.
+const MAX_UNCOUNTED: usize = 1 << 27;
 
 /// Finds the boxes that overlap, or the points that are near each other, and that a table lets collide.
 /// It holds one caller's backend and scratch space, so keep it between calls: with its buffers reused, a
 /// serial call allocates nothing.
 ///
-/// Element `k` of the coordinates is shape `k` of the table; a removed slot's may hold anything. Each pair
-/// has its lower index first. The order of the pairs is not sorted, but is the same on every backend and
-/// any number of threads. An output is a `Vec`, whose contents are replaced, or a slice; see [`ArrayMut`].
+/// [`find`](Self::find) does everything, and the methods that end in `_into` are its short forms.
+///
+/// Element `k` of the coordinates is shape `k` of the table; a removed slot's may hold anything. Without a
+/// table, every pair is kept. Pairs are not sorted, but their order is the same on every backend and any number
+/// of threads.
 ///
 /// # Errors
 ///
@@ -53,20 +77,22 @@ use crate::{ArrayMut, Backend, FilterTable, Result};
 /// - [`LengthMismatch`](crate::Error::LengthMismatch) if the coordinates are not as many as the table's slots.
 /// - [`BadArgument`](crate::Error::BadArgument) for a cutoff that is not positive and finite, a singular
 ///   cell, or one so small that the cutoff reaches more than a million of its images.
+/// - [`BadItem`](crate::Error::BadItem) for one radius, type, cutoff of a matrix, offset or cell of many.
 /// - [`OutputTooSmall`](crate::Error::OutputTooSmall), with the length needed, for a slice that is too short.
 /// - [`TooManyPairs`](crate::Error::TooManyPairs) and [`OutOfMemory`](crate::Error::OutOfMemory).
 ///
 /// After an error the contents of the outputs are unspecified.
-#[derive(Clone)]
 pub struct Finder {
     arch: Arch,
-    /// It has one if it may use threads.
-    #[cfg(feature = "rayon")]
-    pool: Option<threads::Pool>,
-    space: Space,
-    stack: Stack,
-    buffers: Buffers,
-    found: Found,
+    executor: Executor,
+    memory: Memory,
+}
+
+#[derive(Default)]
+struct Memory {
+    schedule: Schedule,
+    type_radii: TypeRadii,
+    forced_bodies: Vec<[i64; 2]>,
 }
 
 impl Finder {
@@ -75,12 +101,8 @@ impl Finder {
     pub fn serial() -> Self {
         Self {
             arch: Arch::selected(),
-            #[cfg(feature = "rayon")]
-            pool: None,
-            space: Space::default(),
-            stack: Stack::default(),
-            buffers: Buffers::default(),
-            found: Found::default(),
+            executor: Executor::Serial,
+            memory: Memory::default(),
         }
     }
 
@@ -90,7 +112,7 @@ impl Finder {
     #[must_use]
     pub fn parallel() -> Self {
         Self {
-            pool: Some(threads::Pool::default()),
+            executor: Executor::Rayon,
             ..Self::serial()
         }
     }
@@ -108,6 +130,63 @@ impl Finder {
     #[must_use]
     pub fn backend(&self) -> Backend {
         self.arch.backend()
+    }
+
+    /// Gives back its scratch space, which is as large as its largest search has needed.
+    pub fn release_memory(&mut self) {
+        self.memory = Memory::default();
+    }
+
+    /// Writes the quantities that `outputs` asks for, and returns the number of entries.
+    pub fn find(
+        &mut self,
+        table: Option<&FilterTable>,
+        query: &Query,
+        outputs: Outputs,
+    ) -> Result<usize> {
+        outputs.check(query)?;
+        let max_held = max_uncounted(query).min(outputs.capacity());
+        let mut found = self.run(table, query, max_held)?;
+        outputs.check_room(found.len(outputs.listing), query.rows())?;
+        if found.count.pairs > max_held {
+            found = self.run(table, query, usize::MAX)?;
+        }
+        found.write(outputs)
+    }
+
+    /// The first half of [`find`](Self::find), for a caller that makes its arrays once it knows their length.
+    ///
+    /// ```
+    /// # use pairsieve::{Finder, Listing, Outputs, Query};
+    /// let query = Query::spheres(&[[0.0, 0.0], [3.0, 0.0], [0.0, 4.0]], &[2.0, 1.0, 1.0]);
+    /// let mut finder = Finder::serial();
+    /// let mut found = finder.search(None, &query)?;
+    /// let mut distances = vec![0.0; found.len(Listing::Half)].into_boxed_slice();
+    /// found.write(Outputs::new().distances(&mut distances[..]))?;
+    /// assert_eq!(*distances, [3.0]);
+    /// # Ok::<(), pairsieve::Error>(())
+    /// ```
+    pub fn search<'a>(
+        &'a mut self,
+        table: Option<&'a FilterTable>,
+        query: &'a Query,
+    ) -> Result<Found<'a>> {
+        let max_held = max_uncounted(query);
+        if self.run(table, query, max_held)?.count.pairs > max_held {
+            return self.run(table, query, usize::MAX);
+        }
+        Ok(self.found(table, query))
+    }
+
+    /// The number of entries that such a list would have. No pair is stored, but
+    /// [`max_pairs`](Query::max_pairs) and its default still hold.
+    pub fn count(
+        &mut self,
+        table: Option<&FilterTable>,
+        query: &Query,
+        listing: Listing,
+    ) -> Result<usize> {
+        Ok(self.run(table, query, 0)?.len(listing))
     }
 
     /// Writes the kept pairs of boxes that overlap or touch, and returns their number.
@@ -162,19 +241,10 @@ impl Finder {
         query: &Query,
         pairs: &mut O,
     ) -> Result<usize> {
-        self.find(
-            table,
-            query,
-            Targets {
-                pairs: pairs.target(),
-                shifts: None,
-            },
-        )
+        self.find(Some(table), query, Outputs::new().pairs(pairs))
     }
 
-    /// [`pairs_into`](Self::pairs_into), with the cells by which each pair's second point is shifted, as in
-    /// ASE and vesin. A shift is 0 along an open axis, and along the third in two dimensions. For a point's
-    /// own image, its first number other than 0 is positive.
+    /// [`pairs_into`](Self::pairs_into), with each pair's [shift](Outputs::shifts).
     pub fn pairs_with_shifts_into<O, S>(
         &mut self,
         table: &FilterTable,
@@ -187,12 +257,9 @@ impl Finder {
         S: ArrayMut<Item = [i32; 3]> + ?Sized,
     {
         self.find(
-            table,
+            Some(table),
             query,
-            Targets {
-                pairs: pairs.target(),
-                shifts: Some(shifts.target()),
-            },
+            Outputs::new().pairs(pairs).shifts(shifts),
         )
     }
 
@@ -220,9 +287,11 @@ impl Finder {
         O: ArrayMut<Item = usize> + ?Sized,
         E: ArrayMut<Item = u32> + ?Sized,
     {
-        let rows = self.find_unsorted(table, query, false)?;
-        self.found
-            .write_rows((rows, listing), offsets.target(), entries.target(), None)
+        self.find(
+            Some(table),
+            query,
+            Outputs::new().listing(listing).offsets(offsets).j(entries),
+        )
     }
 
     /// [`rows_into`](Self::rows_into), with the shift of each entry from its row's point.
@@ -240,51 +309,88 @@ impl Finder {
         E: ArrayMut<Item = u32> + ?Sized,
         S: ArrayMut<Item = [i32; 3]> + ?Sized,
     {
-        let rows = self.find_unsorted(table, query, true)?;
-        self.found.write_rows(
-            (rows, listing),
-            offsets.target(),
-            entries.target(),
-            Some(shifts.target()),
-        )
+        let outputs = Outputs::new().listing(listing).offsets(offsets).j(entries);
+        self.find(Some(table), query, outputs.shifts(shifts))
     }
 
-    fn find<'a>(
+    /// For this crate's tests, and no part of its API: how often the last search compared a shape with another
+    /// or with a node.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn comparisons(&self) -> u64 {
+        (self.memory.schedule.tasks.iter())
+            .map(|task| task.scratch.comparisons)
+            .sum()
+    }
+
+    /// Searches. The result can be written only if it has at most `max_held` pairs.
+    fn run<'a>(
         &'a mut self,
-        table: &'a FilterTable,
+        table: Option<&'a FilterTable>,
         query: &'a Query,
-        targets: Targets<'a>,
-    ) -> Result<usize> {
-        let owned = query.check(table)?;
-        Call {
-            finder: self,
-            table,
-            query,
-            owned,
-            targets,
+        max_held: usize,
+    ) -> Result<Found<'a>> {
+        query.check(table)?;
+        let Memory {
+            schedule,
+            type_radii,
+            forced_bodies,
+        } = &mut self.memory;
+        type_radii.cover(query)?;
+        forced::list_bodies(table, forced_bodies)?;
+        let call = Call {
+            input: Input {
+                query,
+                table,
+                type_radii: type_radii.get(),
+            },
+            arch: self.arch,
+            forced_bodies,
+            budget: Budget::new(query, max_held),
+        };
+        if let Err(error) = schedule.search(&self.executor, &call) {
+            // A search that ran away may have taken much.
+            self.release_memory();
+            return Err(error);
         }
-        .run()
+        Ok(self.found(table, query))
     }
 
-    /// Finds the pairs into the finder's own buffers, and returns how many shapes are owned.
-    fn find_unsorted(
-        &mut self,
-        table: &FilterTable,
-        query: &Query,
-        has_shifts: bool,
-    ) -> Result<usize> {
-        let mut found = std::mem::take(&mut self.found);
-        let shifts = has_shifts.then_some(Target::Vec(&mut found.shifts));
-        let result = self.find(
-            table,
-            query,
-            Targets {
-                pairs: Target::Vec(&mut found.pairs),
-                shifts,
+    fn found<'a>(&'a mut self, table: Option<&'a FilterTable>, query: &'a Query) -> Found<'a> {
+        let Memory {
+            schedule,
+            type_radii,
+            ..
+        } = &mut self.memory;
+        Found {
+            input: Input {
+                query,
+                table,
+                type_radii: type_radii.get(),
             },
-        );
-        self.found = found;
-        result.map(|_| query.owned.unwrap_or(table.len()))
+            arch: self.arch,
+            executor: &self.executor,
+            count: schedule.count(),
+            schedule,
+        }
+    }
+}
+
+fn max_uncounted(query: &Query) -> usize {
+    if query.max_pairs.is_some() {
+        usize::MAX
+    } else {
+        MAX_UNCOUNTED
+    }
+}
+
+/// A clone starts with no scratch space.
+impl Clone for Finder {
+    fn clone(&self) -> Self {
+        Self {
+            memory: Memory::default(),
+            ..*self
+        }
     }
 }
 

@@ -1,16 +1,39 @@
-//! The search as plain code: every shape against every other. It shares only the checks of the input with
-//! the finder.
+//! The search as plain code: every shape against every other. It shares only the checks of the input, and the
+//! cutting into systems, with the finder.
 
 use std::array::from_fn;
 
-use super::lattice::Lattice;
-use super::query::{Query, Shapes, check_interval, check_position};
+use super::images::Images;
+use super::query::{Query, Reach};
 use super::real::Reals;
+use super::system::{Input, System};
+use super::types::TypeRadii;
 use crate::error::reserve;
 use crate::oracle::judge_in;
 use crate::{Error, FilterTable, Result};
 
 type Vector = [f64; 3];
+
+/// All that a search can say of one pair. Boxes have zeros for all but their indices.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[non_exhaustive]
+pub struct Neighbor {
+    /// The indices, as in a half list.
+    pub pair: [u32; 2],
+    /// The cells by which the second point is shifted.
+    pub shift: [i32; 3],
+    /// From the first point to the second, rounded to the points' type.
+    pub vector: [f64; 3],
+    /// Its length, rounded likewise.
+    pub distance: f64,
+}
+
+/// One image of a pair.
+struct Image {
+    shift: [i64; 3],
+    vector: Vector,
+    square: f64,
+}
 
 impl Query<'_> {
     /// Every pair that a [`Finder`](crate::Finder) must find, with its shift, in ascending order. It takes
@@ -19,140 +42,201 @@ impl Query<'_> {
     /// # Errors
     /// Those of a finder, for bad input.
     pub fn brute_force(&self, table: &FilterTable) -> Result<Vec<([u32; 2], [i32; 3])>> {
-        let owned = self.check(table)?;
-        if let (Some(cell), Shapes::Points { cutoff, .. }) = (self.periodic_cell(), self.shapes) {
-            Lattice::new(&cell, cutoff)?;
-        }
-        let shapes: Vec<_> = (0..table.len())
-            .filter_map(|index| Some((index, table.shape(index)?)))
-            .collect();
-        for (&(shape, _), axis) in shapes
+        let found = self.brute_force_neighbors(Some(table))?;
+        Ok(found
             .iter()
-            .flat_map(|shape| (0..self.axes).map(move |axis| (shape, axis)))
-        {
-            match self.shapes {
-                Shapes::Boxes { lower, upper } => check_interval(
-                    shape,
-                    axis,
-                    self.of(lower, shape)[axis],
-                    self.of(upper, shape)[axis],
-                ),
-                Shapes::Points { points, .. } => {
-                    check_position(shape, axis, self.of(points, shape)[axis])
-                }
-            }?;
-        }
+            .map(|found| (found.pair, found.shift))
+            .collect())
+    }
 
-        let (duals, mut found, mut images) = (self.duals(), Vec::new(), Vec::new());
-        for (place, &(a, first)) in shapes.iter().enumerate().filter(|(_, (a, _))| *a < owned) {
-            for &(b, second) in &shapes[place..] {
-                images.clear();
-                self.near_images(a, b, duals, &mut images);
-                let nearest = images
-                    .iter()
-                    .map(|&(_, square)| square)
-                    .fold(f64::INFINITY, f64::min);
-                for &(shift, square) in images.iter().filter(|(shift, _)| a != b || *shift > [0; 3])
-                {
-                    let is_bonded = !self.bonds_are_nearest || square == nearest;
-                    if judge_in(table, [a, b], [first, second], is_bonded).keep {
-                        let too_far = Error::BadCoordinate {
-                            shape: b,
-                            axis: 0,
-                            problem: "its shift does not fit 32 bits",
-                        };
-                        let [Ok(x), Ok(y), Ok(z)] = shift.map(i32::try_from) else {
-                            return Err(too_far);
-                        };
-                        let len = found.len() + 1;
-                        if len > self.max_pairs {
-                            return Err(Error::TooManyPairs {
-                                limit: self.max_pairs,
-                            });
-                        }
-                        reserve(&mut found, len, "the output")?;
-                        found.push(([a as u32, b as u32], [x, y, z]));
-                    }
+    /// [`brute_force`](Self::brute_force) with every quantity, and with or without a table.
+    pub fn brute_force_neighbors(&self, table: Option<&FilterTable>) -> Result<Vec<Neighbor>> {
+        self.check(table)?;
+        let (mut found, mut radii) = (Vec::new(), TypeRadii::default());
+        radii.cover(self)?;
+        let input = Input {
+            query: self,
+            table,
+            type_radii: radii.get(),
+        };
+        for system in (0..self.system_count()).map(|number| input.system(number)) {
+            Images::default().prepare(&system)?;
+            let is_live = |&shape: &usize| table.is_none_or(|table| table.shape(shape).is_some());
+            for a in system.own.clone().filter(is_live) {
+                let later = if self.others.is_some() {
+                    0..0
+                } else {
+                    a..system.own.end
+                };
+                for b in later.chain(system.others.clone()).filter(is_live) {
+                    self.add_pair(&system, [a, b], &mut found)?;
                 }
             }
         }
         Ok(found)
     }
 
-    /// Adds each shift at which `b` is near `a`, with the squared distance.
-    fn near_images(
+    fn add_pair(
         &self,
-        a: usize,
-        b: usize,
-        duals: [Vector; 3],
-        images: &mut Vec<([i64; 3], f64)>,
-    ) {
-        let (points, cutoff) = match self.shapes {
-            Shapes::Points { points, cutoff } => (points, cutoff),
-            Shapes::Boxes { lower, upper } => {
-                let reaches =
-                    |a, b| (0..3).all(|axis| self.of(lower, a)[axis] <= self.of(upper, b)[axis]);
-                return images.extend((reaches(a, b) && reaches(b, a)).then_some(([0; 3], 0.0)));
+        system: &System,
+        [a, b]: [usize; 2],
+        found: &mut Vec<Neighbor>,
+    ) -> Result<()> {
+        let images = self.near_images(system, a, b);
+        let nearest = images
+            .iter()
+            .map(|image| image.square)
+            .fold(f64::INFINITY, f64::min);
+        for image in images.iter().filter(|image| a != b || image.shift > [0; 3]) {
+            let is_bonded = !self.bonds_are_nearest || image.square == nearest;
+            let is_dropped = |table: &FilterTable| {
+                let shapes = [a, b].map(|shape| table.shape(shape).unwrap_or_default());
+                !judge_in(table, [a, b], shapes, is_bonded).keep
+            };
+            let distance = self.round(image.square.sqrt());
+            let is_at_cutoff = self
+                .cutoff(a, b)
+                .is_some_and(|cutoff| distance >= self.round(cutoff));
+            if system.input.table.is_some_and(is_dropped) || self.is_strict && is_at_cutoff {
+                continue;
             }
-        };
-        let (from, to) = (self.of(points, a), self.of(points, b));
-        if self.is_narrow() {
-            let [x, y, z] = from_fn(|axis| to[axis] as f32 - from[axis] as f32);
-            let is_near = x * x + y * y + z * z <= cutoff as f32 * cutoff as f32;
-            return images.extend(is_near.then_some(([0; 3], 0.0)));
+            let [Ok(x), Ok(y), Ok(z)] = image.shift.map(i32::try_from) else {
+                return Err(Error::bad_coordinate(
+                    b,
+                    0,
+                    "its shift does not fit 32 bits",
+                ));
+            };
+            let (len, limit) = (found.len() + 1, self.max_pairs.unwrap_or(Self::MAX_PAIRS));
+            if len > limit {
+                return Err(Error::TooManyPairs { limit });
+            }
+            reserve(found, len, "the output")?;
+            found.push(Neighbor {
+                pair: [a as u32, self.locate(b).1 as u32],
+                shift: [x, y, z],
+                vector: image.vector.map(|value| self.round(value)),
+                distance,
+            });
         }
-        let (offset, [u, v, w]): (Vector, _) = (
-            from_fn(|axis| to[axis] - from[axis]),
-            self.periodic_cell().unwrap_or_default().vectors,
-        );
-        let [xs, ys, zs] = duals.map(|dual| {
+        Ok(())
+    }
+
+    /// Each image of `b` that is near `a`.
+    fn near_images(&self, system: &System, a: usize, b: usize) -> Vec<Image> {
+        let here = |vector, square| Image {
+            shift: [0; 3],
+            vector,
+            square,
+        };
+        let ([from, a_upper], [to, b_upper]) = (self.corners(a), self.corners(b));
+        let Some(cutoff) = self.cutoff(a, b) else {
+            let reaches = |low: f64, high: f64| {
+                if self.is_strict {
+                    low < high
+                } else {
+                    low <= high
+                }
+            };
+            let overlap = |axis: usize| {
+                reaches(from[axis], b_upper[axis]) && reaches(to[axis], a_upper[axis])
+            };
+            return Vec::from_iter(
+                (0..self.shapes.axes)
+                    .all(overlap)
+                    .then(|| here([0.0; 3], 0.0)),
+            );
+        };
+        if system.is_narrow() {
+            let vector @ [x, y, z] = from_fn(|axis| to[axis] as f32 - from[axis] as f32);
+            let square = x * x + y * y + z * z;
+            let is_near = square <= cutoff as f32 * cutoff as f32;
+            return Vec::from_iter(is_near.then(|| here(vector.map(f64::from), square.into())));
+        }
+        let offset: Vector = from_fn(|axis| to[axis] - from[axis]);
+        let [u, v, w] = system.cell.unwrap_or_default().vectors;
+        let [xs, ys, zs] = duals(system).map(|dual| {
             let (middle, reach) = (-dot(dual, offset), cutoff * dot(dual, dual).sqrt());
             // The conversions saturate and turn a NaN into 0, as for an open axis and an infinite offset.
-            let slack = if reach > 0.0 { 0.01 } else { 0.0 };
+            let slack = if dual == [0.0; 3] { 0.0 } else { 0.01 };
             (middle - reach - slack).ceil() as i64..=(middle + reach + slack).floor() as i64
         });
+        let mut images = Vec::new();
         for x in xs {
             for (y, z) in ys.clone().flat_map(|y| zs.clone().map(move |z| (y, z))) {
-                let moved = from_fn(|axis| {
+                let vector = from_fn(|axis| {
                     offset[axis] + (x as f64 * u[axis] + y as f64 * v[axis] + z as f64 * w[axis])
                 });
-                if dot(moved, moved) <= cutoff * cutoff {
-                    images.push(([x, y, z], dot(moved, moved)));
+                let square = dot(vector, vector);
+                if square <= cutoff * cutoff {
+                    images.push(Image {
+                        shift: [x, y, z],
+                        vector,
+                        square,
+                    });
                 }
+            }
+        }
+        images
+    }
+
+    /// `None` for boxes.
+    fn cutoff(&self, a: usize, b: usize) -> Option<f64> {
+        match self.reach {
+            Reach::Overlap => None,
+            Reach::Cutoff(cutoff) => Some(cutoff),
+            Reach::Radii(radii) => Some(radii.get(a) + radii.get(b)),
+            Reach::Types { types, cutoffs } => {
+                Some(cutoffs.get(types[a] as usize, types[b] as usize))
             }
         }
     }
 
-    /// For each periodic vector, one whose product with it is 1, and with the others 0.
-    fn duals(&self) -> [Vector; 3] {
-        let cell = self.periodic_cell().unwrap_or_default();
-        // Takes from `vector` its part along `other`.
-        let reject = |vector: Vector, other: Vector| match dot(other, other) {
-            0.0 => vector,
-            square => from_fn(|axis| vector[axis] - other[axis] * dot(vector, other) / square),
-        };
-        from_fn(|axis| {
-            let [own, next, last] = from_fn(|step| cell.vectors[(axis + step) % 3]);
-            let height = reject(reject(own, next), reject(last, next));
-            height.map(|value| {
-                if cell.periodic[axis] {
-                    value / dot(height, height)
+    /// The bounds of a box, or a point twice.
+    fn corners(&self, shape: usize) -> [Vector; 2] {
+        let (set, index) = self.locate(shape);
+        let read = |values: Reals| {
+            from_fn(|axis| {
+                if axis < set.axes {
+                    values.get(index * set.axes + axis)
                 } else {
                     0.0
                 }
             })
-        })
+        };
+        [read(set.lower), read(set.upper.unwrap_or(set.lower))]
     }
 
-    fn of(&self, values: Reals, shape: usize) -> Vector {
-        from_fn(|axis| {
-            if axis < self.axes {
-                values.get(shape * self.axes + axis)
+    fn round(&self, value: f64) -> f64 {
+        if self.shapes.lower.is_f32() {
+            (value as f32).into()
+        } else {
+            value
+        }
+    }
+}
+
+/// For each periodic vector, one whose product with it is 1, and with the others 0.
+fn duals(system: &System) -> [Vector; 3] {
+    let Some(cell) = system.cell else {
+        return [[0.0; 3]; 3];
+    };
+    // Takes from `vector` its part along `other`.
+    let reject = |vector: Vector, other: Vector| match dot(other, other) {
+        0.0 => vector,
+        square => from_fn(|axis| vector[axis] - other[axis] * dot(vector, other) / square),
+    };
+    from_fn(|axis| {
+        let [own, next, last] = from_fn(|step| cell.vectors[(axis + step) % 3]);
+        let height = reject(reject(own, next), reject(last, next));
+        height.map(|value| {
+            if cell.periodic[axis] {
+                value / dot(height, height)
             } else {
                 0.0
             }
         })
-    }
+    })
 }
 
 fn dot(a: Vector, b: Vector) -> f64 {

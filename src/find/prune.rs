@@ -2,14 +2,15 @@
 //!
 //! Where shapes crowd and a sample shows that the rule drops nearly all of their pairs, a node forgets the
 //! near shapes that none of its own may collide with, and is split by the field that drops the most.
+//! Worlds and forced pairs play no part here, as they have [jobs](super::jobs) of their own.
 
 use std::cmp::Ordering;
 
-use super::real::Real;
-use super::search::{Node, Search, Spread, sample};
-use super::stack::Stack;
-use super::summary::{Bodies, Classes, Groups, Summary, Unforced, Worlds};
-use crate::Result;
+use super::partition::Parts;
+use super::search::{Scratch, Search};
+use super::summary::{Bodies, Classes, Groups, Summary};
+use super::tree::{MANY_NEAR, Node, Spread, sample};
+use crate::{FilterTable, Result};
 
 /// With fewer overlaps for each shape, filtering them is faster than avoiding them.
 const CROWDED: f64 = 32.0;
@@ -17,142 +18,146 @@ const SAMPLES: usize = 32;
 /// If the rule keeps this many of the samples, the dropped pairs cost about as much as the kept ones.
 const ENOUGH_KEPT: usize = 4;
 /// The levels without pruning after it has gained nothing.
-const REST: u8 = 3;
+const BACKOFF: u8 = 3;
 
-impl<T: Real> Search<'_, T> {
-    /// Prunes a node, and returns whether it is to be split by a field: as marked, or by world.
-    pub fn prune(&self, stack: &mut Stack, node: &mut Node<T>, spread: &Spread) -> Result<bool> {
-        let (len, near) = (node.shapes.len, node.near.len);
-        if node.rest > 0 || spread.overlap * ((len + near) as f64) < CROWDED {
-            node.rest = node.rest.saturating_sub(1);
-            return Ok(false);
+/// What pruning does with one field of the rule.
+struct Field {
+    drops: fn(&FilterTable, [usize; 2]) -> bool,
+    narrow: fn(&Search, &FilterTable, &mut Scratch, &mut Node) -> Result<()>,
+    split: fn(&Search, &FilterTable, &mut Scratch, &Node) -> Result<Option<Parts>>,
+}
+
+impl Field {
+    /// Bodies come last, as they do not count if only the nearest image is excluded.
+    const ALL: [Self; 3] = [
+        Self::of::<Classes>(),
+        Self::of::<Groups>(),
+        Self::of::<Bodies>(),
+    ];
+
+    const fn of<S: Summary>() -> Self {
+        Self {
+            drops: |table, [a, b]| S::of(table, a).are_apart(&S::of(table, b), table),
+            narrow: narrow::<S>,
+            split: split::<S>,
         }
-        let pairs = || self.sample_pairs(stack, node);
-        let is_kept = |&[a, b]: &[usize; 2]| self.judge.view.test(a, b) == Some(true);
-        if pairs().filter(is_kept).nth(ENOUGH_KEPT - 1).is_some() {
-            node.rest = REST;
-            return Ok(false);
-        }
-        let bodies = if self.judge.bonds_are_nearest {
-            0
-        } else {
-            self.votes::<Unforced<Bodies>>(pairs())
-        };
-        let ways: [(usize, Way<Self, T>); 4] = [
-            (
-                self.votes::<Unforced<Classes>>(pairs()),
-                Self::prune_by::<Unforced<Classes>>,
-            ),
-            (
-                self.votes::<Unforced<Groups>>(pairs()),
-                Self::prune_by::<Unforced<Groups>>,
-            ),
-            (bodies, Self::prune_by::<Unforced<Bodies>>),
-            (self.votes::<Worlds>(pairs()), Self::prune_by_world),
-        ];
-        // Parts that lie in the same place are each searched against all near shapes, so only a node whose
-        // own shapes crowd is split by a field.
-        let may_split = spread.overlap * len as f64 >= CROWDED;
-        let splits = match ways.into_iter().max_by_key(|&(votes, _)| votes) {
-            Some((1.., way)) => way(self, stack, node, may_split)?,
-            _ => false,
-        };
-        if !splits && node.near.len >= near / 2 {
-            node.rest = REST;
-        }
-        Ok(splits)
-    }
-
-    /// Some of the pairs of shapes that a node would test.
-    fn sample_pairs<'s>(
-        &'s self,
-        stack: &'s Stack,
-        node: &Node<T>,
-    ) -> impl Iterator<Item = [usize; 2]> + use<'s, T> {
-        let (shapes, near) = (stack.ids::<T>(node.shapes), stack.ids::<T>(node.near));
-        let (own, space) = (
-            if node.is_inert { 0 } else { shapes.len() },
-            self.judge.space,
-        );
-        (0..SAMPLES).filter_map(move |draw| {
-            let other = sample(draw, 1, own + near.len());
-            let other = if other < own {
-                shapes.get(other)
-            } else {
-                near.get(other - own)
-            };
-            Some(
-                [shapes[sample(draw, 0, shapes.len())], *other?]
-                    .map(|id| space.shape(id.id()) as usize),
-            )
-        })
-    }
-
-    /// How many of `pairs` the fields of `S` drop.
-    fn votes<S: Summary>(&self, pairs: impl Iterator<Item = [usize; 2]>) -> usize {
-        let table = self.judge.view.table;
-        pairs
-            .filter(|&[a, b]| S::of(table, a).are_apart(&S::of(table, b), table))
-            .count()
-    }
-
-    fn prune_by_world(
-        &self,
-        stack: &mut Stack,
-        node: &mut Node<T>,
-        may_split: bool,
-    ) -> Result<bool> {
-        node.is_by_world = may_split && self.is_by_world(stack, node);
-        Ok(node.is_by_world
-            || may_split && self.mark_shared(stack, node)
-            || self.prune_by::<Worlds>(stack, node, may_split)?)
-    }
-
-    fn prune_by<S: Summary>(
-        &self,
-        stack: &mut Stack,
-        node: &mut Node<T>,
-        may_split: bool,
-    ) -> Result<bool> {
-        let (table, space) = (self.judge.view.table, self.judge.space);
-        let own = |id: u32| S::of(table, id as usize);
-        let Some(all) = stack
-            .ids::<T>(node.shapes)
-            .iter()
-            .map(|id| own(id.id()))
-            .reduce(S::merge)
-        else {
-            return Ok(false);
-        };
-        node.is_inert |= all.are_apart(&all, table);
-        self.mark_where(stack, node.near, |_, id| {
-            !all.are_apart(&own(space.shape(id)), table)
-        });
-        let ([small, large], is_small) = self.loops.partition(stack, node.near)?;
-        node.near = if is_small { small } else { large };
-        if !is_small {
-            stack.top = small.start;
-        }
-        if !may_split || node.is_inert && node.near.len == 0 {
-            return Ok(false);
-        }
-
-        // Mark the shapes below the median, or else those at it.
-        let ids = stack.ids::<T>(node.shapes);
-        let mut keys: [_; 15] =
-            std::array::from_fn(|draw| own(ids[sample(draw, 0, ids.len())].id()).key());
-        keys.sort_unstable();
-        let median = keys[keys.len() / 2];
-        let side = if keys[0] < median {
-            Ordering::Less
-        } else {
-            Ordering::Equal
-        };
-        Ok(self.mark_where(stack, node.shapes, |_, id| {
-            own(id).key().cmp(&median) == side
-        }) < node.shapes.len)
     }
 }
 
-/// [`Search::prune_by`] for some field.
-type Way<S, T> = fn(&S, &mut Stack, &mut Node<T>, bool) -> Result<bool>;
+impl Search<'_> {
+    /// Takes from a node what cannot collide, and parts its shapes if that lets more be taken.
+    pub fn prune(
+        &self,
+        scratch: &mut Scratch,
+        node: &mut Node,
+        spread: &Spread,
+    ) -> Result<Option<Parts>> {
+        let Some(view) = self.view.filter(|_| !self.is_forced) else {
+            return Ok(None);
+        };
+        let (len, near) = (node.shapes.len, node.near.len);
+        // The spread knows nothing of near shapes that are much larger than the node's own.
+        let is_crowded =
+            spread.overlap * (len + near) as f64 >= CROWDED || near > MANY_NEAR.max(len);
+        if node.backoff > 0 || !is_crowded {
+            node.backoff = node.backoff.saturating_sub(1);
+            return Ok(None);
+        }
+        let mut pairs = [[0; 2]; SAMPLES];
+        let mut kept = 0;
+        for (draw, pair) in pairs.iter_mut().enumerate() {
+            *pair = self.sample_pair(scratch, node, draw);
+            kept += usize::from(view.test(pair[0], pair[1]) == Some(true));
+            if kept == ENOUGH_KEPT {
+                node.backoff = BACKOFF;
+                return Ok(None);
+            }
+        }
+
+        let (table, mut best) = (view.table, None);
+        for field in &Field::ALL[..Field::ALL.len() - usize::from(self.bonds_are_nearest)] {
+            let votes = pairs
+                .iter()
+                .filter(|&&pair| (field.drops)(table, pair))
+                .count();
+            if votes > 0 && node.tests_per_shape() > 0 {
+                (field.narrow)(self, table, scratch, node)?;
+                best = best
+                    .filter(|&(most, _)| most > votes)
+                    .or(Some((votes, field)));
+            }
+        }
+        // Parts that lie in the same place are each searched against all near shapes, so only a node whose
+        // own shapes crowd is split by a field.
+        let may_split = spread.overlap * len as f64 >= CROWDED && node.tests_per_shape() > 0;
+        let parts = match best.filter(|_| may_split) {
+            Some((_, field)) => (field.split)(self, table, scratch, node)?,
+            None => None,
+        };
+        if parts.is_none() && node.near.len >= near / 2 {
+            node.backoff = BACKOFF;
+        }
+        Ok(parts)
+    }
+
+    /// One of the pairs of shapes that a node would test.
+    fn sample_pair(&self, Scratch { stack, .. }: &Scratch, node: &Node, draw: usize) -> [usize; 2] {
+        let own = if node.has_own_pairs {
+            node.shapes.len
+        } else {
+            0
+        };
+        let other = match sample(draw, 1, own + node.near.len) {
+            at if at < own => stack.id(node.shapes, at),
+            at => stack.id(node.near, at - own),
+        };
+        [
+            stack.id(node.shapes, sample(draw, 0, node.shapes.len)),
+            other,
+        ]
+        .map(|id| self.shape(id))
+    }
+
+    #[inline(always)]
+    fn shape(&self, id: u32) -> usize {
+        self.system.shape(self.images.packing.local(id)) as usize
+    }
+}
+
+fn narrow<S: Summary>(
+    search: &Search,
+    table: &FilterTable,
+    scratch: &mut Scratch,
+    node: &mut Node,
+) -> Result<()> {
+    let (Scratch { stack, marks, .. }, summary) = (scratch, |id| S::of(table, search.shape(id)));
+    if let Some(all) = stack.ids(node.shapes).map(summary).reduce(S::merge) {
+        node.has_own_pairs &= !all.are_apart(&all, table);
+        node.near = marks.retain(&*search.loops, stack, node.near, |id| {
+            !all.are_apart(&summary(id), table)
+        })?;
+    }
+    Ok(())
+}
+
+/// Parts off the shapes below the median, or else those at it.
+fn split<S: Summary>(
+    search: &Search,
+    table: &FilterTable,
+    scratch: &mut Scratch,
+    node: &Node,
+) -> Result<Option<Parts>> {
+    let (Scratch { stack, marks, .. }, key) = (scratch, |id| S::of(table, search.shape(id)).key());
+    let mut keys: [_; 15] =
+        std::array::from_fn(|draw| key(stack.id(node.shapes, sample(draw, 0, node.shapes.len))));
+    keys.sort_unstable();
+    let median = keys[keys.len() / 2];
+    let side = if keys[0] < median {
+        Ordering::Less
+    } else {
+        Ordering::Equal
+    };
+    marks.split_by(&*search.loops, stack, node.shapes, |id| {
+        key(id).cmp(&median) == side
+    })
+}

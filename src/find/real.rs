@@ -22,6 +22,18 @@ impl Reals<'_> {
         }
     }
 
+    /// The gap between 1 and the next number of their type.
+    pub fn epsilon(self) -> f64 {
+        match self {
+            Self::F32(_) => f32::EPSILON.into(),
+            Self::F64(_) => f64::EPSILON,
+        }
+    }
+
+    pub fn is_f32(self) -> bool {
+        matches!(self, Self::F32(_))
+    }
+
     #[inline]
     pub fn get(self, index: usize) -> f64 {
         match self {
@@ -42,11 +54,13 @@ pub trait Real:
     + Mul<Output = Self>
 {
     fn erase(values: &[Self]) -> Reals<'_>;
+    /// Undoes [`erase`](Self::erase). Values of the other type give none.
+    fn restore(values: Reals<'_>) -> &[Self];
     /// The nearest to `value`.
     fn of(value: f64) -> Self;
     /// The highest that is lower.
     fn before(self) -> Self;
-    /// An index in the bits of a coordinate, so that one loop moves both. It is never computed with.
+    /// An id in the bits of a coordinate, so that one loop moves both. Each 32 bits of it hold the id.
     fn from_id(id: u32) -> Self;
     fn id(self) -> u32;
 }
@@ -63,6 +77,14 @@ macro_rules! real {
             }
 
             #[inline(always)]
+            fn restore(values: Reals<'_>) -> &[Self] {
+                match values {
+                    Reals::$variant(values) => values,
+                    _ => &[],
+                }
+            }
+
+            #[inline(always)]
             fn of(value: f64) -> Self {
                 value as Self
             }
@@ -74,7 +96,7 @@ macro_rules! real {
 
             #[inline(always)]
             fn from_id(id: u32) -> Self {
-                Self::from_bits(id.into())
+                Self::from_bits((u64::from(id) << 32 | u64::from(id)) as _)
             }
 
             #[inline(always)]
@@ -86,3 +108,23 @@ macro_rules! real {
 }
 
 real!(f32: F32, f64: F64);
+
+/// Evaluates `$body` with `$type` as `f32` if `$is_f32`, or else `f64`, and `$dims` as the constant `$axes`.
+macro_rules! with_layout {
+    ($is_f32:expr, $axes:expr, |$type:ident, $dims:ident| $body:expr) => {{
+        macro_rules! arm {
+            ($real:ty, $count:expr) => {{
+                type $type = $real;
+                const $dims: usize = $count;
+                $body
+            }};
+        }
+        match ($is_f32, $axes) {
+            (true, 2) => arm!(f32, 2),
+            (true, _) => arm!(f32, 3),
+            (false, 2) => arm!(f64, 2),
+            (false, _) => arm!(f64, 3),
+        }
+    }};
+}
+pub(crate) use with_layout;

@@ -1,252 +1,154 @@
-//! The search: a k-d tree that is walked as it is built, and never stored.
-//!
-//! A node holds some shapes, and the *near* ones outside it that they may meet. Splitting it parts its
-//! shapes in two. The smaller part takes the larger among its near shapes, so each pair is tested once.
-//! A box is split as a point with a coordinate for each bound, which parts boxes by size as well as by place.
+//! The search of one system on one thread: from its jobs, through the [tree](super::tree), to its hits.
 
-use super::loops::{Cutoff, Leaf, Loops};
-use super::output::{Judge, Output};
-use super::real::Real;
-use super::stack::{Bounds, List, Stack};
-use crate::Result;
+use super::budget::Budget;
+use super::candidates::Candidates;
+use super::filter::Columns;
+use super::frame::Frame;
+use super::hits::Hits;
+use super::images::Images;
+use super::jobs::{Job, Jobs};
+use super::load::load;
+use super::loops::{Loops, loops};
+use super::partition::Marks;
+use super::stack::Stack;
+use super::system::{Input, System};
+use super::tree::Node;
+use crate::arch::Arch;
+use crate::{Result, View};
 
-/// A node is a leaf if each of its shapes has only this many others to be tested against, on average.
-const FEW_TESTS: usize = 64;
-/// A node that has more is a leaf only with this many shapes.
-const LEAF: usize = 36;
-/// With more near shapes than this, a leaf is split further until its shapes are alike.
-const MANY_NEAR: usize = 512;
+/// The caller may interrupt after every so many comparisons.
+const POLL: u64 = 1 << 20;
 
-/// What a call searches for. All of its threads share it.
-pub(super) struct Search<'a, T> {
-    pub loops: &'a dyn Loops<T>,
-    pub axes: usize,
-    /// The coordinates of a shape.
-    pub columns: usize,
-    pub cutoff: Cutoff<T>,
-    pub judge: &'a Judge<'a>,
+/// What all systems and threads of a call share.
+pub(super) struct Call<'a> {
+    pub input: Input<'a>,
+    pub arch: Arch,
+    /// Each forced pair of bodies in both orders, sorted.
+    pub forced_bodies: &'a [[i64; 2]],
+    pub budget: Budget<'a>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Node<T> {
-    pub shapes: List,
-    pub bounds: Bounds<T>,
-    pub near: List,
-    /// Whether the rule drops every pair of two of its shapes.
-    pub is_inert: bool,
-    /// Whether its shapes come [world by world](super::worlds).
-    pub is_by_world: bool,
-    /// Whether the split that made it took off only a few shapes.
-    pub is_lopsided: bool,
-    /// The levels until pruning is tried again, after it has gained nothing.
-    pub rest: u8,
+/// What is worked out for a system before it is searched.
+#[derive(Default)]
+pub(super) struct Plan {
+    pub images: Images,
+    frame: Frame,
+    pub jobs: Jobs,
 }
 
-/// How a node's shapes lie, for their size.
-pub(super) struct Spread {
-    /// The column in which they differ most.
-    column: usize,
-    /// By how many times their size they differ there.
-    ratio: f64,
-    /// About what share of them one of them overlaps.
-    pub overlap: f64,
+/// One thread's memory.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub stack: Stack,
+    pub marks: Marks,
+    /// The ids of a job's images.
+    images: Vec<u32>,
+    pub candidates: Candidates,
+    pub columns: Columns,
+    pub hits: Hits,
+    pub comparisons: u64,
 }
 
-/// One of an even but irregular sequence of places below `len`. The two `series` are unrelated.
-pub(super) fn sample(draw: usize, series: usize, len: usize) -> usize {
-    // The fractional parts of the multiples of the golden ratio, and of the square root of 2.
-    let step: u32 = [0x9e37_79b9, 0x6a09_e667][series];
-    ((u64::from(step.wrapping_mul(draw as u32 + 1)) * len as u64) >> u32::BITS) as usize
+/// All that the tree reads.
+pub(super) struct Search<'a> {
+    pub call: &'a Call<'a>,
+    pub system: &'a System<'a>,
+    pub images: &'a Images,
+    pub frame: &'a Frame,
+    members: &'a [u32],
+    pub loops: Box<dyn Loops>,
+    /// The rule, unless it keeps every pair.
+    pub view: Option<View<'a>>,
+    /// Whether bodies and exclusions spare images other than the nearest, and there may be such.
+    pub bonds_are_nearest: bool,
+    /// Whether its job is one of forced pairs.
+    pub is_forced: bool,
 }
 
-impl<T: Real> Search<'_, T> {
-    pub fn root(&self, stack: &mut Stack, shapes: List, near: List) -> Node<T> {
-        let bounds = self.loops.bounds(stack, shapes);
-        let near = self
-            .loops
-            .select(stack, &[near], near, &bounds, self.cutoff.outer);
-        Node {
-            shapes,
-            bounds,
-            near,
-            is_inert: false,
-            is_by_world: false,
-            is_lopsided: false,
-            rest: 0,
-        }
-    }
-
-    /// Finds the pairs of a node. It recurs only on the smaller part, so at most 31 calls deep.
-    pub fn run(&self, stack: &mut Stack, mut node: Node<T>, out: &mut Output) -> Result<()> {
-        while let Some(first) = self.split(stack, &mut node)? {
-            self.run(stack, first, out)?;
-            stack.top = first.shapes.start;
-        }
-        if node.is_by_world {
-            return self.run_worlds(stack, &node, out);
-        }
-        let mut leaf = Leaf {
-            keys: self.judge.view.keys,
-            shapes: node.shapes,
-            near: node.near,
-            is_inert: node.is_inert,
-            next: 0,
-        };
-        if node.is_inert && node.near.len == 0 {
-            return Ok(());
-        }
-        out.candidates().reserve(node.shapes.len + node.near.len)?;
-        while leaf.next < leaf.shapes.len {
-            if let Some(start) = self
-                .loops
-                .scan(stack, &mut leaf, self.cutoff, out.candidates())
-            {
-                (out.candidates()).retain_from::<T>(start, |a, b| self.judge.space.are_near(a, b));
-            }
-            out.flush_if_full::<T>(self.judge)?;
+impl Plan {
+    pub fn prepare(&mut self, call: &Call, system: &System) -> Result<()> {
+        self.images.prepare(system)?;
+        self.jobs.plan(system, call.forced_bodies)?;
+        if !self.jobs.list.is_empty() {
+            self.frame = Frame::new(system, &self.images);
         }
         Ok(())
     }
 
-    /// Splits off the smaller part of a node, unless it is a leaf. That part's lists are the top of the stack.
-    pub fn split(&self, stack: &mut Stack, node: &mut Node<T>) -> Result<Option<Node<T>>> {
-        let len = node.shapes.len;
-        node.is_by_world = node.is_by_world && self.has_worlds(stack, node);
-        let is_leaf = !node.is_by_world && !self.mark_unless_leaf(stack, node)?;
-        // That may just have found the shapes to be in order of world.
-        if is_leaf || node.is_by_world && !self.mark_worlds(stack, node) {
-            return Ok(None);
+    pub fn search<'a>(&'a self, call: &'a Call, system: &'a System, is_forced: bool) -> Search<'a> {
+        let table = call.input.table.filter(|table| !table.keeps_every_pair());
+        Search {
+            call,
+            system,
+            images: &self.images,
+            frame: &self.frame,
+            members: &self.jobs.members,
+            loops: loops(call.arch, system.kind(), system.axes(), self.frame.is_f32),
+            view: table.map(|table| table.view()),
+            bonds_are_nearest: call.input.query.bonds_are_nearest && self.images.has_repeats(),
+            is_forced,
         }
-
-        let ([small, large], _) = self.loops.partition(stack, node.shapes)?;
-        let bounds = self.loops.bounds(stack, small);
-        let parts_meet = !node.is_inert && !node.is_by_world;
-        let others = &[node.near, large][..1 + usize::from(parts_meet)];
-        let room = stack.push::<T>(others.iter().map(|list| list.len).sum())?;
-        let near = self
-            .loops
-            .select(stack, others, room, &bounds, self.cutoff.outer);
-        let first = Node {
-            shapes: small,
-            bounds,
-            near,
-            is_lopsided: false,
-            ..*node
-        };
-
-        node.is_lopsided = !node.is_lopsided && small.len < len / 8;
-        (node.shapes, node.bounds) = (large, self.loops.bounds(stack, large));
-        node.near = self.loops.select(
-            stack,
-            &[node.near],
-            node.near,
-            &node.bounds,
-            self.cutoff.outer,
-        );
-        Ok(Some(first))
     }
 
-    /// Marks a node's shapes for a split, by a field or by place. Returns whether it has.
-    fn mark_unless_leaf(&self, stack: &mut Stack, node: &mut Node<T>) -> Result<bool> {
-        let (len, near) = (node.shapes.len, node.near.len);
-        if len <= 1 || len / 2 + near <= FEW_TESTS || len <= LEAF && near <= MANY_NEAR {
-            return Ok(false);
-        }
-        let spread = self.spread(stack, node);
-        let is_marked = self.prune(stack, node, &spread)?;
-        if node.is_inert && node.near.len == 0 || len <= LEAF && spread.ratio <= 1.0 && !is_marked {
-            return Ok(false);
-        } else if !is_marked {
-            self.mark(stack, node, spread.column);
-        }
-        Ok(true)
-    }
-
-    fn spread(&self, stack: &Stack, node: &Node<T>) -> Spread {
-        let Bounds { low, high } = &node.bounds;
-        // Two equal infinities differ by NaN, which `max` ignores.
-        let range = |column: usize| (high[column].into() - low[column].into()).max(0.0);
-        let middle = |column| stack.column::<T>(node.shapes, column)[node.shapes.len / 2].into();
-        let widest = (0..self.columns)
-            .map(range)
-            .fold(0.0, f64::max)
-            .min(f64::MAX);
-        let mut spread = Spread {
-            column: 0,
-            ratio: 0.0,
-            overlap: 1.0,
-        };
-        for lower in 0..self.axes {
-            let upper = self.columns - self.axes + lower;
-            let size = match lower == upper {
-                true => self.judge.space.cutoff,
-                false => middle(upper) - middle(lower),
-            };
-            let column = if range(upper) > range(lower) {
-                upper
-            } else {
-                lower
-            };
-            // Among shapes of no size, the widest range wins.
-            let ratio = range(column) / size.max(widest * 1e-30).clamp(f64::MIN_POSITIVE, f64::MAX);
-            spread.overlap /= (ratio / 2.0).max(1.0);
-            if ratio > spread.ratio {
-                (spread.column, spread.ratio) = (column, ratio);
-            }
-        }
-        spread
-    }
-
-    /// Marks some of a node's shapes, but not all, by their value in `column`.
-    ///
-    /// The middle of the range keeps nodes compact, and takes off a far or a huge shape at once. Where that
-    /// was lopsided, the next split is at a median, so that no scene makes the tree deep.
-    fn mark(&self, stack: &mut Stack, node: &Node<T>, column: usize) {
-        let (low, high, len) = (
-            node.bounds.low[column],
-            node.bounds.high[column],
-            node.shapes.len,
-        );
-        if low == high {
-            self.mark_where(stack, node.shapes, |at, _| at < len / 2);
-            return;
-        }
-        let pivot = if node.is_lopsided {
-            let mut values: [T; 15] =
-                std::array::from_fn(|draw| stack.column(node.shapes, column)[sample(draw, 0, len)]);
-            *values
-                .select_nth_unstable_by(7, |&a, &b| a.into().total_cmp(&b.into()))
-                .1
-        } else {
-            T::of((low.into() / 2.0 + high.into() / 2.0).max(low.into()))
-        };
-        self.loops.mark(
-            stack,
-            node.shapes,
-            column,
-            if pivot < high { pivot } else { high.before() },
-        );
-    }
-
-    /// Marks the shapes that pass `test`, which is shown the place and the id of each. Returns their number.
-    pub fn mark_where(
+    /// Adds the pairs of some of its jobs to the hits.
+    pub fn run(
         &self,
-        stack: &mut Stack,
-        list: List,
-        test: impl Fn(usize, u32) -> bool,
-    ) -> usize {
-        let (lanes, mut marks, mut count) =
-            (self.loops.lanes(), std::mem::take(&mut stack.marks), 0);
-        marks.clear();
-        for (vector, ids) in stack.ids::<T>(list).chunks(lanes).enumerate() {
-            let mut mark = 0;
-            for (lane, id) in ids.iter().enumerate().rev() {
-                let passes = test(vector * lanes + lane, id.id());
-                (mark, count) = (2 * mark + u16::from(passes), count + usize::from(passes));
+        call: &Call,
+        system: &System,
+        jobs: &[Job],
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        for jobs in jobs.chunk_by(|a, b| a.is_forced == b.is_forced) {
+            let search = self.search(call, system, jobs[0].is_forced);
+            for job in jobs {
+                let root = search.load(scratch, job)?;
+                search.walk(scratch, root)?;
             }
-            marks.push(mark);
+            search.flush(scratch)?;
         }
-        stack.marks = marks;
-        count
+        Ok(())
+    }
+}
+
+impl Scratch {
+    pub fn clear(&mut self) {
+        self.candidates.clear();
+        self.hits.clear();
+        self.comparisons = 0;
+    }
+}
+
+impl Search<'_> {
+    /// Empties the stack, and puts a job on it.
+    pub fn load(&self, scratch: &mut Scratch, job: &Job) -> Result<Node> {
+        self.spend(scratch, job.len())?;
+        let (Scratch { stack, images, .. }, system) = (scratch, self.system);
+        let (own, others) = (
+            &self.members[job.own.clone()],
+            &self.members[job.others.clone()],
+        );
+        images.clear();
+        if system.cell.is_some() {
+            let radius = system.max_radius(own.iter().copied());
+            if job.has_own_pairs {
+                self.images.list(system, own, radius, true, images)?;
+            }
+            self.images.list(system, others, radius, false, images)?;
+        }
+        stack.reset(system.kind().columns(system.axes()), self.frame.is_f32);
+        let shapes = load(stack, system, self.images, self.frame, [own, &[]])?;
+        let near = load(stack, system, self.images, self.frame, [others, images])?;
+        Ok(self.root(stack, [shapes, near], job.has_own_pairs))
+    }
+
+    /// Counts comparisons of one shape with another, or with a node.
+    #[inline(always)]
+    pub fn spend(&self, scratch: &mut Scratch, comparisons: usize) -> Result<()> {
+        let before = scratch.comparisons;
+        scratch.comparisons += comparisons as u64;
+        match before / POLL == scratch.comparisons / POLL {
+            true => Ok(()),
+            false => self.call.budget.poll(),
+        }
     }
 }

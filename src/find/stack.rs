@@ -1,21 +1,22 @@
-//! The search's memory: lists of shapes, one column for each coordinate and a last one for the ids.
+//! The tree's memory: lists of shapes, with a column for each coordinate and a last one for the ids.
+//!
+//! It is not generic, so only the [`loops`](super::loops) are compiled for each type of coordinate.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use wide::u32x16;
 
+use super::geometry::MAX_COLUMNS;
 use super::real::Real;
 use crate::Result;
-use crate::error::reserve;
+use crate::error::resize;
 
 /// Every coordinate column ends in this many NaNs, the lanes of the widest vector. No comparison passes
 /// them, so no loop needs a tail.
-pub(super) const PAD: usize = 16;
-/// The coordinates of a box in three dimensions.
-pub(super) const MAX_COLUMNS: usize = 6;
+pub(crate) const PAD: usize = 16;
 
 /// A place in a [`Stack`], in units of its coordinates.
 #[derive(Clone, Copy, Default)]
-pub(super) struct List {
+pub(crate) struct List {
     pub start: usize,
     /// The distance between its columns.
     pub stride: usize,
@@ -23,90 +24,117 @@ pub(super) struct List {
 }
 
 /// The lowest and the highest value in each coordinate column of a list.
-#[derive(Clone, Copy)]
-pub(super) struct Bounds<T> {
-    pub low: [T; MAX_COLUMNS],
-    pub high: [T; MAX_COLUMNS],
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bounds {
+    pub low: [f64; MAX_COLUMNS],
+    pub high: [f64; MAX_COLUMNS],
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Stack {
+#[derive(Default)]
+pub(crate) struct Stack {
     /// Cache lines, so that no load from the start of a column straddles two.
     lines: Vec<u32x16>,
     /// The coordinate columns of each list.
     columns: usize,
+    /// The 32-bit words of a coordinate.
+    words: usize,
     /// Where the next list goes. Lowering it frees the lists above.
     pub top: usize,
-    /// A choice among the shapes of one list: an entry for each vector, and a bit for each lane.
-    pub marks: Vec<u16>,
 }
 
 impl Stack {
-    /// Empties it, for lists of `columns` coordinates and at most `shapes` marks.
-    pub fn reset(&mut self, columns: usize, shapes: usize) -> Result<()> {
-        (self.columns, self.top) = (columns, 0);
-        self.marks.clear();
-        reserve(&mut self.marks, shapes, "the search")
+    /// Empties it, for lists of `columns` coordinates.
+    pub fn reset(&mut self, columns: usize, is_f32: bool) {
+        (self.columns, self.words, self.top) = (columns, if is_f32 { 1 } else { 2 }, 0);
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.lines[..])
     }
 
     /// A new list of `len` shapes, which are yet to be written.
     #[inline]
-    pub fn push<T: Real>(&mut self, len: usize) -> Result<List> {
+    pub fn push(&mut self, len: usize) -> Result<List> {
         let (start, stride) = (self.top, (len + PAD).next_multiple_of(PAD));
         self.top += (self.columns + 1) * stride;
-        let lines = self.top * size_of::<T>() / size_of::<u32x16>();
+        let lines = self.top / PAD * self.words;
         if lines > self.lines.len() {
-            reserve(&mut self.lines, lines, "the search")?;
-            self.lines.resize(lines, u32x16::default());
+            resize(&mut self.lines, lines, "the search")?;
         }
         Ok(List { start, stride, len })
     }
 
-    /// A copy of a list, which needs no padding of its own.
-    pub fn duplicate<T: Real>(&mut self, list: List) -> Result<List> {
-        let copy = self.push::<T>(list.len)?;
-        let all = cast_slice_mut::<_, T>(&mut self.lines);
-        for column in 0..=self.columns {
-            let from = list.start + column * list.stride;
-            all.copy_within(from..from + list.len, copy.start + column * copy.stride);
+    /// A new list of `ids`, with the coordinates that `read` gives for each.
+    #[inline(always)]
+    pub fn push_with<T: Real, const N: usize>(
+        &mut self,
+        ids: [&[u32]; 2],
+        read: impl Fn(u32) -> [T; N],
+    ) -> Result<List> {
+        let list = self.push(ids[0].len() + ids[1].len())?;
+        let mut rest = &mut cast_slice_mut::<_, T>(&mut self.lines)[list.start..];
+        let mut next = || {
+            rest.split_off_mut(..list.stride)
+                .expect("the stack has `N` columns")
+        };
+        let (mut columns, labels): ([_; N], _) = (std::array::from_fn(|_| next()), next());
+        let mut start = 0;
+        for ids in ids {
+            let mut columns = columns
+                .each_mut()
+                .map(|column| &mut column[start..][..ids.len()]);
+            for (at, (&id, label)) in ids.iter().zip(&mut labels[start..]).enumerate() {
+                for (column, value) in columns.iter_mut().zip(read(id)) {
+                    column[at] = value;
+                }
+                *label = T::from_id(id);
+            }
+            start += ids.len();
         }
-        self.seal::<T>(copy);
-        Ok(copy)
-    }
-
-    /// A copy of a list of another stack.
-    #[cfg(feature = "rayon")]
-    pub fn push_copy<T: Real>(&mut self, from: &Self, list: List) -> Result<List> {
-        let copy = self.push::<T>(list.len)?;
-        for (column, room) in self.memory::<T>(copy).chunks_mut(copy.stride).enumerate() {
-            room[..list.len].copy_from_slice(from.column(list, column));
-        }
-        self.seal::<T>(copy);
-        Ok(copy)
-    }
-
-    #[inline(always)]
-    pub fn column<T: Real>(&self, list: List, column: usize) -> &[T] {
-        &cast_slice(&self.lines)[list.start + column * list.stride..][..list.len]
-    }
-
-    #[inline(always)]
-    pub fn ids<T: Real>(&self, list: List) -> &[T] {
-        self.column(list, self.columns)
-    }
-
-    /// All columns of a list, with their padding.
-    #[inline(always)]
-    pub fn memory<T: Real>(&mut self, list: List) -> &mut [T] {
-        &mut cast_slice_mut(&mut self.lines)[list.start..][..(self.columns + 1) * list.stride]
-    }
-
-    /// Writes the NaNs after a list's shapes.
-    pub fn seal<T: Real>(&mut self, list: List) {
-        let columns = self.columns;
-        for column in self.memory(list).chunks_mut(list.stride).take(columns) {
+        for column in columns {
             column[list.len..][..PAD].fill(T::of(f64::NAN));
         }
+        Ok(list)
+    }
+
+    /// Empties it, and copies lists from another stack.
+    pub fn copy_from(&mut self, other: &Self, lists: [List; 2]) -> Result<[List; 2]> {
+        self.reset(other.columns, other.words == 1);
+        let copies = [self.push(lists[0].len)?, self.push(lists[1].len)?];
+        let (from, to) = (
+            cast_slice::<_, u32>(&other.lines),
+            cast_slice_mut::<_, u32>(&mut self.lines),
+        );
+        for (list, copy) in lists.into_iter().zip(copies) {
+            for column in 0..=self.columns {
+                let [source, target] =
+                    [list, copy].map(|list| (list.start + column * list.stride) * self.words);
+                let len = (list.len + PAD) * self.words;
+                to[target..][..len].copy_from_slice(&from[source..][..len]);
+            }
+        }
+        Ok(copies)
+    }
+
+    #[inline]
+    pub fn value(&self, list: List, column: usize, at: usize) -> f64 {
+        let at = list.start + column * list.stride + at;
+        match self.words {
+            1 => cast_slice::<_, f32>(&self.lines)[at].into(),
+            _ => cast_slice(&self.lines)[at],
+        }
+    }
+
+    #[inline(always)]
+    pub fn id(&self, list: List, at: usize) -> u32 {
+        cast_slice(&self.lines)[(list.start + self.columns * list.stride + at) * self.words]
+    }
+
+    #[inline(always)]
+    pub fn ids(&self, list: List) -> impl ExactSizeIterator<Item = u32> {
+        let start = (list.start + self.columns * list.stride) * self.words;
+        let (words, step) = (&cast_slice::<_, u32>(&self.lines)[start..], self.words);
+        (0..list.len).map(move |at| words[at * step])
     }
 
     /// Where each of `lists` begins. Each has room for `columns` coordinates, its ids and their padding.

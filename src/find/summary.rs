@@ -4,8 +4,9 @@ use crate::FilterTable;
 use crate::rule::class::{Class, ClassTest, joins};
 use crate::table::columns::flag;
 
-/// A summary of some fields of a set of shapes. It may leave open whether two sets collide.
-pub(super) trait Summary: Copy {
+/// A summary of some fields of a set of shapes. It may leave open whether two sets collide, and knows
+/// nothing of forced pairs.
+pub(crate) trait Summary: Copy {
     type Key: Ord + Copy;
 
     /// The summary of one shape.
@@ -44,58 +45,17 @@ impl Span {
     }
 }
 
-/// The fields of `S`, which a forced pair overrules.
+/// The [codes](crate::table::ids::Ids) of bodies.
 #[derive(Clone, Copy)]
-pub(super) struct Unforced<S> {
-    fields: S,
-    /// Whether any shape is in a forced pair.
-    is_listed: bool,
-}
+pub(crate) struct Bodies(Span);
 
-impl<S: Summary> Summary for Unforced<S> {
-    type Key = (bool, S::Key);
-
-    #[inline(always)]
-    fn of(table: &FilterTable, shape: usize) -> Self {
-        Self {
-            fields: S::of(table, shape),
-            is_listed: table.forced.lists(&table.ids, shape),
-        }
-    }
-
-    #[inline(always)]
-    fn merge(self, other: Self) -> Self {
-        Self {
-            fields: self.fields.merge(other.fields),
-            is_listed: self.is_listed | other.is_listed,
-        }
-    }
-
-    #[inline(always)]
-    fn are_apart(&self, other: &Self, table: &FilterTable) -> bool {
-        self.fields.are_apart(&other.fields, table) & !(self.is_listed & other.is_listed)
-    }
-
-    #[inline(always)]
-    fn key(&self) -> Self::Key {
-        (self.is_listed, self.fields.key())
-    }
-}
-
-pub(super) type Worlds = Ids<0>;
-pub(super) type Bodies = Ids<1>;
-
-/// One of the two codes of [`Ids`](crate::table::ids::Ids).
-#[derive(Clone, Copy)]
-pub(super) struct Ids<const CODE: usize>(Span);
-
-impl<const CODE: usize> Summary for Ids<CODE> {
+impl Summary for Bodies {
     type Key = i64;
 
     #[inline(always)]
     fn of(table: &FilterTable, shape: usize) -> Self {
         Self(Span::of(
-            table.ids.codes().map_or(0, |codes| codes[shape][CODE]),
+            table.ids.codes().map_or(0, |codes| codes[shape][1]),
         ))
     }
 
@@ -111,10 +71,7 @@ impl<const CODE: usize> Summary for Ids<CODE> {
             let [a, b] = [a, b].map(|span| table.ids.id(span.0 as u32));
             table.excluded.bodies.contains(a, b)
         };
-        match CODE {
-            0 => (a.0 != 0) & (b.0 != 0) & a.is_disjoint(b),
-            _ => a.is_one_with(b) || a.0 == a.1 && b.0 == b.1 && are_excluded(),
-        }
+        a.is_one_with(b) || a.0 == a.1 && b.0 == b.1 && are_excluded()
     }
 
     #[inline(always)]
@@ -125,7 +82,7 @@ impl<const CODE: usize> Summary for Ids<CODE> {
 
 /// Groups that keep their own shapes apart.
 #[derive(Clone, Copy)]
-pub(super) struct Groups {
+pub(crate) struct Groups {
     groups: Span,
     /// Whether any shape joins its group.
     joins: bool,
@@ -164,9 +121,11 @@ impl Summary for Groups {
 
 /// Masks, layers and static flags, with the groups that may overrule them.
 #[derive(Clone, Copy)]
-pub(super) struct Classes {
+pub(crate) struct Classes {
     /// Under AND and OR, a class that meets whatever any shape's class does.
     union: Class,
+    /// The bits that are in every mask.
+    common: u64,
     /// Whether all shapes have one category, or layer.
     is_uniform: bool,
     groups: Groups,
@@ -177,8 +136,10 @@ impl Summary for Classes {
 
     #[inline(always)]
     fn of(table: &FilterTable, shape: usize) -> Self {
+        let class = Class::of(table.rule(), &table.columns.row(shape));
         Self {
-            union: Class::of(table.rule(), &table.columns.row(shape)),
+            union: class,
+            common: class.mask,
             is_uniform: true,
             groups: Groups::of(table, shape),
         }
@@ -193,6 +154,7 @@ impl Summary for Classes {
                 mask: a.mask | b.mask,
                 flags: a.flags & b.flags & flag::STATIC | (a.flags | b.flags) & flag::MODE_OR,
             },
+            common: self.common & other.common,
             is_uniform: self.is_uniform & other.is_uniform & (a.category == b.category),
             groups: self.groups.merge(other.groups),
         }
@@ -204,7 +166,10 @@ impl Summary for Classes {
         let is_bounded = test.layers.is_none() && !test.inverted;
         let may_meet = match is_bounded || self.is_uniform && other.is_uniform {
             true => self.union.meets(other.union, test),
-            false => self.union.flags & other.union.flags & flag::STATIC == 0,
+            false => {
+                let share_a_bit = test.inverted & (self.common & other.common != 0);
+                !share_a_bit & (self.union.flags & other.union.flags & flag::STATIC == 0)
+            }
         };
         !may_meet & (!(a.joins | b.joins) | a.groups.is_disjoint(b.groups))
     }

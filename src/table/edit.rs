@@ -1,6 +1,6 @@
 //! Changes to a table. Each checks its input first, so an error leaves the table as it was.
 
-use super::columns::{Row, flag};
+use super::columns::Row;
 use crate::{Error, Filter, FilterTable, Result, Shape};
 
 impl FilterTable {
@@ -98,9 +98,9 @@ impl FilterTable {
 
     pub(super) fn check_live(&self, index: usize) -> Result<()> {
         self.check_index(index)?;
-        match self.columns.flags.get(index) & flag::REMOVED {
-            0 => Ok(()),
-            _ => Err(Error::RemovedShape { index }),
+        match self.is_removed(index) {
+            false => Ok(()),
+            true => Err(Error::RemovedShape { index }),
         }
     }
 

@@ -14,6 +14,8 @@ const NUMBERED: u32 = 1 << 31;
 pub(crate) struct Ids {
     codes: OptionalColumn<[u32; 2]>,
     large: Numbering<i64>,
+    /// How many shapes are in just one world.
+    in_worlds: usize,
 }
 
 /// Whether two shapes with these codes are in different worlds, or of one body.
@@ -33,6 +35,7 @@ impl Ids {
         while let both @ ([Some(_), _] | [_, Some(_)]) = [worlds.next(), bodies.next()] {
             codes.push(both.map(|id| id.map_or(0, |id| ids.encode(id))));
         }
+        ids.in_worlds = codes.iter().filter(|[world, _]| *world != 0).count();
         ids.codes = OptionalColumn::new(codes);
         ids
     }
@@ -75,7 +78,13 @@ impl Ids {
             }
         }
         let codes = ids.map(|id| self.encode(id));
+        self.in_worlds += usize::from(codes[0] != 0);
+        self.in_worlds -= usize::from(self.codes.get(index)[0] != 0);
         self.codes.set(index, codes, shapes);
+    }
+
+    pub fn has_worlds(&self) -> bool {
+        self.in_worlds > 0
     }
 
     /// Every shape's codes, unless all ids are -1.

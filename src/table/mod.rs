@@ -164,6 +164,15 @@ impl FilterTable {
         self.keys = Keys::forced(&self.rule, &self.columns, bits, classes);
     }
 
+    #[inline(always)]
+    pub(crate) fn is_removed(&self, index: usize) -> bool {
+        self.columns.flags.get(index) & flag::REMOVED != 0
+    }
+
+    pub(crate) fn keeps_every_pair(&self) -> bool {
+        self.keys.uniform_verdict() == Some(true) && self.view().keys_suffice()
+    }
+
     pub(crate) fn check_index(&self, index: usize) -> Result<()> {
         if index < self.len() {
             Ok(())

@@ -49,9 +49,14 @@ impl BodyPairs {
         (self.0.as_ref()).is_some_and(|pairs| pairs.uses.contains_key(&body))
     }
 
+    /// Each pair once, in no fixed order.
+    pub fn unordered(&self) -> impl Iterator<Item = [i64; 2]> {
+        self.0.iter().flat_map(|pairs| &pairs.all).copied()
+    }
+
     /// Each pair once, lower id first, in ascending order.
     pub fn iter(&self) -> impl Iterator<Item = [i64; 2]> + use<> {
-        let mut all = Vec::from_iter(self.0.iter().flat_map(|pairs| &pairs.all).copied());
+        let mut all = Vec::from_iter(self.unordered());
         all.sort_unstable();
         all.into_iter()
     }

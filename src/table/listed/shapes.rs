@@ -117,7 +117,8 @@ impl ShapePairs {
             || self.signatures.get(shape as usize) != 0
     }
 
-    fn partners_of(&self, shape: u32) -> impl Iterator<Item = u32> {
+    /// In no fixed order.
+    pub fn partners_of(&self, shape: u32) -> impl Iterator<Item = u32> {
         let first = self.partners.get(shape as usize).0.into_iter();
         let more = self.overflow.get(&shape).into_iter().flatten().copied();
         first.filter(|&partner| partner != NOBODY).chain(more)

@@ -87,3 +87,58 @@ fn ghosts_do_not_meet_each_other_and_removed_slots_meet_nothing() {
     let query = Query::points(&points, 1.0).owned(2);
     finds(&table, query, &[([0, 2], HERE), ([0, 3], HERE)]);
 }
+
+#[test]
+fn a_strict_search_leaves_out_what_only_touches() {
+    let far = f64::INFINITY;
+    let lower = [
+        [0.0, 0.0],
+        [1.0, 0.0],
+        [0.5, 0.5],
+        [-far, -far],
+        [-far, 0.0],
+    ];
+    let upper = [[1.0, 1.0], [2.0, 1.0], [0.5, 0.5], [-far, far], [0.0, 1.0]];
+    finds(
+        &open_table(5),
+        Query::boxes(&lower, &upper).strict(),
+        &[([0, 2], HERE)],
+    );
+    // The square of this cutoff is more than 2, but the distance equals it.
+    let query = Query::points(&[[0.0, 0.0], [1.0, 1.0], [1.0, 0.0]], 2f64.sqrt());
+    finds(
+        &open_table(3),
+        query,
+        &[([0, 1], HERE), ([0, 2], HERE), ([1, 2], HERE)],
+    );
+    finds(
+        &open_table(3),
+        query.strict(),
+        &[([0, 2], HERE), ([1, 2], HERE)],
+    );
+}
+
+#[test]
+fn radii_add_up_and_types_pick_a_cutoff() {
+    let (table, points) = (open_table(3), [[0.0, 0.0], [3.0, 0.0], [0.0, 4.0]]);
+    finds(
+        &table,
+        Query::spheres(&points, &[0.0, 2.0, 3.0]),
+        &[([1, 2], HERE)],
+    );
+    let query = Query::typed_points(&points, &[0, 0, 1], &[2.0, 4.0, 4.0, 9.0]);
+    finds(&table, query, &[([0, 2], HERE)]);
+}
+
+#[test]
+fn each_of_two_sets_counts_from_0_and_systems_count_through() {
+    let (points, mut table) = ([[0.0, 0.0]; 3], open_table(3));
+    table.exclude(0, 2).unwrap();
+    let query = Query::points(&points[..2], 1.0).against_points(&points[2..]);
+    finds(&table, query, &[([1, 0], HERE)]);
+    finds(
+        &table,
+        Query::points(&points, 1.0).in_systems(&[0, 0, 1, 3]),
+        &[([1, 2], HERE)],
+    );
+}

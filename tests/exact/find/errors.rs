@@ -1,6 +1,6 @@
 //! Bad input names its cause, and leaves the finder usable.
 
-use pairsieve::{Error, Finder, Listing, Query};
+use pairsieve::{Cell, Error, Finder, Listing, Outputs, Query};
 
 use super::open_table;
 use crate::support::finders;
@@ -104,4 +104,104 @@ fn a_short_output_is_told_the_length_that_it_needs() {
         let found = finder.pairs_into(&table, &at_the_cap, &mut Vec::new());
         assert_eq!(found, Ok(4950));
     }
+}
+
+#[test]
+fn a_bad_item_names_its_place() {
+    for (radius, cause) in [
+        (-1.0, "negative"),
+        (f64::NAN, "NaN"),
+        (f64::INFINITY, "infinite"),
+    ] {
+        refuses(
+            Query::spheres(&POINTS, &[2.0, 1.0, radius]),
+            &["`radii[2]`", cause],
+        );
+        let cutoffs = [1.0, radius, radius, 1.0];
+        refuses(
+            Query::typed_points(&POINTS, &[0; 3], &cutoffs),
+            &["`cutoffs[0, 1]`", cause],
+        );
+    }
+    refuses(Query::spheres(&POINTS, &[1.0; 2]), &["radii", "2", "3"]);
+    refuses(
+        Query::typed_points(&POINTS, &[0; 2], &[1.0]),
+        &["types", "2", "3"],
+    );
+    refuses(
+        Query::typed_points(&POINTS, &[0, 2, 1], &[1.0; 4]),
+        &["`types[1]`", "outside"],
+    );
+    refuses(
+        Query::typed_points(&POINTS, &[0; 3], &[1.0; 3]),
+        &["cutoffs", "square"],
+    );
+    refuses(
+        Query::typed_points(&POINTS, &[0; 3], &[1.0, 2.0, 3.0, 1.0]),
+        &["`cutoffs[0, 1]`", "symmetric"],
+    );
+
+    let query = Query::points(&POINTS, 1.0);
+    refuses(query.in_systems(&[]), &["systems", "offset"]);
+    refuses(query.in_systems(&[1, 3]), &["`systems[0]`", "0"]);
+    refuses(query.in_systems(&[0, 2, 1, 3]), &["`systems[2]`", "below"]);
+    refuses(query.in_systems(&[0, 4, 4]), &["`systems[1]`", "past"]);
+    refuses(
+        query.in_systems(&[0, 2]),
+        &["`systems[1]`", "number of shapes"],
+    );
+    refuses(query.in_systems(&[0, 3]).owned(1), &["owned", "systems"]);
+    let cells = [UNIT, [[1.0; 2]; 2]].map(|vectors| Cell::new(vectors, [true; 2]));
+    refuses(
+        query.in_systems(&[0, 1, 3]).in_cells(&cells),
+        &["`cell[1]`", "singular"],
+    );
+    refuses(query.in_cells(&cells), &["cells", "2", "1"]);
+}
+
+#[test]
+fn a_second_set_must_match_the_first() {
+    let query = Query::points(&POINTS[..1], 1.0);
+    refuses(query.against_points(&POINTS), &["both sets", "4", "3"]);
+    refuses(
+        query.against_points(&[[0.0; 3]; 2]),
+        &["others", "dimensions"],
+    );
+    refuses(
+        query.against_points(&[[0.0_f32; 2]; 2]),
+        &["others", "type"],
+    );
+    refuses(
+        query.against_boxes(&POINTS[1..], &POINTS[1..]),
+        &["others", "boxes"],
+    );
+    refuses(
+        query.against_points(&[[0.0; 2], [0.0, f64::NAN]]),
+        &["shape 1 of `others`, axis 1"],
+    );
+    let both = query.against_points(&POINTS[1..]);
+    refuses(both.in_systems(&[0, 1]), &["systems", "second set"]);
+    refuses(
+        both.in_systems(&[0, 1]).others_in_systems(&[0, 1]),
+        &["`other_systems[1]`"],
+    );
+    refuses(both.others_in_systems(&[0, 2]), &["other_systems", "needs"]);
+}
+
+#[test]
+fn an_output_must_suit_the_query() {
+    let refusal = |query: Query, outputs: Outputs| {
+        Finder::serial()
+            .find(None, &query, outputs)
+            .unwrap_err()
+            .to_string()
+    };
+    let (boxes, points) = (
+        Query::boxes(&POINTS, &POINTS),
+        Query::points(&[[0.0_f64; 3]], 1.0),
+    );
+    assert!(refusal(boxes, Outputs::new().distances(&mut [0.0_f64])).contains("only for points"));
+    assert!(refusal(points, Outputs::new().distances(&mut [0.0_f32])).contains("same type"));
+    assert!(refusal(points, Outputs::new().vectors(&mut [[0.0_f64; 2]])).contains("dimensions"));
+    assert!(refusal(points, Outputs::new().shifts(&mut [[0; 2]])).contains("dimensions"));
 }

@@ -3,7 +3,10 @@
 mod cases;
 mod errors;
 mod properties;
+mod runaways;
 mod scale;
+#[cfg(feature = "rayon")]
+mod threads;
 
 use pairsieve::{Filter, FilterTable};
 

@@ -59,7 +59,7 @@ fn pruning_loses_no_pair_under_any_engine() {
         }
         let mut placement = Placement::any(rng);
         placement.spread = Spread::Heap;
-        if placement.cell == Cell::Tiny {
+        if matches!(placement.cell, Cell::Tiny | Cell::Sheared) {
             placement.cell = Cell::Open;
         }
         println!("{recipe:?} {placement:?}");
@@ -117,6 +117,6 @@ fn no_search_leaves_its_memory() {
         };
         let scene = recipe.scene();
         let search = placement.search(&scene);
-        fence.around(|| _ = search.agreed(&scene.table, &mut finders(&Finder::serial())));
+        fence.around(|| _ = search.agreed(Some(&scene.table), &mut finders(&Finder::serial())));
     }
 }

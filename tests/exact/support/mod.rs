@@ -22,5 +22,5 @@ pub use output::{Output, Room, bitmask, selected};
 pub use placement::{Cell, Placement, Spread};
 pub use recipe::{Exclusions, Ids, Recipe};
 pub use scene::{Edit, Scene};
-pub use search::{Search, assert_same};
+pub use search::{Reach, Search, Sets, assert_same};
 pub use trial::{Spelling, Trial};

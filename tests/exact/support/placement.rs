@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use fastrand::Rng;
 
-use super::{Scene, Search};
+use super::{Reach, Scene, Search, Sets};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
@@ -17,7 +17,12 @@ pub struct Placement {
     pub unit: f64,
     /// Where the scene lies, in units.
     pub offset: f64,
+    pub sizes: Sizes,
     pub has_ghosts: bool,
+    pub has_two_sets: bool,
+    /// Not with ghosts.
+    pub has_systems: bool,
+    pub is_strict: bool,
     pub seed: u64,
 }
 
@@ -35,6 +40,14 @@ pub enum Spread {
     Heap,
 }
 
+/// What says how near two points must be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sizes {
+    Cutoff,
+    Radii,
+    Types,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
     Open,
@@ -42,6 +55,8 @@ pub enum Cell {
     Triclinic,
     /// About as small as the cutoff, or smaller.
     Tiny,
+    /// By many of its widths.
+    Sheared,
 }
 
 impl Spread {
@@ -57,13 +72,20 @@ impl Spread {
 }
 
 impl Cell {
-    pub const ALL: [Self; 4] = [Self::Open, Self::Square, Self::Triclinic, Self::Tiny];
+    pub const ALL: [Self; 5] = [
+        Self::Open,
+        Self::Square,
+        Self::Triclinic,
+        Self::Tiny,
+        Self::Sheared,
+    ];
 }
 
 impl Placement {
     pub fn any(rng: &mut Rng) -> Self {
         let are_boxes = rng.u8(..5) < 2;
-        let cells = &Cell::ALL[..if are_boxes { 1 } else { 4 }];
+        let cells = &Cell::ALL[..if are_boxes { 1 } else { 5 }];
+        let has_ghosts = rng.u8(..4) == 0;
         Self {
             are_boxes,
             axes: rng.usize(2..=3),
@@ -72,7 +94,13 @@ impl Placement {
             cell: *rng.choice(cells).unwrap(),
             unit: rng.choice([1.0, 0.25, 0.1, 1.7, 3e-9, 7e11]).unwrap(),
             offset: rng.choice([0.0, 0.0, -1e3, 3e5, 1e8]).unwrap(),
-            has_ghosts: rng.u8(..3) == 0,
+            sizes: rng
+                .choice([Sizes::Cutoff, Sizes::Cutoff, Sizes::Radii, Sizes::Types])
+                .unwrap(),
+            has_ghosts,
+            has_two_sets: !has_ghosts && rng.u8(..4) == 0,
+            has_systems: !has_ghosts && rng.u8(..4) == 0,
+            is_strict: rng.u8(..3) == 0,
             seed: rng.u64(..),
         }
     }
@@ -81,6 +109,7 @@ impl Placement {
     pub fn most_shapes(&self) -> usize {
         match (self.cell, self.spread) {
             (Cell::Tiny, _) => 24,
+            (Cell::Sheared, _) => 80,
             (Cell::Square | Cell::Triclinic, _) | (_, Spread::Heap) => 300,
             _ => 700,
         }
@@ -115,21 +144,94 @@ impl Placement {
                 upper.push(high * self.unit);
             }
         }
+        let first = if self.has_two_sets {
+            rng.usize(..=scene.len())
+        } else {
+            scene.len()
+        };
+        let count = rng.usize(1..6);
+        let systems = self.has_systems.then(|| {
+            [first, scene.len() - first].map(|len| {
+                let mut offsets =
+                    Vec::from_iter((1..count).map(|_| rng.usize(..=len)).chain([0, len]));
+                offsets.sort_unstable();
+                offsets
+            })
+        });
+        let cells = if self.has_systems && rng.u8(..4) > 0 {
+            count
+        } else {
+            1
+        };
         Search {
             axes: self.axes,
             is_f32: self.is_f32,
             lower,
             upper: self.are_boxes.then_some(upper),
             cutoff: cutoff * self.unit,
-            cell: self.vectors(side, cutoff, rng),
-            owned: self.has_ghosts.then(|| rng.usize(..=scene.len())),
+            reach: self.reach(scene, cutoff, rng),
+            cells: (0..cells)
+                .filter_map(|_| self.vectors(side, cutoff, rng))
+                .collect(),
+            sets: match () {
+                () if self.has_ghosts => Sets::Owned(rng.usize(..=scene.len())),
+                () if self.has_two_sets => Sets::Two(first),
+                () => Sets::One,
+            },
+            systems,
+            is_strict: self.is_strict,
             nearest_only: rng.bool(),
+        }
+    }
+
+    /// Whole and half units, of which 0 is one. A removed slot gets what no shape may have.
+    fn reach(&self, scene: &Scene, cutoff: f64, rng: &mut Rng) -> Reach {
+        let length = |rng: &mut Rng, most: f64| (rng.f64() * (most + 1.0)).floor() * self.unit;
+        let is_live = scene.shapes.iter().map(Option::is_some);
+        match self.sizes {
+            Sizes::Cutoff => Reach::Cutoff,
+            Sizes::Radii => {
+                let has_huge = self.spread == Spread::Sizes
+                    && !matches!(self.cell, Cell::Tiny | Cell::Sheared);
+                let mut radius = || {
+                    let scale = if has_huge && rng.u8(..30) == 0 {
+                        8.0
+                    } else {
+                        1.0
+                    };
+                    length(rng, scale * cutoff) / 2.0
+                };
+                Reach::Radii(
+                    is_live
+                        .map(|is_live| if is_live { radius() } else { -1.0 })
+                        .collect(),
+                )
+            }
+            Sizes::Types => {
+                let count = rng.usize(1..5);
+                let mut cutoffs = vec![0.0; count * count];
+                for (a, b) in (0..count).flat_map(|a| (0..=a).map(move |b| (a, b))) {
+                    cutoffs[a * count + b] = length(rng, cutoff);
+                    cutoffs[b * count + a] = cutoffs[a * count + b];
+                }
+                let mut kind = || rng.u32(..count as u32).min(rng.u32(..count as u32));
+                Reach::Types(
+                    is_live
+                        .map(|is_live| if is_live { kind() } else { 99 })
+                        .collect(),
+                    cutoffs,
+                )
+            }
         }
     }
 
     fn far_and_size(&self, usual: f64, rng: &mut Rng) -> (f64, f64) {
         // A shift must fit 32 bits.
-        let farthest = if self.cell == Cell::Open { -1e12 } else { -1e7 };
+        let farthest = match self.cell {
+            Cell::Open => -1e12,
+            Cell::Sheared => -1e5,
+            _ => -1e7,
+        };
         match self.spread {
             Spread::Clusters => (1e5 * f64::from(rng.u8(..3)), 3.0 * usual),
             Spread::Outliers if rng.u8(..30) == 0 => (farthest, usual),
@@ -147,7 +249,8 @@ impl Placement {
         let mut vectors = [[0.0; 3]; 3];
         for (edge, axis) in (0..self.axes).flat_map(|edge| (0..=edge).map(move |axis| (edge, axis)))
         {
-            let skew = f64::from(rng.i8(-4..=4)) / 4.0 * f64::from(is_skewed);
+            let most = if self.cell == Cell::Sheared { 30 } else { 4 };
+            let skew = f64::from(rng.i8(-most..=most)) / 4.0 * f64::from(is_skewed);
             let share = if axis == edge { 1.0 } else { skew };
             vectors[edge][(axis + turn) % self.axes] = edges[axis] * share * self.unit;
         }

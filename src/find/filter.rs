@@ -1,0 +1,223 @@
+//! From candidates to hits: the rule, through the filter's kernel, and then the close calls.
+
+use super::block::{BLOCK, Block};
+use super::candidates::{Candidates, spread};
+use super::lattice::{square, sub};
+use super::search::{Scratch, Search};
+use super::stack::PAD;
+use crate::bitmask::{WORD, count_ones, low_bits, set_bits};
+use crate::error::resize;
+use crate::kernel::{Batch, Column, Selection};
+use crate::{Result, View};
+
+/// The columns of a batch of candidates.
+#[derive(Default)]
+pub(super) struct Columns {
+    firsts: Vec<u32>,
+    /// The second shapes, where ids are not their indices in the table.
+    shapes: Vec<u32>,
+    verdicts: Vec<u64>,
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    pub fn flush_if_full(&self, scratch: &mut Scratch) -> Result<()> {
+        match scratch.candidates.len() >= Candidates::BATCH {
+            true => self.flush(scratch),
+            false => Ok(()),
+        }
+    }
+
+    /// Decides the candidates, and adds the kept ones to the hits.
+    pub fn flush(&self, scratch: &mut Scratch) -> Result<()> {
+        let Scratch {
+            candidates,
+            columns,
+            hits,
+            ..
+        } = scratch;
+        let (len, start, arch) = (candidates.len(), hits.seconds.len(), self.call.arch);
+        if len == 0 {
+            return Ok(());
+        }
+        let has_close_calls = candidates.doubted().next().is_some();
+        let is_selective = self.view.is_some() || has_close_calls;
+        if is_selective {
+            columns.reserve(len)?;
+            match self.view {
+                Some(view) => self.apply_rule(view, candidates, columns)?,
+                None => columns.keep_all(len),
+            }
+        }
+        if has_close_calls {
+            self.decide_close_calls(candidates, columns)?;
+        }
+        let mirrored = arch.vectorize(
+            #[inline(always)]
+            || {
+                let selection = is_selective.then(
+                    #[inline(always)]
+                    || {
+                        let words = &columns.verdicts[..];
+                        Selection {
+                            kernel: arch.kernel(),
+                            words,
+                            len,
+                            kept: count_ones(words),
+                        }
+                    },
+                );
+                hits.extend(candidates, selection)?;
+                let (new, own) = (&hits.seconds[start..], self.system.own.len() as u32);
+                Ok(match self.system.others.is_empty() {
+                    true => new.len(),
+                    false => new
+                        .iter()
+                        .map(|&id| u32::from(self.images.packing.local(id) < own))
+                        .sum::<u32>() as usize,
+                })
+            },
+        )?;
+        candidates.clear();
+        let kept = hits.seconds.len() - start;
+        if !self.call.budget.charge(kept)? {
+            hits.forget();
+        }
+        hits.count.pairs += kept;
+        hits.count.mirrored += mirrored;
+        Ok(())
+    }
+
+    fn apply_rule(&self, view: View, candidates: &Candidates, columns: &mut Columns) -> Result<()> {
+        let (system, packing, arch) = (self.system, self.images.packing, self.call.arch);
+        let (ids, are_keys) = (candidates.seconds(), view.keys_suffice());
+        let are_shapes =
+            system.cell.is_none() && system.shape(0) == 0 && system.others.start == system.own.end;
+        let Columns {
+            firsts,
+            shapes,
+            verdicts,
+        } = columns;
+        arch.vectorize(
+            #[inline(always)]
+            || {
+                match are_keys {
+                    true => expand(candidates, firsts, |local| {
+                        view.keys.get(system.shape(local) as usize).unwrap_or(0)
+                    }),
+                    false => expand(candidates, firsts, |local| system.shape(local)),
+                }
+                if !are_shapes {
+                    for (shape, &id) in shapes.iter_mut().zip(ids) {
+                        *shape = system.shape(packing.local(id));
+                    }
+                }
+            },
+        );
+        let (firsts, seconds) = (
+            &firsts[..ids.len()],
+            if are_shapes {
+                ids
+            } else {
+                &shapes[..ids.len()]
+            },
+        );
+        let batch = Batch::of_rows(are_keys, firsts, Column::new(seconds, 0));
+        (arch.kernel().filter(&view, &batch, verdicts, &mut []))
+            .expect("the search finds only shapes of the table");
+
+        // Such tables have ids or lists, so `firsts` holds shapes.
+        let (table, drops_forced) = (view.table, view.table.forced.is_in_use() && !self.is_forced);
+        let spares_images = self.bonds_are_nearest && !are_keys;
+        if !drops_forced && !spares_images {
+            return Ok(());
+        }
+        let mut block = spares_images.then(Block::new);
+        for (start, word) in (0..ids.len()).step_by(WORD).zip(verdicts) {
+            let pair = |bit: usize| (firsts[start + bit] as usize, seconds[start + bit] as usize);
+            let dropped = !*word & low_bits(WORD.min(ids.len() - start));
+            for bit in set_bits(if drops_forced { *word } else { 0 }) {
+                let (a, b) = pair(bit);
+                *word ^= u64::from(table.forced.contains(&table.ids, a, b)) << bit;
+            }
+            let Some(block) = &mut block else { continue };
+            for bit in set_bits(dropped) {
+                let (a, b) = pair(bit);
+                if let (Some(true), Some(first)) =
+                    (view.test_unbonded(a, b), system.local(a as u32))
+                {
+                    *word |=
+                        u64::from(!self.is_nearest_image(block, [first, ids[start + bit]])?) << bit;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_nearest_image(&self, block: &mut Block, pair: [u32; 2]) -> Result<bool> {
+        self.measure(block, [pair].into_iter())?;
+        let mut points = [[0.0; 3]; 2];
+        let mut slots = points.iter_mut();
+        (self.system).for_each_point(
+            [block.firsts[0], block.seconds[0]].into_iter(),
+            |_, point| slots.next().into_iter().for_each(|slot| *slot = point),
+        );
+        Ok((self.images.lattice).is_nearest(sub(points[1], points[0]), square(block.vectors[0])))
+    }
+
+    /// Drops the pairs that are not within their cutoff after all.
+    fn decide_close_calls(&self, candidates: &Candidates, columns: &mut Columns) -> Result<()> {
+        expand(candidates, &mut columns.firsts, |local| local);
+        let mut block = Block::new();
+        for stretch in candidates.doubted() {
+            for start in stretch.clone().step_by(BLOCK) {
+                let places = start..stretch.end.min(start + BLOCK);
+                let pairs = columns.firsts[places.clone()]
+                    .iter()
+                    .zip(&candidates.seconds()[places.clone()]);
+                self.measure(&mut block, pairs.map(|(&first, &id)| [first, id]))?;
+                for (at, is_near) in places.zip(block.verdicts(self.system)) {
+                    columns.verdicts[at / WORD] &= !(u64::from(!is_near) << (at % WORD));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn measure(
+        &self,
+        block: &mut Block,
+        pairs: impl ExactSizeIterator<Item = [u32; 2]>,
+    ) -> Result<()> {
+        block.fill(self.images, pairs);
+        block.unwrap(self.system, self.images, false)?;
+        block.measure(self.system, self.images);
+        Ok(())
+    }
+}
+
+impl Columns {
+    fn reserve(&mut self, len: usize) -> Result<()> {
+        if len + PAD > self.firsts.len() {
+            resize(&mut self.shapes, len, "the search")?;
+            resize(&mut self.firsts, len + PAD, "the search")?;
+        }
+        resize(&mut self.verdicts, len.div_ceil(WORD), "the search")
+    }
+
+    fn keep_all(&mut self, len: usize) {
+        for (word, start) in self.verdicts.iter_mut().zip((0..len).step_by(WORD)) {
+            *word = low_bits(WORD.min(len - start));
+        }
+    }
+}
+
+/// Writes something of each candidate's first shape.
+#[inline(always)]
+fn expand(candidates: &Candidates, column: &mut [u32], value: impl Fn(u32) -> u32) {
+    let mut start = 0;
+    for run in candidates.runs() {
+        spread(column, start, run.end as usize, value(run.first));
+        start = run.end as usize;
+    }
+}

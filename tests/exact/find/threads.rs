@@ -1,0 +1,165 @@
+//! Any number of threads gives the order of one.
+
+use std::sync::mpsc::channel;
+
+use pairsieve::{Error, Filter, FilterTable, Finder, Listing, Outputs, Query, Shape};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::effort::{rng, scaled};
+use crate::support::*;
+
+fn pool(threads: usize) -> ThreadPool {
+    ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .unwrap()
+}
+
+/// Worlds of uneven sizes in one heap, with shapes of every world among them.
+#[test]
+fn worlds_in_order_give_the_pairs_of_each_world() {
+    let (rng, plain) = (&mut rng(), Shape::new(Filter::DEFAULT));
+    let pool = pool(3);
+    for (largest, shared) in [(1, 1), (30, 0), (30, 3), (30, 60), (6000, 2)] {
+        let mut shapes = Vec::new();
+        while shapes.len() < 10_000 {
+            let part = plain.with_world(shapes.len() as i64);
+            let size = rng.usize(1..=30).min(largest);
+            let size = if shapes.is_empty() { largest } else { size };
+            shapes.extend((0..size).map(|part_number| part.with_static(part_number >= 20)));
+        }
+        for _ in 0..shared {
+            shapes.insert(rng.usize(..shapes.len()), plain);
+        }
+        let table = FilterTable::builder().shapes(&shapes).build().unwrap();
+        let lower = Vec::from_iter(shapes.iter().map(|_| [3.0 * rng.f32(), rng.f32()]));
+        let upper = Vec::from_iter(lower.iter().map(|low| low.map(|value| value + 1.0)));
+
+        let mut wanted = Vec::new();
+        for a in 0..shapes.len() {
+            for b in a + 1..shapes.len() {
+                let worlds = [shapes[a].world, shapes[b].world];
+                if (worlds[0] == worlds[1] || worlds.contains(&Shape::EVERY_WORLD))
+                    && !(shapes[a].is_static && shapes[b].is_static)
+                    && lower[a][0] <= upper[b][0]
+                    && lower[b][0] <= upper[a][0]
+                {
+                    wanted.push([a as u32, b as u32]);
+                }
+            }
+        }
+        let mut all = finders(&Finder::serial());
+        all.push(Finder::parallel());
+        let mut first = None;
+        for finder in &mut all {
+            let mut pairs = Vec::new();
+            let found = pool.install(|| finder.overlaps_into(&table, &lower, &upper, &mut pairs));
+            assert_eq!(found, Ok(wanted.len()));
+            assert_same(&pairs, first.get_or_insert_with(|| pairs.clone()));
+        }
+        let mut pairs = first.unwrap();
+        pairs.sort_unstable();
+        assert_same(&pairs, &wanted);
+    }
+}
+
+#[test]
+fn every_spread_on_any_number_of_threads() {
+    let rng = &mut rng();
+    let spreads = Spread::ALL
+        .into_iter()
+        .cycle()
+        .take(Spread::ALL.len().max(scaled(140)));
+    for (spread, threads) in spreads.zip([2, 3, 8].into_iter().cycle()) {
+        let mut placement = Placement {
+            spread,
+            offset: 0.0,
+            ..Placement::any(rng)
+        };
+        if placement.cell == Cell::Tiny || spread == Spread::Line {
+            placement.cell = Cell::Open;
+        }
+        // In `f32` the outliers, and in a heap all shapes, lie in one place.
+        let shapes = if spread == Spread::Heap {
+            500..600
+        } else {
+            5000..7000
+        };
+        let recipe = Recipe {
+            shapes: rng.usize(shapes),
+            worlds: rng.choice([Ids::Unused, Ids::Few]).unwrap(),
+            statics: rng.bool(),
+            listed: rng.choice([0, 40]).unwrap(),
+            ..Recipe::sized(5, 3)
+        };
+        println!("{recipe:?} {placement:?}");
+        let scene = recipe.scene();
+        let (search, table) = (placement.search(&scene), Some(&scene.table));
+        let mut both = finders(&Finder::parallel());
+        both.push(Finder::serial());
+        pool(threads).install(|| {
+            let found = search.agreed(table, &mut both).len();
+            search.with(|query| {
+                for (listing, has_rows) in [(Listing::Full, false), (Listing::Half, true), (Listing::Full, true)] {
+                    let [parallel, serial] = [both.len() - 2, both.len() - 1].map(|finder| {
+                        let mut offsets = Vec::new();
+                        let rows = has_rows.then_some(&mut offsets);
+                        (search.entries(&mut both[finder], table, query, listing, rows), offsets)
+                    });
+                    assert_same(&parallel.0, &serial.0);
+                    assert_same(&parallel.1, &serial.1);
+                }
+                let Some(fewer) = found.checked_sub(1) else { return };
+                let too_small = both[0].pairs_into(&scene.table, query, &mut vec![[0; 2]; found / 2][..]);
+                assert!(matches!(too_small, Err(Error::OutputTooSmall { needed, .. }) if needed == found));
+                let capped = both[0].pairs_into(&scene.table, &query.max_pairs(fewer), &mut vec![]);
+                assert!(matches!(capped, Err(Error::TooManyPairs { .. })));
+            });
+        });
+    }
+}
+
+#[test]
+fn small_systems_around_a_large_one() {
+    let (rng, mut offsets) = (&mut rng(), vec![0]);
+    for system in 0..600 {
+        offsets.push(offsets[system] + if system == 250 { 9000 } else { rng.usize(..20) });
+    }
+    let side = |ends: &[usize]| ((ends[1] - ends[0]) as f64).cbrt().max(1.0);
+    let cube = |side| [[side, 0.0, 0.0], [0.0, side, 0.0], [0.0, 0.0, side]];
+    let values = offsets
+        .windows(2)
+        .flat_map(|ends| vec![side(ends); 3 * (ends[1] - ends[0])]);
+    let search = Search {
+        axes: 3,
+        lower: values.map(|side| 2.0 * side * rng.f64()).collect(),
+        cutoff: 1.5,
+        cells: offsets
+            .windows(2)
+            .map(|ends| (cube(side(ends)), [true, rng.bool(), true]))
+            .collect(),
+        systems: Some([offsets, Vec::new()]),
+        ..Search::default()
+    };
+    pool(3).install(|| {
+        let mut both = [Finder::parallel(), Finder::serial()];
+        let half = search.agreed(None, &mut both);
+        assert!(half.len() > 50_000);
+        search.with(|query| search.check_lists(None, query, &half, &mut both[0]));
+    });
+}
+
+#[test]
+fn a_search_does_not_wait_for_a_busy_pool() {
+    let points = Vec::from_iter((0..100_000).map(|point| [point as f32, 0.0]));
+    let (pool, (release, released), (start, started)) = (pool(2), channel::<()>(), channel());
+    pool.spawn(move || {
+        start.send(()).unwrap();
+        _ = released.recv();
+    });
+    started.recv().unwrap();
+    let found = pool
+        .install(|| Finder::parallel().find(None, &Query::points(&points, 1.0), Outputs::new()));
+    assert_eq!(found, Ok(99_999));
+    drop(release);
+}
