@@ -39,7 +39,8 @@ impl Buffer {
 
     /// Room for `len` items of any value.
     fn room<T: Pod>(&mut self, len: usize) -> Result<&mut [T]> {
-        Ok(bytemuck::cast_slice_mut(self.resize(len * size_of::<T>())?))
+        let bytes = len.saturating_mul(size_of::<T>());
+        Ok(bytemuck::cast_slice_mut(self.resize(bytes)?))
     }
 
     fn fill<T: Pod>(&mut self, items: &[T]) -> Result<()> {
@@ -50,7 +51,7 @@ impl Buffer {
 
 struct State {
     inputs: [Buffer; 12],
-    outputs: [Buffer; 2],
+    outputs: [Buffer; 3],
     tables: store::Store,
     finder: Finder,
     pairs: Vec<[u32; 2]>,

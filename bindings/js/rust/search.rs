@@ -1,59 +1,117 @@
-//! The finder, on boxes and points of either float and dimension.
+//! The finder, on boxes, points and spheres of either float and dimension.
 
 use bytemuck::Pod;
-use pairsieve::{Float, Query};
+use pairsieve::{Error, Float, Listing, Outputs, Query};
 
 use crate::{Buffer, Result, State, call};
 
-/// Searches boxes, whose corners are inputs 0 and 1, or points, which are input 0.
+// The bits of `flags`, as in `src/search.ts`.
+const BOXES: u32 = 1;
+const RADII: u32 = 1 << 1;
+const OTHERS: u32 = 1 << 2;
+const CELL: u32 = 1 << 3;
+const DISTANCES: u32 = 1 << 4;
+const STRICT: u32 = 1 << 5;
+const NEAREST_ONLY: u32 = 1 << 6;
+
+struct Request {
+    handle: Option<usize>,
+    flags: u32,
+    max_pairs: Option<usize>,
+}
+
+/// Returns the number of pairs. A negative `handle` or `max_pairs` stands for none.
 ///
-/// Points have their cutoff as input 1, and perhaps a cell and its periodic axes as inputs 2 and 3.
-/// The outputs are the pairs and, with a cell, their shifts.
+/// [`Request::query`] names the inputs. The outputs are the pairs, their shifts and their distances.
 #[unsafe(no_mangle)]
 extern "C" fn search(
-    handle: usize,
-    are_points: bool,
+    handle: f64,
+    flags: u32,
     float_bytes: usize,
     axes: usize,
-    max_pairs: usize,
+    max_pairs: f64,
 ) -> f64 {
-    let query = match (float_bytes, axes) {
-        (4, 2) => query::<f32, 2>,
-        (4, _) => query::<f32, 3>,
-        (_, 2) => query::<f64, 2>,
-        _ => query::<f64, 3>,
+    let given = |number: f64| (number >= 0.0).then_some(number as usize);
+    let request = Request {
+        handle: given(handle),
+        flags,
+        max_pairs: given(max_pairs),
     };
-    call(|state| {
-        let State {
-            inputs,
-            outputs,
-            finder,
-            pairs,
-            tables,
-            ..
-        } = state;
-        let (table, query) = (
-            &**tables.get(handle)?,
-            query(inputs, are_points).max_pairs(max_pairs),
-        );
-        let found = if are_points && inputs[2].len > 0 {
-            let mut shifts = Vec::<[i32; 3]>::new();
-            let found = finder.pairs_with_shifts_into(table, &query, pairs, &mut shifts)?;
-            outputs[1].fill(&shifts).map(|()| found)
-        } else {
-            Result::Ok(finder.pairs_into(table, &query, pairs)?)
-        };
-        outputs[0].fill(pairs).and(found)
+    call(|state| match (float_bytes, axes) {
+        (4, 2) => request.run::<f32, 2>(state),
+        (4, _) => request.run::<f32, 3>(state),
+        (_, 2) => request.run::<f64, 2>(state),
+        _ => request.run::<f64, 3>(state),
     })
 }
 
-fn query<T: Float + Pod, const D: usize>(inputs: &[Buffer], are_points: bool) -> Query<'_> {
-    if !are_points {
-        return Query::boxes::<T, D>(inputs[0].items(), inputs[1].items());
+impl Request {
+    fn has(&self, flag: u32) -> bool {
+        self.flags & flag != 0
     }
-    let points = Query::points::<T, D>(inputs[0].items(), inputs[1].items()[0]);
-    match (inputs[2].items(), inputs[3].items::<[u8; D]>()) {
-        (&[cell], &[periodic]) => points.in_cell::<D>(cell, periodic.map(|flag| flag != 0)),
-        _ => points,
+
+    fn run<T: Float + Pod, const D: usize>(&self, state: &mut State) -> Result<usize> {
+        let table = match self.handle {
+            Some(handle) => Some(&**state.tables.get(handle)?),
+            None => None,
+        };
+        let query = self.query::<T, D>(&state.inputs);
+        let mut found = state.finder.search(table, &query).map_err(reword)?;
+        let len = found.len(Listing::Half);
+        let [pairs, shifts, distances] = &mut state.outputs;
+        let mut outputs = Outputs::new().pairs(pairs.room::<[u32; 2]>(len)?);
+        if self.has(CELL) {
+            outputs = outputs.shifts(shifts.room::<[i32; D]>(len)?);
+        }
+        if self.has(DISTANCES) {
+            outputs = outputs.distances(distances.room::<T>(len)?);
+        }
+        Ok(found.write(outputs)?)
+    }
+
+    fn query<'a, T: Float + Pod, const D: usize>(&self, inputs: &'a [Buffer; 12]) -> Query<'a> {
+        let [
+            lower,
+            upper,
+            other_lower,
+            other_upper,
+            reach,
+            cell,
+            periodic,
+            ..,
+        ] = inputs;
+        let mut query = if self.has(BOXES) {
+            Query::boxes::<T, D>(lower.items(), upper.items())
+        } else if self.has(RADII) {
+            Query::spheres::<T, D>(lower.items(), reach.items())
+        } else {
+            Query::points::<T, D>(lower.items(), reach.items()[0])
+        };
+        if self.has(OTHERS) && self.has(BOXES) {
+            query = query.against_boxes::<T, D>(other_lower.items(), other_upper.items());
+        } else if self.has(OTHERS) {
+            query = query.against_points::<T, D>(other_lower.items());
+        }
+        if self.has(CELL) {
+            let periodic = periodic.items::<[u8; D]>()[0].map(|flag| flag != 0);
+            query = query.in_cell::<D>(cell.items()[0], periodic);
+        }
+        if self.has(STRICT) {
+            query = query.strict();
+        }
+        if self.has(NEAREST_ONLY) {
+            query = query.excluding_nearest_image_only();
+        }
+        self.max_pairs.into_iter().fold(query, Query::max_pairs)
+    }
+}
+
+/// Names the option as JavaScript does.
+fn reword(error: Error) -> String {
+    match error {
+        Error::TooManyPairs { limit, .. } => {
+            format!("more than the limit of {limit} pairs were found; maxPairs sets that limit")
+        }
+        error => error.to_string(),
     }
 }

@@ -13,7 +13,7 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 }
 
 /** Unlike `instanceof`, it knows an array from another realm, such as a frame or a `vm` context. */
-export function isTyped(value: unknown, type: "Uint32Array" | "Float32Array" | "Float64Array"): boolean {
+export function isTyped(value: unknown, type: `${"Uint" | "Int" | "Float"}32Array` | "Float64Array"): boolean {
   return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === (type as string);
 }
 

@@ -1,10 +1,10 @@
-// The space of a search: how many axes its flat coordinates have, and its periodic cell.
+// The space of a search: how many axes and shapes its flat coordinates have, and its periodic cell.
 
 import { expectList, flag, isList, real, shown } from "./arguments";
 import { input } from "./module";
 
 export interface SpaceOptions {
-  /** How many numbers each shape has. With it, the coordinates may have spare room at their end. */
+  /** How many numbers each shape has. By default 2, unless a cell is 3D. */
   dimensions?: 2 | 3;
 }
 
@@ -15,35 +15,30 @@ export interface Cell {
   periodic?: ArrayLike<boolean | number>;
 }
 
-/** Checks that each of the named `arrays` has coordinates for `shapes`, and returns how many each shape has. */
-export function axesOf(
-  arrays: Record<string, ArrayLike<number>>,
-  shapes: number,
-  { dimensions, cell }: SpaceOptions & Partial<Cell>,
-): number {
+export function axesOf({ dimensions, cell }: SpaceOptions & Partial<Cell>): number {
   if (dimensions !== undefined && dimensions !== 2 && dimensions !== 3) {
     throw new RangeError(`dimensions is ${shown(dimensions)}, not 2 or 3`);
   }
   // A length alone never means 3, as it is also that of a 2D buffer with room to spare.
-  const axes = dimensions ?? (cell?.length === 3 || cell?.length === 9 ? 3 : 2);
-  for (const [name, reals] of Object.entries(arrays)) {
-    expectList(name, reals);
-    if (isList(reals[0])) throw new TypeError(`${name} must be flat, as in [x0, y0, x1, y1]; call .flat()`);
-    if (dimensions ? reals.length >= axes * shapes : reals.length === axes * shapes) continue;
-    throw new RangeError(
-      `${name} has ${reals.length} numbers, but ${shapes} shapes in ${axes} dimensions have ${axes * shapes}` +
-        (reals.length > axes * shapes ? "; for 3D or for spare room, give the option dimensions" : ""),
-    );
-  }
-  return axes;
+  return dimensions ?? (cell?.length === 3 || cell?.length === 9 ? 3 : 2);
+}
+
+/** The number of shapes that fill `reals`. */
+export function countShapes(name: string, reals: ArrayLike<number>, axes: number): number {
+  expectFlat(name, reals);
+  if (reals.length % axes === 0) return reals.length / axes;
+  const advice = axes === 2 ? "; for 3D, give the option dimensions" : "";
+  throw new RangeError(`${name} has ${reals.length} numbers, but each shape has ${axes}${advice}`);
+}
+
+export function expectFlat(name: string, reals: ArrayLike<number>): void {
+  expectList(name, reals);
+  if (isList(reals[0])) throw new TypeError(`${name} must be flat, as in [x0, y0, x1, y1]; call .flat()`);
 }
 
 /** Copies the cell's vectors to input `slot` and its periodic axes to the next. Returns whether there is a cell. */
 export function inputCell(slot: number, axes: number, { cell, periodic }: Partial<Cell>): boolean {
-  if (periodic === undefined && (cell === undefined || cell === null)) {
-    input(slot, Float64Array, 0);
-    return false;
-  }
+  if (periodic === undefined && (cell === undefined || cell === null)) return false;
   if (!isList(cell) || (cell.length !== axes * axes && cell.length !== axes)) {
     throw new RangeError(`cell needs ${axes * axes} numbers: ${axes} vectors, one after the other; or ${axes} lengths`);
   }

@@ -1,8 +1,10 @@
-import { type Integer, type Pairs, expectKeys, index, integer, isTyped, real, shown } from "./arguments";
-import { inputBodyPairs, inputReals, inputShapePairs } from "./arguments";
+import { type Integer, type Pairs, expectKeys, index, integer, shown } from "./arguments";
+import { inputBodyPairs, inputShapePairs } from "./arguments";
 import { type Columns, FIELDS, type Shape, inputFields, lengthOf, outputShape } from "./fields";
 import { call, inputText, output, outputText } from "./module";
-import { type Cell, type SpaceOptions, axesOf, inputCell } from "./space";
+import type { Distances, Images, Result } from "./results";
+import type { BoxOptions, CellOptions, OpenOptions, PointOptions, Reach, Reals } from "./search";
+import { searchBoxes, searchPoints } from "./search";
 
 export interface TableOptions extends Columns {
   /** An engine's name, such as "matter" or "box2d2", which sets the rule, the field widths and the defaults. */
@@ -17,19 +19,6 @@ export interface TableOptions extends Columns {
   forcedPairs?: Pairs;
   /** The same for pairs of bodies. */
   forcedBodies?: Pairs;
-}
-
-export interface SearchOptions extends SpaceOptions {
-  /** More kept pairs than this are an error. */
-  maxPairs?: number;
-}
-
-export interface CellOptions extends SearchOptions, Cell {}
-
-/** Pair `k` is `pairs[2k]` with the image of `pairs[2k + 1]` that lies `shifts[Dk]`, `shifts[Dk + 1]`, ... cells away. */
-export interface Images {
-  pairs: Uint32Array;
-  shifts: Int32Array;
 }
 
 export interface Explanation {
@@ -157,27 +146,18 @@ export class FilterTable {
   }
 
   /** The pairs of boxes that overlap or touch, and may collide. In 3D, give `dimensions`. */
-  overlaps(lower: ArrayLike<number>, upper: ArrayLike<number>, options: SearchOptions = {}): Uint32Array {
-    expectKeys("option", options, ["dimensions", "maxPairs"]);
-    const axes = axesOf({ lower, upper }, this.length, options);
-    const isNarrow = isTyped(lower, "Float32Array") && isTyped(upper, "Float32Array");
-    inputReals(0, "lower", lower, axes * this.length, isNarrow);
-    inputReals(1, "upper", upper, axes * this.length, isNarrow);
-    return this.search(false, isNarrow, axes, options);
+  overlaps(lower: Reals, upper: Reals, options?: BoxOptions): Uint32Array {
+    return searchBoxes({ handle: this.handle, length: this.length }, lower, upper, options);
   }
 
-  /** The pairs of points that are at most `cutoff` apart, and may collide. In a cell, each image counts. */
-  neighbors(points: ArrayLike<number>, cutoff: number, options: CellOptions): Images;
-  neighbors(points: ArrayLike<number>, cutoff: number, options?: SearchOptions): Uint32Array;
-  neighbors(points: ArrayLike<number>, cutoff: number, options: Partial<CellOptions> = {}): Uint32Array | Images {
-    expectKeys("option", options, ["dimensions", "maxPairs", "cell", "periodic"]);
-    const axes = axesOf({ points }, this.length, options);
-    const hasCell = inputCell(2, axes, options);
-    const isNarrow = isTyped(points, "Float32Array");
-    inputReals(0, "points", points, axes * this.length, isNarrow);
-    inputReals(1, "cutoff", [real("cutoff", cutoff)], 1, isNarrow);
-    const pairs = this.search(true, isNarrow, axes, options);
-    return hasCell ? { pairs, shifts: output(1, Int32Array).filter((_, i) => i % 3 < axes) } : pairs;
+  /** The pairs of points that are within a cutoff or their radii, and may collide. In a cell, each image counts. */
+  neighbors(points: Reals, ...reach: Reach<CellOptions & { distances: true }>): Images & Distances;
+  neighbors(points: Reals, ...reach: Reach<CellOptions>): Images;
+  neighbors(points: Reals, ...reach: Reach<PointOptions & { distances: true }>): Distances;
+  neighbors(points: Reals, ...reach: Reach<OpenOptions | undefined> | [cutoff: number]): Uint32Array;
+  neighbors(points: Reals, ...reach: Reach<Partial<CellOptions>>): Uint32Array | Result;
+  neighbors(points: Reals, ...reach: unknown[]): Uint32Array | Result {
+    return searchPoints({ handle: this.handle, length: this.length }, points, reach);
   }
 
   /** Says whether two shapes collide, and why. `names` has a name for each shape. */
@@ -193,11 +173,5 @@ export class FilterTable {
 
   private onBodies(method: string, a: Integer, b: Integer): boolean {
     return call(method, this.handle, integer("a", a), integer("b", b)) === 1;
-  }
-
-  private search(arePoints: boolean, isNarrow: boolean, axes: number, options: SearchOptions): Uint32Array {
-    const limit = index("maxPairs", options.maxPairs ?? 2 ** 32 - 1);
-    call("search", this.handle, Number(arePoints), isNarrow ? 4 : 8, axes, limit);
-    return output(0, Uint32Array).slice();
   }
 }

@@ -2,7 +2,7 @@
 const assert = require("node:assert/strict");
 const { spawnSync } = require("node:child_process");
 const { test } = require("node:test");
-const { FilterTable, matter } = require("pairsieve");
+const { FilterTable, matter, neighbors, overlaps } = require("pairsieve");
 
 const MIB = 48;
 const range = (length, value) => Array.from({ length }, (_, i) => value(i));
@@ -89,6 +89,7 @@ const CASES = {
     const length = 200_000;
     const table = new FilterTable({ length });
     const points = Float32Array.from(range(2 * length, (i) => i));
+    const radii = new Float32Array(length).fill(1.5);
     const pairs = new Uint32Array(8 * length);
     const ballast = fill({ length: 5000 });
     const calls = [
@@ -97,6 +98,8 @@ const CASES = {
       () => table.neighbors(points, 3),
       () => table.neighbors(points, 3, { cell: [1e6, 0, 0, 1e6] }),
       () => table.overlaps(points, points),
+      () => neighbors(points, { radii, cell: [1e6, 1e6], distances: true }),
+      () => overlaps(points, points, { others: [points, points] }),
       () => table.explain(length - 1, 0, ["\n".repeat(20_000)]),
       () => table.set(0, { category: 2, group: 1, body: 2 ** 40, static: true }),
       () => table.exclude(0, 1),

@@ -219,7 +219,7 @@ test("the surface is that of api/", () => {
   const methods = Object.getOwnPropertyNames(FilterTable.prototype).map((name) => `FilterTable.${name}`);
   const names = [...Object.keys(pairsieve), ...methods, ...Object.keys(plugin).map((name) => `matter.${name}`)];
   const listed = readFileSync(process.env.SURFACE, "utf8").trim().split("\n");
-  assert.deepEqual(names.filter((name) => !/onShapes|onBodies|search/.test(name)).sort(), listed);
+  assert.deepEqual(names.filter((name) => !/onShapes|onBodies/.test(name)).sort(), listed);
 });
 
 test("many live tables keep their own shapes, and make the memory grow only a few times", () => {
