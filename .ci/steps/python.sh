@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Lints all the Python in the repository, then builds the package's wheel and tests it, manual and example included.
+# Lints all the Python in the repository, then builds the package's wheel and tests it, manual and examples included.
+# The tests also run ASE's own against `pairsieve.ase`.
 set -euo pipefail
 source .ci/lib.sh
 use_python
@@ -25,3 +26,4 @@ pip install --quiet --force-reinstall --no-deps "$work"/pairsieve-*-abi3-manylin
 python -m mypy.stubtest --mypy-config-file mypy.ini pairsieve._native
 pytest --quiet $package
 python examples/scipy/chains.py
+python examples/rdf/rdf.py "$work/rdf.svg"

@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import mujoco
 import numba
@@ -14,8 +14,8 @@ ROUNDS = 11
 POSES = 64
 
 
-def robot() -> mujoco.MjModel:
-    """A floor, and a torso with seven limbs of four links."""
+def robot(obstacles: int = 0) -> mujoco.MjModel:
+    """A floor, a field of obstacles, and a torso with seven limbs of four links."""
     limbs = ""
     for limb in range(7):
         links = ""
@@ -25,6 +25,8 @@ def robot() -> mujoco.MjModel:
         limbs += f'<frame euler="0 0 {limb * 360 / 7}">{links}</frame>'
     torso = "".join(f'<geom size="0.1" pos="0 0 {height}"/>' for height in (0, 0.1, 0.2))
     floor = '<geom type="box" size="2 2 0.1" pos="0 0 -0.1"/>'
+    for x, y in np.random.default_rng(0).uniform(-10, 10, (obstacles, 2)):
+        floor += f'<geom type="box" size="0.1 0.1 0.2" pos="{x} {y} 0.2"/>'
     body = f'<body pos="0 0 0.3"><freejoint/>{torso}{limbs}</body>'
     return mujoco.MjModel.from_xml_string(f"<mujoco><worldbody>{floor}{body}</worldbody></mujoco>")
 
@@ -86,6 +88,24 @@ def measure(model: mujoco.MjModel, poses: list[mujoco.MjData], worlds: int) -> s
     return f"| {worlds:,} | {' | '.join(cells)} |"
 
 
+def measure_static_scene(model: mujoco.MjModel, poses: list[mujoco.MjData], worlds: int) -> Iterator[str]:
+    positions = np.array([data.geom_xpos for data in poses])
+
+    def collide() -> None:
+        for data in poses * (worlds // POSES):
+            mujoco.mj_collision(model, data)
+
+    def row(is_shared: bool) -> str:
+        table = pairsieve.mujoco.table(model, worlds, shared_static=is_shared)
+        geoms = table.geom_ids()
+        centres, halves = positions[table.world_ids() % POSES, geoms], model.geom_aabb[geoms, 3:]
+        find, own = milliseconds(lambda: table.overlaps(centres - halves, centres + halves), collide)
+        pairs = len(table.overlaps(centres - halves, centres + halves))
+        return f"| `{is_shared}` | {len(table):,} | {pairs:,} | {find:.1f} | {own:.1f} |"
+
+    return map(row, (False, True))
+
+
 def main() -> None:
     model, rng = robot(), np.random.default_rng(1)
     poses = [pose(model, rng) for _ in range(POSES)]
@@ -93,6 +113,11 @@ def main() -> None:
     print("|" + " ---: |" * 7)
     for worlds in (256, 1024, 4096):
         print(measure(model, poses, worlds), flush=True)
+
+    model = robot(obstacles=2000)
+    print("\n| `shared_static` | Shapes | Kept | `overlaps` | `mj_collision` |")
+    print("|" + " ---: |" * 5)
+    print(*measure_static_scene(model, [pose(model, rng) for _ in range(POSES)], 1024), sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,116 +1,180 @@
 //! The calls that search among boxes or points, each with the GIL released.
 
 use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
 
-use numpy::{Element, PyArray1};
-use pairsieve::{ArrayMut, FilterTable, Listing, Query};
+use pairsieve::{FilterTable, Finder, Listing, Outputs, Query};
 use pyo3::prelude::*;
+use rayon::ThreadPool;
 
-use crate::arrays::{Array, items_mut};
+use crate::arrays::Array;
+use crate::error::exception;
+use crate::quantity::Quantity;
 use crate::query::Arguments;
-use crate::runner::Call;
+use crate::runner::Runner;
+use crate::signals::{INTERVAL, Signals};
 
-pub type Flat<'py, T> = Bound<'py, PyArray1<T>>;
-/// The offsets of rows, the pairs or the rows' entries, and the shifts. What was not asked for is empty.
-pub type Found<'py> = (Flat<'py, usize>, Flat<'py, u32>, Flat<'py, i32>);
+/// The scratch space of a search with more entries than this is not kept.
+const MAX_KEPT_ENTRIES: usize = 1 << 25;
+/// Half rows of this many entries are worth the time that a low peak of memory takes.
+const MIN_TRIMMED_ENTRIES: usize = 1 << 22;
+/// Fewer entries than this are written sooner than the GIL would come back.
+const MIN_DETACHED_ENTRIES: usize = 1 << 14;
 
 thread_local! {
-    /// The length of a thread's last result. The next step of a simulation finds about as many pairs.
-    static LAST_LEN: Cell<usize> = const { Cell::new(0) };
+    /// Keep a thread's scratch space from one call to the next.
+    static SERIAL: Cell<Option<Finder>> = const { Cell::new(None) };
+    static PARALLEL: Cell<Option<Finder>> = const { Cell::new(None) };
 }
 
-/// Searches into new vectors, and hands their memory to NumPy.
-pub fn find<'py>(
-    py: Python<'py>,
-    call: Call,
-    arguments: &Arguments,
-    has_shifts: bool,
-) -> PyResult<Found<'py>> {
-    let (query, mut offsets) = (arguments.query()?, Vec::new());
-    let mut shifts = has_shifts.then(with_likely_room);
-    let (len, indices) = if let Some(listing) = arguments.listing() {
-        let mut entries = with_likely_room();
-        let outs = (&mut offsets, &mut entries, shifts.as_mut());
-        (rows(call, &query, listing, outs)?, entries)
-    } else {
-        let mut found = with_likely_room();
-        let len = pairs(call, &query, &mut found, shifts.as_mut())?;
-        (len, found.into_flattened())
-    };
-    LAST_LEN.set(len);
-    let mut shifts = shifts.unwrap_or_default().into_flattened();
-    if has_shifts && arguments.axes() == 2 {
-        py.detach(|| drop_third_axis(&mut shifts));
+pub struct Search<'a, 'py> {
+    pub runner: Runner,
+    pub table: Option<Arc<FilterTable>>,
+    pub arguments: &'a Arguments<'py>,
+    pub quantities: &'a [Quantity],
+    pub is_full: bool,
+}
+
+/// Runs the steps of one search.
+struct Worker<'a> {
+    py: Python<'a>,
+    pool: Option<&'a ThreadPool>,
+    signals: &'a Signals,
+}
+
+impl<'py> Search<'_, 'py> {
+    /// A new array for each quantity.
+    pub fn find(&self) -> PyResult<Vec<Array<'py>>> {
+        let (table, mut arrays) = (self.table.as_deref(), Vec::new());
+        self.run(|worker, finder, query| {
+            let mut found = worker.run(move || finder.search(table, query))?;
+            let len = found.len(self.listing());
+            if worker.pool.is_some() && len >= MIN_TRIMMED_ENTRIES && self.is_half_neighbors() {
+                // Writing nothing frees the threads' trees, which would otherwise set the call's peak.
+                worker.run(|| found.write(Outputs::new()).map(|_| trim_heap()))?;
+            }
+            arrays.reserve_exact(self.quantities.len());
+            for quantity in self.quantities {
+                arrays.push(quantity.new_array(self.arguments, len)?);
+            }
+            let outputs = self.outputs(&mut arrays)?;
+            if worker.pool.is_none() && len + self.arguments.rows() < MIN_DETACHED_ENTRIES {
+                return worker.finish(found.write(outputs));
+            }
+            worker.run(|| found.write(outputs))
+        })?;
+        Ok(arrays)
     }
-    Ok((adopt(py, offsets), adopt(py, indices), adopt(py, shifts)))
-}
 
-/// Searches into the caller's arrays, and returns the offsets and the result's length. The library
-/// indexes by the offsets, so they must lie where no other thread can change them.
-pub fn find_into<'py>(
-    py: Python<'py>,
-    call: Call,
-    arguments: &Arguments,
-    mut indices: Array,
-    mut shifts: Option<Array>,
-) -> PyResult<(Flat<'py, usize>, usize)> {
-    let (query, mut offsets) = (arguments.query()?, Vec::new());
-    let shifts = shifts.as_mut().map(items_mut::<[i32; 3]>).transpose()?;
-    let len = if let Some(listing) = arguments.listing() {
-        let outs = (&mut offsets, items_mut::<u32>(&mut indices)?, shifts);
-        rows(call, &query, listing, outs)?
-    } else {
-        pairs(call, &query, items_mut::<[u32; 2]>(&mut indices)?, shifts)?
-    };
-    Ok((adopt(py, offsets), len))
-}
+    /// Writes to the caller's arrays, and returns the number of entries.
+    pub fn find_into(&self, arrays: &mut [Array]) -> PyResult<usize> {
+        let (table, outputs) = (self.table.as_deref(), self.outputs(arrays)?);
+        self.run(|worker, finder, query| worker.run(|| finder.find(table, query, outputs)))
+    }
 
-fn pairs<P, S>(call: Call, query: &Query, out: &mut P, shifts: Option<&mut S>) -> PyResult<usize>
-where
-    P: ArrayMut<Item = [u32; 2]> + Send + ?Sized,
-    S: ArrayMut<Item = [i32; 3]> + Send + ?Sized,
-{
-    let table: &FilterTable = &call.table;
-    call.runner.find(call.py, |finder| match shifts {
-        Some(shifts) => finder.pairs_with_shifts_into(table, query, out, shifts),
-        None => finder.pairs_into(table, query, out),
-    })
-}
-
-fn rows<E, S>(
-    call: Call,
-    query: &Query,
-    listing: Listing,
-    (offsets, entries, shifts): (&mut Vec<usize>, &mut E, Option<&mut S>),
-) -> PyResult<usize>
-where
-    E: ArrayMut<Item = u32> + Send + ?Sized,
-    S: ArrayMut<Item = [i32; 3]> + Send + ?Sized,
-{
-    let table: &FilterTable = &call.table;
-    call.runner.find(call.py, |finder| match shifts {
-        Some(shifts) => {
-            finder.rows_with_shifts_into(table, query, listing, offsets, entries, shifts)
+    /// `steps` returns the number of entries.
+    fn run(
+        &self,
+        steps: impl FnOnce(Worker, &mut Finder, &Query) -> PyResult<usize>,
+    ) -> PyResult<usize> {
+        let py = self.arguments.shapes.0.py();
+        let (pool, signals) = (self.runner.pool(py)?, &Signals::new());
+        let should_stop = || signals.should_stop();
+        let query = self.arguments.query()?.interrupted_by(&should_stop);
+        let (mut finder, pool) = (take_finder(self.runner)?, pool.as_deref());
+        // After an error the finder goes, as it may hold all the memory there is.
+        let len = steps(Worker { py, pool, signals }, &mut finder, &query)?;
+        if len > MAX_KEPT_ENTRIES {
+            drop(finder);
+            py.detach(trim_heap);
+        } else {
+            let kept = if pool.is_some() { &PARALLEL } else { &SERIAL };
+            kept.set(Some(finder));
         }
-        None => finder.rows_into(table, query, listing, offsets, entries),
-    })
+        Ok(len)
+    }
+
+    fn is_half_neighbors(&self) -> bool {
+        !self.is_full && self.quantities == [Quantity::Offsets, Quantity::Entries]
+    }
+
+    fn listing(&self) -> Listing {
+        if self.is_full {
+            Listing::Full
+        } else {
+            Listing::Half
+        }
+    }
+
+    fn outputs<'a>(&self, arrays: &'a mut [Array]) -> PyResult<Outputs<'a>> {
+        let mut outputs = Outputs::new().listing(self.listing());
+        for (quantity, array) in self.quantities.iter().zip(arrays) {
+            outputs = quantity.add_to(outputs, self.arguments, array)?;
+        }
+        Ok(outputs)
+    }
 }
 
-/// A vector that is unlikely to grow, which might move it.
-fn with_likely_room<T>() -> Vec<T> {
-    let (mut items, len) = (Vec::new(), LAST_LEN.get());
-    // If this is refused, the search asks for what it really needs.
-    _ = items.try_reserve_exact(len + len / 8);
-    items
+impl Worker<'_> {
+    fn run<T: Send>(&self, work: impl FnOnce() -> pairsieve::Result<T> + Send) -> PyResult<T> {
+        let (pool, signals) = (self.pool, self.signals);
+        self.finish(self.py.detach(|| match pool {
+            Some(pool) => run_in_pool(pool, signals, work),
+            None => work(),
+        }))
+    }
+
+    fn finish<T>(&self, result: pairsieve::Result<T>) -> PyResult<T> {
+        self.signals.raised(self.py)?;
+        result.map_err(exception)
+    }
 }
 
-fn drop_third_axis(shifts: &mut Vec<i32>) {
-    let len = shifts.len() / 3;
-    (0..len).for_each(|pair| shifts.copy_within(3 * pair..3 * pair + 2, 2 * pair));
-    shifts.truncate(2 * len);
+/// `ThreadPool::install`, except that this thread handles signals while it waits.
+fn run_in_pool<T: Send>(
+    pool: &ThreadPool,
+    signals: &Signals,
+    work: impl FnOnce() -> T + Send,
+) -> T {
+    let (sender, receiver) = channel();
+    let result = pool.in_place_scope(|scope| {
+        scope.spawn(move |_| _ = sender.send(work()));
+        loop {
+            match receiver.recv_timeout(INTERVAL) {
+                Err(RecvTimeoutError::Timeout) => _ = signals.should_stop(),
+                result => return result,
+            }
+        }
+    });
+    result.expect("the scope passes on a panic of the work")
 }
 
-fn adopt<T: Element>(py: Python<'_>, mut items: Vec<T>) -> Flat<'_, T> {
-    items.shrink_to_fit();
-    PyArray1::from_vec(py, items)
+/// This thread's finder for `runner`, or a new one.
+pub fn take_finder(runner: Runner) -> PyResult<Finder> {
+    let finder = match runner.threads {
+        ..=1 => SERIAL.take().unwrap_or_else(Finder::serial),
+        _ => PARALLEL.take().unwrap_or_else(Finder::parallel),
+    };
+    finder.with_backend(runner.backend).map_err(exception)
+}
+
+/// Gives back the scratch space of this thread's searches, and the buffers of results that are gone.
+#[pyfunction]
+pub fn release_memory(py: Python) {
+    SERIAL.set(None);
+    PARALLEL.set(None);
+    crate::buffers::release(py);
+    py.detach(trim_heap);
+}
+
+/// Hands freed pages to the system. glibc would keep those of each thread's heap.
+fn trim_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
 }

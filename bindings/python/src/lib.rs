@@ -3,6 +3,7 @@
 
 mod arrays;
 mod bitmask;
+mod buffers;
 mod error;
 mod fields;
 mod find;
@@ -11,11 +12,13 @@ mod layers;
 mod list;
 mod listed;
 mod pool;
+mod quantity;
 mod query;
 mod reports;
 mod runner;
 mod shortcut;
 mod sieve;
+mod signals;
 mod table;
 
 use pyo3::prelude::*;
@@ -29,6 +32,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         bitmask::{changes, count_bits, unpack},
+        find::release_memory,
         layers::Layers,
         sieve::Sieve,
         table::Table,

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use pairsieve::{Backend, Error, FilterTable, Finder, Sieve};
+use pairsieve::{Backend, FilterTable, Sieve};
 use pyo3::prelude::*;
 use rayon::ThreadPool;
 
@@ -13,10 +13,8 @@ use crate::pool;
 type Work<'a, T> = dyn FnMut(&mut Sieve) -> pairsieve::Result<T> + Send + 'a;
 
 thread_local! {
-    /// Keep a thread's scratch space from one call to the next.
+    /// Keeps a thread's scratch space from one call to the next.
     static SERIAL_SIEVE: Cell<Option<Sieve>> = const { Cell::new(None) };
-    static SERIAL_FINDER: Cell<Option<Finder>> = const { Cell::new(None) };
-    static PARALLEL_FINDER: Cell<Option<Finder>> = const { Cell::new(None) };
 }
 
 #[derive(Clone, Copy)]
@@ -47,32 +45,8 @@ impl Runner {
         result.map_err(exception)
     }
 
-    pub fn find<T: Send>(
-        self,
-        py: Python,
-        work: impl FnOnce(&mut Finder) -> pairsieve::Result<T> + Send,
-    ) -> PyResult<T> {
-        let pool = self.pool(py)?;
-        let (kept, new): (_, fn() -> Finder) = match pool {
-            Some(_) => (&PARALLEL_FINDER, Finder::parallel),
-            None => (&SERIAL_FINDER, Finder::serial),
-        };
-        let finder = kept.take().unwrap_or_else(new).with_backend(self.backend);
-        let mut finder = finder.map_err(exception)?;
-        let result = py.detach(|| match &pool {
-            Some(pool) => pool.install(|| work(&mut finder)),
-            None => work(&mut finder),
-        });
-        match result {
-            // Its buffers may hold all the memory there is.
-            Err(Error::OutOfMemory { .. } | Error::TooManyPairs { .. }) => drop(finder),
-            _ => kept.set(Some(finder)),
-        }
-        result.map_err(exception)
-    }
-
     /// Its threads, unless it works on the calling one.
-    fn pool(self, py: Python) -> PyResult<Option<Arc<ThreadPool>>> {
+    pub fn pool(self, py: Python) -> PyResult<Option<Arc<ThreadPool>>> {
         (self.threads > 1)
             .then(|| pool::of_size(py, self.threads))
             .transpose()

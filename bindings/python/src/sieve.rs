@@ -2,16 +2,18 @@
 
 use pairsieve::Backend;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::arrays::{Array, items, items_mut};
 use crate::error::exception;
-use crate::find::{self, Flat, Found};
+use crate::find::{Search, take_finder};
 use crate::jobs::{BreakDown, Decide, Filter, Verdicts};
 use crate::list::List;
+use crate::quantity::Quantity;
 use crate::query::Arguments;
 use crate::reports::Breakdown;
 use crate::runner::{Call, Runner};
-use crate::shortcut;
+use crate::shortcut::{self, Neighbors};
 use crate::table::Table;
 
 /// A backend and a number of threads. It holds no scratch space, so threads can share it.
@@ -33,29 +35,51 @@ impl Sieve {
     }
 
     /// The backend that its searches really run on.
-    fn finder_backend(&self, py: Python) -> PyResult<&'static str> {
-        self.0.find(py, |finder| Ok(finder.backend().name()))
+    fn finder_backend(&self) -> PyResult<&'static str> {
+        Ok(take_finder(self.0)?.backend().name())
     }
 
+    /// A new array for each of `letters`.
     fn find<'py>(
         &self,
-        py: Python<'py>,
-        table: &Table,
-        query: Arguments,
-        has_shifts: bool,
-    ) -> PyResult<Found<'py>> {
-        find::find(py, self.call(py, table), &query, has_shifts)
+        table: Option<&Table>,
+        query: Arguments<'py>,
+        letters: &str,
+        is_full: bool,
+    ) -> PyResult<Vec<Array<'py>>> {
+        self.search(table, &query, &Quantity::all_of(letters)?, is_full)
+            .find()
     }
 
-    fn find_into<'py>(
+    /// Writes to an array for each of `letters`, and returns the number of entries.
+    fn find_into(
+        &self,
+        table: Option<&Table>,
+        query: Arguments,
+        letters: &str,
+        is_full: bool,
+        mut out: Vec<Array>,
+    ) -> PyResult<usize> {
+        self.search(table, &query, &Quantity::all_of(letters)?, is_full)
+            .find_into(&mut out)
+    }
+
+    /// The result of `neighbors` for arguments that nobody has checked, or `None` if they need the Python half.
+    fn try_neighbors<'py>(
         &self,
         py: Python<'py>,
-        table: &Table,
-        query: Arguments,
-        indices: Array,
-        shifts: Option<Array>,
-    ) -> PyResult<(Flat<'py, usize>, usize)> {
-        find::find_into(py, self.call(py, table), &query, indices, shifts)
+        table: Option<&Table>,
+        call: Neighbors<'py>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let shapes = table.map(|table| table.snapshot().len());
+        let Some((query, quantities, is_full)) = call.recognize(shapes) else {
+            return Ok(None);
+        };
+        let arrays = self.search(table, &query, &quantities, is_full).find()?;
+        Ok(Some(match &arrays[..] {
+            [array] => array.clone().into_any(),
+            _ => PyTuple::new(py, arrays)?.into_any(),
+        }))
     }
 
     /// Writes the kept items to `out`, and a neighbour list's new offsets or counts to `bounds`.
@@ -135,6 +159,22 @@ impl Sieve {
 }
 
 impl Sieve {
+    fn search<'a, 'py>(
+        &self,
+        table: Option<&Table>,
+        arguments: &'a Arguments<'py>,
+        quantities: &'a [Quantity],
+        is_full: bool,
+    ) -> Search<'a, 'py> {
+        Search {
+            runner: self.0,
+            table: table.map(Table::snapshot),
+            arguments,
+            quantities,
+            is_full,
+        }
+    }
+
     fn call<'py>(&self, py: Python<'py>, table: &Table) -> Call<'py> {
         Call {
             py,

@@ -14,7 +14,8 @@ RESULTS = {"Breakdown", "Direction", "DroppedKinds", "Explanation", "Finding", "
 def public_items():
     """Each public name with its object, which is None for a plain attribute."""
     named = {name: item for name, item in vars(pairsieve).items() if not name.startswith("_")}
-    named |= {f"mujoco.{name}": getattr(pairsieve.mujoco, name) for name in pairsieve.mujoco.__all__}
+    for module in ("ase", "mujoco"):
+        named |= {f"{module}.{name}": getattr(named[module], name) for name in named[module].__all__}
     for name, item in named.items():
         yield name, item
         if inspect.isclass(item):

@@ -8,9 +8,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+import pairsieve
 from pairsieve import FilterTable
 from scenes import assert_same
-from searches import lattice_boxes, lattice_points
+from searches import arrays_of, lattice_boxes, lattice_points
 
 TWO = FilterTable(category=[1, 1])
 POINTS = [[0, 0, 0], [1, 0, 0]]
@@ -103,17 +104,19 @@ def test_numpy_copies_neither_contiguous_input_nor_the_result(rng, dtype):
     table, points = FilterTable(category=np.ones(20_000, int)), lattice_points(rng, 20_000, span=8, dtype=dtype)
 
     def numpy_bytes(call, *arguments, **options):
+        pairsieve.release_memory()
         tracemalloc.start()
         try:
-            call(*arguments, **options)
-            return tracemalloc.get_traced_memory()[1]
+            result = arrays_of(call(*arguments, **options))
+            # An array may have an eighth to spare.
+            return tracemalloc.get_traced_memory()[1] - sum(array.nbytes for array in result) * 9 / 8
         finally:
             tracemalloc.stop()
 
     assert numpy_bytes(table.overlaps, points, points) < points.nbytes / 8
     assert numpy_bytes(table.neighbors, points, 0.5, cell=16, shifts=True) < points.nbytes / 8
     assert numpy_bytes(table.neighbors, points, 0.5, rows="full") < points.nbytes / 8
-    assert numpy_bytes(table.neighbors, points[::-1], 0.5) >= points.nbytes
+    assert numpy_bytes(table.neighbors, points[::-1], 0.5) >= points.nbytes * 7 / 8
 
 
 @pytest.mark.parametrize(
@@ -129,6 +132,21 @@ def test_numpy_copies_neither_contiguous_input_nor_the_result(rng, dtype):
 def test_bad_boxes(lower, upper, message):
     with pytest.raises(ValueError, match=message):
         TWO.overlaps(lower, upper)
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        (dict(quantities="ijd"), ValueError, "quantities has 'd'; choose from the letters 'ij'"),
+        (dict(others=np.zeros((2, 3))), TypeError, "others must be a pair"),
+        (dict(others=(POINTS, POINTS[:1])), ValueError, r"others\[0\] has shape \(2, 3\), but others\[1\] has"),
+        (dict(others=(POINTS, POINTS[::-1])), ValueError, "shape 1 of .others., axis 0: the lower bound is above"),
+        (dict(others=(np.zeros((3, 9)),) * 2), ValueError, r"others\[0\] must have shape \(N, 2\) .* transpose"),
+    ],
+)
+def test_bad_options_of_boxes(options, error, message):
+    with pytest.raises(error, match=message):
+        pairsieve.overlaps(POINTS, POINTS, **options)
 
 
 def pairs_out(dtype=np.uint32):
@@ -170,7 +188,7 @@ SHARED = np.empty(60, np.uint32)
         (dict(cell=9, periodic=["p", "p", "f"]), TypeError, r"periodic\[0\] must"),
         *(
             ({name: bad}, TypeError, f"{name} must be True or False")
-            for name in ("shifts", "exclude_nearest_only")
+            for name in ("shifts", "exclude_nearest_only", "strict", "full")
             for bad in ("no", "", 2, 0.5, [False], None)
         ),
         (dict(cell=[[1, 0, 0], [0, 1, 0], [1, 1, 0]]), ValueError, "cell. is singular"),
@@ -181,6 +199,42 @@ SHARED = np.empty(60, np.uint32)
         (dict(max_pairs=-1), ValueError, "max_pairs must be 0 or more"),
         (dict(max_pairs=1e6), TypeError, "max_pairs must be an integer"),
         *((dict(rows=bad), ValueError, 'rows must be "half", "full" or None') for bad in (True, "both")),
+        (dict(rows="half", full=True, quantities="j"), ValueError, "full=True cannot go with"),
+        (dict(quantities="iP"), ValueError, "quantities has 'P'; choose from"),
+        (dict(quantities="did"), ValueError, "quantities has 'd' more than once"),
+        (dict(quantities=""), ValueError, "quantities is empty"),
+        (dict(quantities=["i"]), TypeError, "quantities must be a string"),
+        (dict(quantities="i", shifts=True), ValueError, "shifts=True cannot go with quantities"),
+        (dict(quantities="d", out=np.empty(9, np.float32)), TypeError, "out must have dtype float64"),
+        (dict(quantities="ijSDd", out=SHARED), TypeError, "five arrays"),
+        (dict(quantities="d", out=np.empty(0)), ValueError, "distances has room for 0 items, but 1 are needed"),
+        (dict(radii=[1, 1]), TypeError, "radii cannot go with a cutoff"),
+        (dict(cutoff=None, radii=[1, -1]), ValueError, r"radii\[1\]. is negative"),
+        (dict(cutoff=None, radii=[np.nan, 1]), ValueError, r"radii\[0\]. is NaN"),
+        (dict(cutoff=None, radii=[1, -1e-60], positions=np.zeros((2, 2), "f4")), ValueError, "is negative"),
+        (dict(cutoff=None, radii=[1]), ValueError, r"radii must have shape \(2,\)"),
+        (dict(cutoff=np.eye(2)), ValueError, "a matrix needs types="),
+        (dict(types=[0, 0]), ValueError, "cutoff must be a square matrix"),
+        (dict(cutoff=np.ones((1, 4)), types=[0, 0]), ValueError, "cutoff must be a square matrix"),
+        (dict(cutoff=[[1, 2], [3, 1]], types=[0, 0]), ValueError, r"\[0, 1\].* must be symmetric"),
+        (dict(cutoff=[[1]], types=[0.0, 0.0]), TypeError, r"types\[0\] must be an integer"),
+        *(
+            (dict(cutoff=[[1]], types=[0, bad]), ValueError, r"types\[1\]. lies outside")
+            for bad in (1, -1, 2**32, 2**70)
+        ),
+        (dict(others=POINTS), ValueError, "the table has 2 shapes, but must list the 2 and then 2 others"),
+        (dict(others=[[0, 0]]), ValueError, "others has 2 axes, but the first set has 3"),
+        (dict(positions=[[0, 0]], others=[[0, np.nan]]), ValueError, "shape 0 of .others., axis 1"),
+        (dict(positions=[[0, 0]], others=[[0, 0]], systems=[0, 1, 1]), TypeError, "systems must be a pair"),
+        (dict(systems=[0, 2, 1, 2]), ValueError, r"systems\[2\]. is below the offset before it"),
+        (dict(systems=[0, -1, 2]), ValueError, r"systems\[1\] is -1"),
+        (dict(systems=[0, 1]), ValueError, r"systems\[1\]. must be the number of shapes"),
+        (dict(systems=[]), ValueError, "systems must be a list of offsets"),
+        (dict(systems=[0, 2], owned=1), ValueError, "owned. cannot go with"),
+        (dict(systems=[0, 1, 2], cell=[np.eye(3)] * 3), ValueError, r"cell must .* or have shape \(2, 3, 3\)"),
+        (dict(systems=[0, 1, 2], cell=9, periodic=[True, False]), ValueError, r"periodic must .* \(2, 3\)"),
+        (dict(systems=[0, 1, 2], cell=[np.eye(3), np.diag([1, 1, 0])]), ValueError, r"cell\[1\]: axis 2 is periodic"),
+        (dict(systems=[0, 1, 2], cell=[np.eye(3), np.ones((3, 3))]), ValueError, r"\[1\]. is singular"),
         (dict(threads=0), ValueError, "threads must be from 1"),
         (dict(backend="mmx"), ValueError, 'unknown backend "mmx".*neon'),
         (dict(out=pairs_out(np.int64)), TypeError, "out must have dtype uint32"),
@@ -193,8 +247,10 @@ SHARED = np.empty(60, np.uint32)
     ],
 )
 def test_bad_arguments(arguments, error, message):
-    with pytest.raises(error, match=message):
-        TWO.neighbors(**{"positions": POINTS, "cutoff": 1, **arguments})
+    # Rust looks at an array first.
+    for positions in (POINTS, np.array(POINTS, float)):
+        with pytest.raises(error, match=message):
+            TWO.neighbors(**{"positions": positions, "cutoff": 1, **arguments})
     assert_same(TWO.neighbors(POINTS, 1), np.array([[0, 1]], np.uint32))
 
 

@@ -170,6 +170,40 @@ def test_clones_share_their_pairs_and_never_meet():
     assert "of world 2" in str(many.explain("ball", 2 * model.ngeom))
 
 
+def test_a_shared_static_scene_gives_each_world_its_contacts(rng):
+    shared_geoms = 0
+    for _ in range(150):
+        model = random_model(rng)
+        table = pairsieve.mujoco.table(model, worlds=3, shared_static=True)
+        worlds, geoms, corners = table.world_ids(), table.geom_ids(), np.zeros((len(table), 3))
+        shared = geoms[worlds == -1].tolist()
+        cloned = [geom for geom in range(model.ngeom) if geom not in shared]
+        assert geoms.tolist() == shared + 3 * cloned
+        assert (
+            worlds.tolist() == table.columns()["world"].tolist() == [-1] * len(shared) + sorted([0, 1, 2] * len(cloned))
+        )
+        found = [(worlds[pair].max(), *sorted(geoms[pair])) for pair in table.overlaps(corners, corners + 1)]
+        expected = [(w, *pair) for pair in contacts(model) for w in ([-1] if {*pair} <= {*shared} else range(3))]
+        assert sorted(found) == sorted(expected)
+        shared_geoms += len(shared)
+    assert shared_geoms > 150
+
+
+def test_explain_with_a_shared_static_scene():
+    model = mujoco.MjModel.from_xml_string(ARM)
+    table = pickle.loads(pickle.dumps(pairsieve.mujoco.table(model, worlds=4, shared_static=True)))
+    # The floor and the post, but not the mocap marker.
+    assert (len(table), table.geom_ids()[:3].tolist()) == (2 + 4 * 7, [0, 1, 2])
+    last = str(table.explain("floor", len(table) - 2))
+    assert last.startswith("keep")
+    assert "geom 0 of every world" in last
+    assert "geom 7 of world 3, on ball" in last
+    assert "an <exclude> lists hand and ball" in table.explain("palm", len(table) - 2).reason
+    assert "geom 7 of world 0" in str(table.explain(0, "ball"))
+    with pytest.raises(TypeError, match="shared_static must be True or False"):
+        pairsieve.mujoco.table(model, shared_static="no")
+
+
 @pytest.mark.parametrize(
     ("a", "b", "keep", "reason"),
     [

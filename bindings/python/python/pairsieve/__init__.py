@@ -8,9 +8,10 @@
 [[0, 1]]
 """
 
-from . import _native, mujoco
+from . import _native, ase, mujoco
 from ._bitmask import changes, compact
 from ._fields import Shape
+from ._find import neighbors, overlaps, release_memory
 from ._layers import Layers
 from ._layouts.flat import Interleaved, OneToMany, Split
 from ._layouts.neighbors import NeighborRows, Neighbors, PaddedNeighbors
@@ -37,11 +38,15 @@ __all__ = [
     "PaddedNeighbors",
     "Shape",
     "Split",
+    "ase",
     "available_backends",
     "changes",
     "compact",
     "engines",
     "mujoco",
+    "neighbors",
+    "overlaps",
+    "release_memory",
     "selected_backend",
 ]
 

@@ -34,7 +34,7 @@ def two_outs(out: Any, what: str) -> tuple[Any, Any]:
 
 
 def tuple_of_outs(out: Any, count: int, what: str) -> tuple[Any, ...]:
-    arrays = {2: "two arrays", 3: "three arrays"}[count]
+    arrays = f"{('two', 'three', 'four', 'five', 'six')[count - 2]} arrays"
     if not isinstance(out, tuple) or len(out) != count or any(array is None for array in out):
         raise TypeError(f"out must be a tuple of {arrays}, for the {what}")
     for a, b in combinations(out, 2):

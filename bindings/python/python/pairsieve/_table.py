@@ -1,7 +1,7 @@
-"""The table of shapes, and every call on it."""
+"""The table of shapes, and the calls that filter, explain and edit."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, TypeVar, overload
+from typing import Any, SupportsIndex, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,28 +9,22 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native, _stored
 from ._bitmask import words_for
 from ._fields import Shape, from_columns, shape_from, to_columns, unread_fields
-from ._find import FoundPairs, Options, PointOptions, Rows, Shifts, find
-from ._integers import Array, cast, check_range, flag, indices
+from ._find import Searches
+from ._integers import Array, cast, check_range, indices
 from ._layers import Layers, strings
 from ._layouts import Pairs, layout_of
 from ._layouts.base import AnyLayout
-from ._layouts.neighbors import Neighbors
 from ._layouts.sparse import PairSet, SparseMatrix
 from ._listed import ListedPairs, list_given
 from ._output import Output, check_room, front
-from ._query import boxes, points, query
 from ._reports import Breakdown, Explanation, Finding, breakdown_from, explanation_from, finding_from
 from ._sieve import sieve
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-Cutoff: TypeAlias = float | np.floating[Any] | np.integer[Any]
 Integer = TypeVar("Integer", bound=np.integer[Any])
 Sparse = TypeVar("Sparse", bound=SparseMatrix)
 
 
-class FilterTable(ListedPairs):
+class FilterTable(ListedPairs, Searches):
     """The shapes that pairs point into, and the rule that decides between them.
 
     Each field has one value a shape, as a list or an array of any integer dtype, or is a single
@@ -94,163 +88,9 @@ class FilterTable(ListedPairs):
         )
         self._layers = layers
         columns = to_columns(fields, _native_layers(layers))
-        self._native = _native.Table(engine, _native_layers(layers), columns)
+        self._native: _native.Table = _native.Table(engine, _native_layers(layers), columns)
         shapes = dict(exclusions=exclusions, forced_pairs=forced_pairs)
         list_given(self._native, dict(shapes, body_exclusions=body_exclusions, forced_bodies=forced_bodies))
-
-    # Finding
-
-    @overload
-    def overlaps(
-        self, lower: ArrayLike, upper: ArrayLike, *, rows: None = None, **options: "Unpack[Options]"
-    ) -> FoundPairs: ...
-    @overload
-    def overlaps(
-        self, lower: ArrayLike, upper: ArrayLike, *, rows: Rows, **options: "Unpack[Options]"
-    ) -> Neighbors: ...
-    def overlaps(
-        self,
-        lower: ArrayLike,
-        upper: ArrayLike,
-        *,
-        rows: Rows | None = None,
-        owned: int | np.integer[Any] | None = None,
-        max_pairs: int | np.integer[Any] | None = None,
-        out: Array | tuple[Array, ...] | None = None,
-        threads: int = 1,
-        backend: str | None = None,
-    ) -> Any:
-        """The pairs whose boxes overlap or touch, and that may collide, as an (N, 2) array of uint32.
-
-        Each pair has its lower index first. The pairs are not sorted, but their order is the same
-        on every backend and any number of threads.
-
-        lower, upper
-            The corners, with a row of 2 or 3 numbers for each slot of the table. They may be
-            infinite. The row of a removed shape is not used.
-        rows
-            Returns a `Neighbors` in place of pairs. With "half" a pair is in the row of its lower
-            shape, and with "full" in the rows of both.
-        owned
-            The shapes from this index on are ghosts. Two ghosts make no pair, and a ghost has no row.
-        max_pairs
-            Raises MemoryError once more pairs than this are kept.
-        out
-            An array of the result's dtype with room for it, or a tuple with one for each array of
-            the result. The result is a view of its front. The rest, or after an error all of it,
-            may be overwritten.
-        threads, backend
-            As in `filter`.
-
-        >>> table = FilterTable(body=[7, 7, 9])
-        >>> table.overlaps([[0, 0], [1, 0], [3, 0]], [[2, 1], [3, 1], [4, 1]])
-        array([[1, 2]], dtype=uint32)
-
-        Raises ValueError for a NaN, a lower bound above the upper, a wrong shape or too short an
-        `out`, TypeError for a wrong dtype, and MemoryError for a result that does not fit in memory.
-        """
-        search = query(boxes(lower, upper, len(self)), rows, owned, max_pairs)
-        return find(sieve(backend, threads), self._native, search, False, out)
-
-    @overload
-    def neighbors(
-        self,
-        positions: ArrayLike,
-        cutoff: Cutoff,
-        *,
-        shifts: Literal[False] = False,
-        rows: None = None,
-        **options: "Unpack[PointOptions]",
-    ) -> FoundPairs: ...
-    @overload
-    def neighbors(
-        self,
-        positions: ArrayLike,
-        cutoff: Cutoff,
-        *,
-        shifts: Literal[True],
-        rows: None = None,
-        **options: "Unpack[PointOptions]",
-    ) -> tuple[FoundPairs, Shifts]: ...
-    @overload
-    def neighbors(
-        self,
-        positions: ArrayLike,
-        cutoff: Cutoff,
-        *,
-        shifts: Literal[False] = False,
-        rows: Rows,
-        **options: "Unpack[PointOptions]",
-    ) -> Neighbors: ...
-    @overload
-    def neighbors(
-        self,
-        positions: ArrayLike,
-        cutoff: Cutoff,
-        *,
-        shifts: Literal[True],
-        rows: Rows,
-        **options: "Unpack[PointOptions]",
-    ) -> tuple[Neighbors, Shifts]: ...
-    @overload
-    def neighbors(
-        self,
-        positions: ArrayLike,
-        cutoff: Cutoff,
-        *,
-        shifts: bool,
-        rows: Rows | None = None,
-        **options: "Unpack[PointOptions]",
-    ) -> Any: ...
-    def neighbors(
-        self,
-        positions: ArrayLike,
-        cutoff: Cutoff,
-        *,
-        cell: ArrayLike | None = None,
-        periodic: ArrayLike | None = None,
-        shifts: bool = False,
-        exclude_nearest_only: bool = False,
-        rows: Rows | None = None,
-        owned: int | np.integer[Any] | None = None,
-        max_pairs: int | np.integer[Any] | None = None,
-        out: Array | tuple[Array, ...] | None = None,
-        threads: int = 1,
-        backend: str | None = None,
-    ) -> Any:
-        """The pairs of points that are at most `cutoff` apart, and that may collide.
-
-        The result, the errors and the other arguments are those of `overlaps`.
-
-        positions
-            A row of 2 or 3 finite numbers for each slot of the table. They may lie outside the cell.
-        cutoff
-            A positive number. For float32 positions it is rounded to float32.
-        cell
-            The cell's vectors as rows, as in ASE, or a length for each axis, or one for all. It
-            may be triclinic or smaller than the cutoff. A pair comes once for each image within
-            the cutoff, and a point may pair with its own images.
-        periodic
-            One bool, or one for each axis. With a cell, the default is True. The vector or length of
-            an open axis is not used. A periodic axis needs a length above 0.
-        shifts
-            Returns a tuple of the pairs and their shifts, in int32. The vector of pair `(i, j)` is
-            `positions[j] - positions[i] + shift @ cell`, as in ASE and vesin.
-        exclude_nearest_only
-            Bodies and exclusions drop only the nearest image of a pair, as bonds do in molecular
-            dynamics.
-
-        >>> table = FilterTable(category=[1, 1])
-        >>> pairs, shifts = table.neighbors([[0.5, 1], [9.5, 1]], 1.0, cell=[10, 10], shifts=True)
-        >>> pairs.tolist(), shifts.tolist()
-        ([[0, 1]], [[-1, 0]])
-
-        Also raises ValueError for a singular cell, or if the cutoff reaches more than a million
-        images of it.
-        """
-        shapes = points(positions, cutoff, cell, periodic, exclude_nearest_only, len(self))
-        search = query(shapes, rows, owned, max_pairs)
-        return find(sieve(backend, threads), self._native, search, flag(shifts, "shifts"), out)
 
     # Filtering
 

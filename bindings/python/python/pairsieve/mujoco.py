@@ -1,14 +1,15 @@
 """The geom pairs that MuJoCo allows, as a table. It needs the extra `pairsieve[mujoco]`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, combinations_with_replacement, compress, product
 from typing import Any, SupportsIndex
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ._integers import integer
+from ._integers import flag, integer
 from ._layers import Layers
 from ._midphase import skipped_pairs
 from ._model import (
@@ -31,17 +32,26 @@ __all__ = ["ModelTable", "table"]
 MAX_SHAPES = 2**31 - 1
 
 
-def table(model: Any, worlds: int = 1) -> "ModelTable":
+def table(model: Any, worlds: int = 1, shared_static: bool = False) -> "ModelTable":
     """The table of a `mujoco.MjModel`, cloned into `worlds`. Geom `g` of world `w` is shape `w * ngeom + g`.
+
+    With `shared_static`, the geoms that are fixed to the world come first, once, and meet every world.
+    The other geoms follow, world by world. `geom_ids` and `world_ids` say which each shape is.
 
     It follows `contype` and `conaffinity` of geoms and bodies, welded bodies, parents and children,
     bodies without a degree of freedom, types that cannot collide, `<exclude>`, `<pair>`, and the
     flags `contact`, `constraint`, `filterparent` and `midphase`. It copies what it reads, so later
     changes to the model do not show. Raises ValueError while `mjcb_contactfilter` is set.
     """
-    facts, geoms = read(model), model.ngeom
-    if not 1 <= (worlds := integer(worlds, "worlds")) <= MAX_SHAPES // max(geoms, 1):
-        raise ValueError(f"worlds must be from 1 to {MAX_SHAPES // max(geoms, 1)}, not {worlds}")
+    facts = read(model)
+    # A mocap body has no degree of freedom, but each world may put it elsewhere.
+    is_fixed = (model.body_weldid == 0) & (model.body_mocapid[model.body_rootid] < 0)
+    shared = np.flatnonzero(is_fixed[model.geom_bodyid] & flag(shared_static, "shared_static")).tolist()
+    cloned = model.ngeom - len(shared)
+    most = (MAX_SHAPES - len(shared)) // max(cloned, 1)
+    if not 1 <= (worlds := integer(worlds, "worlds")) <= most:
+        raise ValueError(f"worlds must be from 1 to {most}, not {worlds}")
+    world_ids, geom_ids = _locate(np.arange(len(shared) + worlds * cloned), model.ngeom, shared)
     kinds = [Geom(*fields) for fields in facts["geoms"]]
     # Clearing the bits of a geom that meets nothing saves excluding it from every other.
     is_on = np.array([not facts["disabled"] and bool(kind.body_contype or kind.body_conaffinity) for kind in kinds])
@@ -51,11 +61,11 @@ def table(model: Any, worlds: int = 1) -> "ModelTable":
     forced = [(a, b) for a, b in facts["pairs"] if not (facts["disabled"] or why_types_are_apart(kinds[a], kinds[b]))]
     # Every world repeats the same body ids, so all share one list of pairs.
     built = ModelTable(
-        category=np.tile(np.where(is_on, model.geom_contype, 0), worlds),
-        mask=np.tile(np.where(is_on, model.geom_conaffinity, 0), worlds),
-        world=np.arange(worlds if geoms else 0).repeat(geoms),
-        body=np.tile(np.array(parts, np.int64), worlds),
-        static=np.tile(np.logical_not(facts["moves"])[model.geom_bodyid], worlds),
+        category=np.where(is_on, model.geom_contype, 0)[geom_ids],
+        mask=np.where(is_on, model.geom_conaffinity, 0)[geom_ids],
+        world=world_ids,
+        body=np.array(parts, np.int64)[geom_ids],
+        static=np.logical_not(facts["moves"])[model.geom_bodyid][geom_ids],
         body_exclusions=[
             *_excluded(facts, parts),
             *_clashing(kinds, clashes, parts),
@@ -64,7 +74,7 @@ def table(model: Any, worlds: int = 1) -> "ModelTable":
         forced_bodies=[(parts[a], parts[b]) for a, b in forced],
         engine="mujoco",
     )
-    built._model = facts
+    built._model, built._shared = facts, shared
     return built
 
 
@@ -75,6 +85,16 @@ class ModelTable(FilterTable):
     """
 
     _model: Model
+    # The geoms that all worlds share. A pickle from before there were any lacks it.
+    _shared: Sequence[int] = ()
+
+    def geom_ids(self) -> NDArray[np.intp]:
+        """The geom of each shape."""
+        return self._locate(np.arange(len(self)))[1]
+
+    def world_ids(self) -> NDArray[np.intp]:
+        """The world of each shape, or -1 where all worlds share it."""
+        return self._locate(np.arange(len(self)))[0]
 
     def explain(
         self,
@@ -93,14 +113,25 @@ class ModelTable(FilterTable):
         geoms = len(self._model["geom_names"])
         if names is not None or layers is not None or geoms == 0:
             return super().explain(a, b, names=names, layers=layers)
-        start = next((self._index(shape) // geoms * geoms for shape in (a, b) if not isinstance(shape, str)), 0)
-        shapes = [start + self._geom(shape) if isinstance(shape, str) else self._index(shape) for shape in (a, b)]
+        worlds, _ = self._locate([self._index(shape) for shape in (a, b) if not isinstance(shape, str)])
+        world = int(worlds.max(initial=0))
+        shapes = [self._named(shape, world) if isinstance(shape, str) else self._index(shape) for shape in (a, b)]
         plain = super().explain(*shapes)
         # An edit of the table may have a reason that the model does not know.
-        if (reason := self._reason(plain, *(shape % geoms for shape in shapes))) is None:
+        if (reason := self._reason(plain, *self._locate(shapes)[1].tolist())) is None:
             return plain
         lines = ["keep" if plain.keep else "drop", f"Reason: {reason}.", "", *map(self._describe, shapes)]
         return replace(plain, reason=reason, _text="\n".join(lines))
+
+    def _locate(self, shapes: Sequence[int] | NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        return _locate(np.asarray(shapes, np.intp), len(self._model["geom_names"]), self._shared)
+
+    def _named(self, name: str, world: int) -> int:
+        geom, shared = self._geom(name), self._shared
+        if geom in shared:
+            return shared.index(geom)
+        cloned = len(self._model["geom_names"]) - len(shared)
+        return len(shared) + world * cloned + geom - sum(other < geom for other in shared)
 
     def _geom(self, name: str) -> int:
         model = self._model
@@ -131,10 +162,21 @@ class ModelTable(FilterTable):
 
     def _describe(self, shape: int) -> str:
         model, fields = self._model, self.shape(shape)
-        world, geom = divmod(shape, len(model["geom_names"]))
+        (world,), (geom,) = self._locate([shape])
         bits = "removed" if fields is None else f"contype {fields.category:#x}, conaffinity {fields.mask:#x}"
         body = body_label(model, model["geom_bodies"][geom])
-        return f"{geom_label(model, geom)} (geom {geom} of world {world}, on {body}): {bits}"
+        where = "every world" if world < 0 else f"world {world}"
+        return f"{geom_label(model, geom)} (geom {geom} of {where}, on {body}): {bits}"
+
+
+def _locate(shapes: NDArray[np.intp], geoms: int, shared: Sequence[int]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The world and the geom of each of `shapes`. The shared geoms come first, and then the others of each world."""
+    first = np.array(shared, np.intp)
+    order = np.concatenate([first, np.delete(np.arange(geoms), first)])
+    worlds, places = np.divmod(shapes - len(first), max(geoms - len(first), 1))
+    is_shared = shapes < len(first)
+    # Only a shape that was inserted later can lie past the geoms.
+    return np.where(is_shared, -1, worlds), np.append(order, -1)[np.where(is_shared, shapes, len(first) + places)]
 
 
 def _clashes(kinds: Iterable[Geom]) -> list[tuple[Geom, Geom]]:
