@@ -14,6 +14,10 @@ const DISTANCES: u32 = 1 << 4;
 const STRICT: u32 = 1 << 5;
 const NEAREST_ONLY: u32 = 1 << 6;
 
+/// The module's memory never shrinks. So more pairs than this are held only once they are known to be
+/// within the default limit.
+const MAX_UNCOUNTED: usize = 1 << 24;
+
 struct Request {
     handle: Option<usize>,
     flags: u32,
@@ -56,7 +60,17 @@ impl Request {
             None => None,
         };
         let query = self.query::<T, D>(&state.inputs);
-        let mut found = state.finder.search(table, &query).map_err(reword)?;
+        let finder = &mut state.finder;
+        let capped = query.max_pairs(self.max_pairs.unwrap_or(MAX_UNCOUNTED));
+        let counted;
+        let mut found = match finder.search(table, &capped) {
+            Err(Error::TooManyPairs { .. }) if self.max_pairs.is_none() => {
+                let count = finder.count(table, &query, Listing::Half).map_err(reword)?;
+                counted = query.max_pairs(count);
+                finder.search(table, &counted)?
+            }
+            found => found.map_err(reword)?,
+        };
         let len = found.len(Listing::Half);
         let [pairs, shifts, distances] = &mut state.outputs;
         let mut outputs = Outputs::new().pairs(pairs.room::<[u32; 2]>(len)?);
@@ -102,7 +116,7 @@ impl Request {
         if self.has(NEAREST_ONLY) {
             query = query.excluding_nearest_image_only();
         }
-        self.max_pairs.into_iter().fold(query, Query::max_pairs)
+        query
     }
 }
 

@@ -166,5 +166,13 @@ test("200,000 equal points meet the default limit, and the module still works", 
   const table = new FilterTable({ length: 2 });
   const message = /limit of 1000000000 pairs.*maxPairs/;
   assert.throws(() => neighbors(new Float32Array(400_000), 1), { name: "RangeError", message });
+  assert.ok(process.resourceUsage().maxRSS < 600_000, "kilobytes at the peak");
   assert.deepEqual(table.neighbors([0, 0, 1, 0], 1), Uint32Array.of(0, 1));
+});
+
+test("a result of many millions needs no maxPairs", () => {
+  const length = 6000;
+  const degrees = new Uint32Array(length);
+  for (const shape of neighbors(new Float32Array(2 * length), 1)) degrees[shape]++;
+  assert.deepEqual(degrees, new Uint32Array(length).fill(length - 1));
 });
