@@ -319,6 +319,14 @@ fn ghosts_rows_and_exclusions() {
     run("--emit count")
         .prints("4\n")
         .says(&["4 kept, among 5 points in 2D", "verified: every pair"]);
+    for (options, count) in [
+        ("", "4\n"),
+        ("--rows full", "8\n"),
+        ("--rows full --owned 2", "5\n"),
+    ] {
+        let arguments = "find filters.csv --points points --cutoff 1 --emit count";
+        folder.run(&format!("{arguments} {options}")).prints(count);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Large and endless files, under a limit on memory.
 
-use crate::sample;
+use crate::{Folder, Run, sample};
 
 #[test]
 fn each_is_refused_by_name_and_never_aborts() {
@@ -53,4 +53,36 @@ fn a_line_end_counts_once_wherever_the_buffer_ends() {
             crate::filter(crate::FILTERS, pairs, "").fails(&[place]);
         }
     }
+}
+
+fn find_among_equal_points(points: usize, megabytes: usize, options: &str) -> Run {
+    let folder = Folder::new()
+        .with("filters", format!("category\n{}", "1\n".repeat(points)))
+        .with("points", "0 0 0\n".repeat(points));
+    let find = "find filters --points points --cutoff 1 --threads 1";
+    folder.run_shell(&format!(
+        "ulimit -v {megabytes}000; \"$PAIRSIEVE\" {find} {options}"
+    ))
+}
+
+#[test]
+fn a_count_stores_no_pair() {
+    find_among_equal_points(10_000, 100, "--emit count").prints("49995000\n");
+}
+
+#[test]
+#[ignore = "slow; .ci/full runs it"]
+fn equal_points_meet_the_default_limit_within_a_gigabyte() {
+    let limit = pairsieve::Query::MAX_PAIRS;
+    for emit in ["--emit pairs", "--emit count"] {
+        find_among_equal_points(200_000, 1000, emit)
+            .fails(&[&format!("limit of {limit} pairs"), "--max-pairs"]);
+    }
+}
+
+#[test]
+fn the_help_gives_the_default_limit() {
+    let limit = pairsieve::Query::MAX_PAIRS;
+    let help = sample().run("find --help").stdout;
+    assert!(help.contains(&format!("{limit}]")), "{help}");
 }

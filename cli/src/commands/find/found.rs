@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 
 use anyhow::{Result, bail};
-use pairsieve::{FilterTable, Finder, Listing, Query};
+use pairsieve::{FilterTable, Finder, Listing, Outputs, Query};
 
 use crate::output::TableWriter;
 
@@ -26,38 +26,30 @@ pub struct Found {
 }
 
 impl Found {
+    /// Replaces the result, and returns its number of entries.
     pub fn search(
+        &mut self,
         finder: &mut Finder,
         table: &FilterTable,
         query: &Query,
         listing: Option<Listing>,
         has_shifts: bool,
-    ) -> pairsieve::Result<Self> {
-        let mut found = Self {
-            shifts: has_shifts.then(Vec::new),
+    ) -> pairsieve::Result<usize> {
+        *self = Self {
             listing,
             ..Self::default()
         };
-        let Self {
-            pairs,
-            offsets,
-            entries,
-            shifts,
-            ..
-        } = &mut found;
-        match (listing, shifts) {
-            (None, None) => finder.pairs_into(table, query, pairs),
-            (None, Some(shifts)) => finder.pairs_with_shifts_into(table, query, pairs, shifts),
-            (Some(listing), None) => finder.rows_into(table, query, listing, offsets, entries),
-            (Some(listing), Some(shifts)) => {
-                finder.rows_with_shifts_into(table, query, listing, offsets, entries, shifts)
-            }
-        }?;
-        Ok(found)
-    }
-
-    pub fn len(&self) -> usize {
-        self.pairs.len() + self.entries.len()
+        let mut outputs = match listing {
+            Some(listing) => Outputs::new()
+                .listing(listing)
+                .offsets(&mut self.offsets)
+                .j(&mut self.entries),
+            None => Outputs::new().pairs(&mut self.pairs),
+        };
+        if has_shifts {
+            outputs = outputs.shifts(self.shifts.insert(Vec::new()));
+        }
+        finder.find(Some(table), query, outputs)
     }
 
     fn iter(&self) -> impl Iterator<Item = Entry> {

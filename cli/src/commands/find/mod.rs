@@ -62,7 +62,7 @@ pub struct Args {
     /// Treat all but the first N shapes as ghosts, which never pair with each other
     #[arg(long, value_name = "N")]
     owned: Option<usize>,
-    /// Fail once more than N pairs are kept
+    /// Fail once more than N pairs are kept [default: 1000000000]
     #[arg(long, value_name = "N")]
     max_pairs: Option<usize>,
     /// Group the pairs by their first shape, as a neighbour list; a full one has each pair both ways
@@ -144,15 +144,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
     ensure!(!is_shared, "--output and --json name the same file");
 
     let started = Instant::now();
-    let found = Found::search(&mut finder, &table, &query, args.rows, args.shifts);
-    let found = found.map_err(|error| explain(error, path, &coordinates))?;
+    let mut found = Found::default();
+    // A count needs its pairs only if they are to be verified.
+    let kept = if args.emit == Emit::Count && !args.verify {
+        finder.count(Some(&table), &query, args.rows.unwrap_or(Listing::Half))
+    } else {
+        found.search(&mut finder, &table, &query, args.rows, args.shifts)
+    };
+    let kept = kept.map_err(|error| explain(error, path, &coordinates))?;
     let search_seconds = started.elapsed().as_secs_f64();
+    finder.release_memory();
     let owned = args.owned.unwrap_or(table.len());
     let verified = args.verify.then(|| found.verify(&table, &query, owned));
     let summary = Summary {
         shapes: table.len(),
         dimensions: coordinates.axes,
-        kept: found.len(),
+        kept,
         rule: table.rule().to_string(),
         backend: finder.backend().name(),
         threads,
@@ -162,7 +169,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     match args.emit {
         Emit::Pairs => found.write(shift_axes, &mut writer)?,
-        Emit::Count => writer.write([found.len() as u64].into_iter())?,
+        Emit::Count => writer.write([kept as u64].into_iter())?,
     }
     // The summary goes first, so that its failure leaves the larger result as it was.
     if let Some(json) = json {
@@ -284,7 +291,9 @@ fn explain(error: Error, path: &Path, coordinates: &Coordinates) -> anyhow::Erro
             anyhow!("{}: {place}: in {}, {problem}", label(path), AXES[axis])
         }
         Error::BadArgument { name, problem, .. } => anyhow!("--{name} {problem}"),
-        Error::TooManyPairs { .. } => anyhow!("--max-pairs: {error}"),
+        Error::TooManyPairs { limit, .. } => {
+            anyhow!("more than the limit of {limit} pairs were found; --max-pairs sets that limit")
+        }
         error => error.into(),
     }
 }
