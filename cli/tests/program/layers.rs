@@ -198,3 +198,27 @@ fn the_csv_is_a_filters_file_that_gives_the_matrix() {
         assert!(report.starts_with(if collide { "keep\n" } else { "drop\n" }));
     }
 }
+
+#[test]
+fn one_way_masks_are_never_read_under_the_default_rule() {
+    for (engine, bits) in [("mujoco", 32), ("ode", 64), ("pybullet", 32)] {
+        // A couple takes two bits with mutual masks, and one with one-way masks.
+        let couples = (0..bits).map(|k| format!("a{k} = [\"b{k}\"]\nb{k} = []\n"));
+        let layers = format!("[layers]\n{}", String::from_iter(couples));
+        let pairs = (0..2 * bits).flat_map(|b| (0..b).map(move |a| format!("{a},{b}\n")));
+        let pairs = String::from_iter(pairs);
+        let kept = String::from_iter((0..bits).map(|k| format!("{},{}\n", 2 * k, 2 * k + 1)));
+        let engine = format!("--engine {engine}");
+        let written = run(&layers, &format!("--format csv {engine}"));
+        let folder = Folder::new()
+            .with("filters.csv", &written.says(&["one-way", &engine]).stdout)
+            .with("pairs", &pairs);
+        let filter = |options| folder.run(&format!("filter filters.csv pairs {options}"));
+        filter("").fails(&[&engine, "the verdicts differ"]);
+        filter(&engine).prints(&kept).has_no_warning();
+        assert_eq!(
+            printed(SAMPLE, &format!("--format csv {engine}")),
+            SAMPLE_CSV
+        );
+    }
+}

@@ -1,13 +1,27 @@
 //! The layers for other programs to read.
 
+use pairsieve::Engine;
 use serde_json::Value;
 
 use super::Masks;
-use crate::escape;
+use crate::{escape, message};
 
 /// Fields are in hex, which a spreadsheet leaves alone where it would round a long decimal.
 pub fn csv(masks: &Masks) -> String {
-    let mut text = String::from("name,category,mask\n");
+    // Under an engine's own names, a reader refuses to give the masks the verdicts of another rule.
+    let engine = masks.rule.engine().filter(|_| masks.are_one_way());
+    let fields = match engine {
+        Some(Engine::MuJoCo) => "contype,conaffinity",
+        Some(Engine::Ode) => "category_bits,collide_bits",
+        Some(Engine::PyBullet) => "collisionFilterGroup,collisionFilterMask",
+        _ => "category,mask",
+    };
+    if let Some(engine) = engine {
+        message::note(format_args!(
+            "note: the masks are one-way, so read this file with --engine {engine}"
+        ));
+    }
+    let mut text = format!("name,{fields}\n");
     for (name, filter) in masks.iter() {
         let name = escape::csv(name);
         text += &format!("{name},{:#x},{:#x}\n", filter.category, filter.mask);

@@ -81,6 +81,13 @@ impl Masks {
         self.layers.names().iter().zip(&self.filters)
     }
 
+    /// Whether a layer accepts one that does not accept it, so that AND and OR give other verdicts.
+    fn are_one_way(&self) -> bool {
+        let accepts = |a: &Filter, b: &Filter| a.mask & b.category != 0;
+        let all = || self.filters.iter();
+        all().any(|a| all().any(|b| accepts(a, b) && !accepts(b, a)))
+    }
+
     /// Whether the engine's fields are `i32`, so that it takes bit 31 as a negative number.
     fn is_signed(&self) -> bool {
         matches!(
