@@ -7,8 +7,9 @@
 # and writes to a copy of the pages in target/record.
 #
 # The steps, all by default:
-#   build                                             the program and the peers; no other step compiles
+#   build                                             the program and the peers
 #   score, find, find-peers, find-python              the score and the finder, into docs/results/STEP.json
+#   lists                                             neighbour lists and spheres, likewise; it builds what it needs
 #   main, extremes, sweeps, engines, layouts, peers   the filter, likewise
 #   tables                                            docs/performance.md, its charts and the README's headline
 set -euo pipefail
@@ -21,7 +22,7 @@ program=$target/release/pairsieve
 folders=("$traces"/*/)
 root=. quick=
 case ${1:-} in
-  -h | --help) sed -n '2,13s/^# \?//p' "$script"; exit ;;
+  -h | --help) sed -n '2,14s/^# \?//p' "$script"; exit ;;
   --quick)
     shift
     root=$target/record quick=--quick folders=("${folders[@]:1:2}")
@@ -30,7 +31,7 @@ case ${1:-} in
     ;;
 esac
 [[ -d ${folders[0]:-} ]] || { echo "error: $traces lacks the traces; set PAIRSIEVE_TRACES" >&2; exit 2; }
-(($#)) || set -- build score find find-peers find-python main extremes sweeps engines layouts peers tables
+(($#)) || set -- build score find find-peers find-python lists main extremes sweeps engines layouts peers tables
 
 # bench PATTERN QUICK_PATTERN [OPTION]...
 bench() {
@@ -50,6 +51,7 @@ for step; do
     find) bench '^find/' '^find/(pile/|worlds)' ;;
     find-peers) benches/peers/run.sh find "$result" ${quick:+pile bullets moving/0.1 moving/30} ;;
     find-python) benches/peers/run.sh neighbors "$result" ${quick:+--points 5000} ;;
+    lists) cargo run --release -p pairsieve-benches --features lists --bin list-peers -- "$result" ${quick:+/1000} ;;
     score) bench '^score/' '^score/' ;;
     main)
       calls='pairs|mask|threads|view'

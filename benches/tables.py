@@ -158,6 +158,16 @@ def search_peers(peers: Json) -> str:
     return table(["Workload", "pairsieve", "Peer", "Peer's time", "Lead"], rows)
 
 
+def list_peers(lists: Json) -> str:
+    def row(one: Workload) -> Row:
+        [peer] = one.baselines
+        times = [one.milliseconds(), peer, one.milliseconds(peer)]
+        return [f"`{one.name}`", *one.counts("kept"), *times, bold(one.speedup())]
+
+    heading = ["Workload", "Entries", "pairsieve", "Against", "Its time", "Speed"]
+    return f"CPU: {lists['cpu']}, backend `{lists['selected']}`.\n\n" + table(heading, map(row, find(lists, ".*")))
+
+
 def kept_tree(peers: Json) -> str:
     steps = find(peers, "find/moving/.*")
     shares = [f"{step.part(-1)}%" for step in steps]
@@ -329,6 +339,7 @@ def main() -> None:
         "score": scores(),
         "find": searches(run),
         "find-peers": search_peers(peers),
+        "lists": list_peers(read("pairsieve-list-peers", same=[])),
         "kept-tree": kept_tree(peers),
         "pairs": games(run, "pairs"),
         "group-test": group_test(run),

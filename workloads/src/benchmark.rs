@@ -44,6 +44,16 @@ impl Contender {
         }
     }
 
+    /// One on a single thread, whose answer the caller has checked. A run of `work` handles `items` pairs.
+    pub fn already_checked(
+        name: &str,
+        role: Role,
+        items: usize,
+        mut work: impl FnMut() -> Result<()> + Send + 'static,
+    ) -> Self {
+        Self::new(name, role, 1, items, Box::new(move |_| work()))
+    }
+
     /// Its name, and its threads if it has several.
     pub fn label(&self) -> String {
         self.series.label()
@@ -139,6 +149,11 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
+    /// `result` describes the workload, and gets its series from the `contenders`.
+    pub fn new(result: Measurement, contenders: Vec<Contender>) -> Self {
+        Self { result, contenders }
+    }
+
     /// The contenders, for a harness that does its own timing.
     pub fn contenders(&mut self) -> &mut [Contender] {
         &mut self.contenders

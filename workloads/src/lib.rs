@@ -24,7 +24,7 @@ pub use cpu::cpu_name;
 pub use find::{Boxes, Geometry, Pair, Points, Search, SearchEntry};
 pub use job::Lineup;
 pub use measurement::{Measurement, Role, Series, quantile};
-pub use scene::Scene;
+pub use scene::{Scene, checksum};
 pub use trace::Trace;
 
 /// Rises whenever a scene or a job changes, so that results from before and after are never compared.

@@ -126,7 +126,8 @@ impl Scene {
     }
 }
 
-pub(crate) fn checksum(words: impl Iterator<Item = u64>) -> String {
+/// The fingerprint of a workload that is made of `words`.
+pub fn checksum(words: impl Iterator<Item = u64>) -> String {
     let mix = |sum: u64, word: u64| {
         (sum ^ word)
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
