@@ -63,7 +63,7 @@ if(PAIRSIEVE_FORTRAN)
   enable_language(Fortran)
   add_library(pairsieve_fortran STATIC
     fortran/header.f90 fortran/support.f90 fortran/tables.f90 fortran/sieves.f90
-    fortran/finders.f90 fortran/kinds.f90 fortran/pairsieve.f90)
+    fortran/queries.f90 fortran/outputs.f90 fortran/finders.f90 fortran/kinds.f90 fortran/pairsieve.f90)
   set_target_properties(pairsieve_fortran PROPERTIES Fortran_MODULE_DIRECTORY modules POSITION_INDEPENDENT_CODE ON)
   install(TARGETS pairsieve_fortran)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/modules/" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/pairsieve")

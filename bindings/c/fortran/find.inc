@@ -4,7 +4,7 @@
 ! because gfortran 12 otherwise passes `atoms%x` as the address of `atoms`.
 
   private
-  public :: pairsieve_from_vectors, pairsieve_from_axes, pairsieve_finder_pairs_into
+  public :: pairsieve_from_vectors, pairsieve_from_axes, pairsieve_into, pairsieve_finder_pairs_into
 
   interface pairsieve_from_vectors
     procedure vector_coordinates
@@ -12,8 +12,11 @@
   interface pairsieve_from_axes
     procedure axis_coordinates
   end interface
+  interface pairsieve_into
+    procedure into_integers, into_integer_columns, into_reals, into_real_columns
+  end interface
   interface pairsieve_finder_pairs_into
-    procedure find_pairs
+    procedure find_pairs, find_all_pairs
   end interface
 
 contains
@@ -61,6 +64,26 @@ contains
     end subroutine
   end function
 
+  type(output) function into_integers(array) result(place)
+    integer(IK), intent(in), contiguous, pointer :: array(:)
+    place = output_at(address(array), INDEX_TYPE, shape(array, c_int64_t))
+  end function
+
+  type(output) function into_integer_columns(array) result(place)
+    integer(IK), intent(in), contiguous, pointer :: array(:, :)
+    place = output_at(address(array), INDEX_TYPE, shape(array, c_int64_t))
+  end function
+
+  type(output) function into_reals(array) result(place)
+    real(RK), intent(in), contiguous, pointer :: array(:)
+    place = output_at(address(array), REAL_TYPE, shape(array, c_int64_t))
+  end function
+
+  type(output) function into_real_columns(array) result(place)
+    real(RK), intent(in), contiguous, pointer :: array(:, :)
+    place = output_at(address(array), REAL_TYPE, shape(array, c_int64_t))
+  end function
+
   subroutine find_pairs(finder, table, query, pairs, found, shifts, stat, errmsg)
     type(pairsieve_finder), intent(inout) :: finder
     type(pairsieve_table), intent(in) :: table
@@ -70,11 +93,22 @@ contains
     integer(c_int32_t), intent(out), contiguous, target, optional :: shifts(:, :)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    type(search) :: asked
-    asked = new_search(query, INDEX_TYPE, INDEX_TYPE, extent(pairs, 2))
-    call expect_size('the first dimension of the pairs', extent(pairs, 1), 2_c_int64_t, asked%problem)
-    if (present(shifts)) call add_shifts(asked, address(shifts), extent(shifts, 1), extent(shifts, 2))
-    if (refused(asked%problem, stat, errmsg)) return
-    call report(c_finder_pairs_into(finder%handle, table%handle, asked%raw, address(pairs), asked%shifts, &
-                                    asked%capacity, found), stat, errmsg)
+    type(pairsieve_outputs) :: outputs
+    outputs%pairs = output_at(address(pairs), INDEX_TYPE, shape(pairs, c_int64_t))
+    if (present(shifts)) outputs%shifts = output_at(address(shifts), TYPE_I32, shape(shifts, c_int64_t))
+    call pairsieve_finder_find(finder, query, outputs, found, table, stat=stat, errmsg=errmsg)
+  end subroutine
+
+  subroutine find_all_pairs(finder, query, pairs, found, shifts, stat, errmsg)
+    type(pairsieve_finder), intent(inout) :: finder
+    type(pairsieve_query), intent(in), target :: query
+    integer(IK), intent(out), contiguous, target :: pairs(:, :)
+    integer(c_int64_t), intent(out) :: found
+    integer(c_int32_t), intent(out), contiguous, target, optional :: shifts(:, :)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(pairsieve_outputs) :: outputs
+    outputs%pairs = output_at(address(pairs), INDEX_TYPE, shape(pairs, c_int64_t))
+    if (present(shifts)) outputs%shifts = output_at(address(shifts), TYPE_I32, shape(shifts, c_int64_t))
+    call pairsieve_finder_find(finder, query, outputs, found, stat=stat, errmsg=errmsg)
   end subroutine

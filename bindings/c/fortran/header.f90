@@ -14,7 +14,7 @@ module pairsieve_header
     PAIRSIEVE_LINE_LAYERS = 7, PAIRSIEVE_LINE_FORCED = 8
   ! These have another prefix, as case does not tell PAIRSIEVE_SPLIT from the function pairsieve_split.
   integer, parameter :: TYPE_I32 = 2, TYPE_I64 = 4, TYPE_F32 = 9, TYPE_F64 = 10
-  integer, parameter :: KIND_BOXES = 1, KIND_POINTS = 2
+  integer, parameter :: KIND_BOXES = 1, KIND_POINTS = 2, KIND_SPHERES = 3, KIND_TYPED_POINTS = 4
   integer, parameter :: LAYOUT_INTERLEAVED = 1, LAYOUT_SPLIT = 2, LAYOUT_ONE_TO_MANY = 3, LAYOUT_OFFSETS = 4, &
     LAYOUT_PADDED = 5, LAYOUT_POINTERS = 6
 
@@ -61,6 +61,24 @@ module pairsieve_header
     real(c_double) :: cutoff = 0
     type(c_ptr) :: cell = c_null_ptr
     type(c_coordinates) :: points, lower, upper
+    integer(c_int32_t) :: is_strict = 0, has_others = 0
+    integer(c_int64_t) :: others_len = 0
+    type(c_coordinates) :: other_points, other_lower, other_upper
+    type(c_column) :: radii, types
+    type(c_ptr) :: cutoffs = c_null_ptr
+    integer(c_int64_t) :: cutoffs_len = 0
+    type(c_column) :: systems, other_systems
+    integer(c_int64_t) :: systems_len = 0
+    type(c_ptr) :: cells = c_null_ptr, cells_periodic = c_null_ptr, cell_lengths = c_null_ptr
+  end type
+
+  type, bind(c) :: c_outputs
+    integer(c_int32_t) :: size = 0, listing = 0, index_type = 0, offset_type = 0
+    integer(c_int64_t) :: capacity = 0, offsets_capacity = 0
+    type(c_ptr) :: offsets = c_null_ptr, pairs = c_null_ptr, i = c_null_ptr, j = c_null_ptr, shifts = c_null_ptr, &
+      vectors = c_null_ptr, distances = c_null_ptr
+    type(c_funptr) :: allocate = c_null_funptr
+    type(c_ptr) :: context = c_null_ptr
   end type
 
   type, bind(c) :: c_change
@@ -342,6 +360,24 @@ module pairsieve_header
       import
       type(c_ptr), value :: finder
       integer(c_int32_t), value :: threads
+    end function
+    integer(c_int32_t) function c_finder_release_memory(finder) bind(c, name="pairsieve_finder_release_memory")
+      import
+      type(c_ptr), value :: finder
+    end function
+    integer(c_int32_t) function c_finder_find(finder, table, query, outputs, found) bind(c, name="pairsieve_finder_find")
+      import
+      type(c_ptr), value :: finder, table
+      type(c_query), intent(in) :: query
+      type(c_outputs) :: outputs
+      integer(c_int64_t), intent(out) :: found
+    end function
+    integer(c_int32_t) function c_finder_count(finder, table, query, listing, found) bind(c, name="pairsieve_finder_count")
+      import
+      type(c_ptr), value :: finder, table
+      type(c_query), intent(in) :: query
+      integer(c_int32_t), value :: listing
+      integer(c_int64_t), intent(out) :: found
     end function
     integer(c_int32_t) function c_finder_pairs_into(finder, table, query, pairs, shifts, capacity, found) &
         bind(c, name="pairsieve_finder_pairs_into")

@@ -36,7 +36,8 @@ module pairsieve
     pairsieve_sieve_backend, pairsieve_sieve_set_threads
   public :: pairsieve_filter_into, pairsieve_filter_split_into, pairsieve_filter_neighbors_into, pairsieve_retain, &
     pairsieve_mask_into, pairsieve_positions_into, pairsieve_count, pairsieve_compact, pairsieve_compact_into
-  public :: pairsieve_query, pairsieve_from_vectors, pairsieve_from_axes
+  public :: pairsieve_query, pairsieve_from_vectors, pairsieve_from_axes, pairsieve_outputs, pairsieve_into, &
+    pairsieve_allocate, pairsieve_finder_find, pairsieve_finder_count, pairsieve_finder_release_memory
   public :: pairsieve_finder, pairsieve_finder_new, pairsieve_finder_free, pairsieve_finder_set_backend, &
     pairsieve_finder_backend, pairsieve_finder_set_threads, pairsieve_finder_pairs_into, pairsieve_finder_rows_into
   public :: pairsieve_changes, pairsieve_breakdown, pairsieve_totals, pairsieve_dropped_kinds

@@ -14,7 +14,7 @@
     procedure filter_neighbors
   end interface
   interface pairsieve_finder_rows_into
-    procedure find_rows
+    procedure find_rows, find_all_rows
   end interface
 
 contains
@@ -70,10 +70,28 @@ contains
     integer(c_int32_t), intent(out), contiguous, target, optional :: shifts(:, :)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    type(search) :: asked
-    asked = new_search(query, INDEX_TYPE, OFFSET_TYPE, extent(entries))
-    if (present(shifts)) call add_shifts(asked, address(shifts), extent(shifts, 1), extent(shifts, 2))
-    if (refused(asked%problem, stat, errmsg)) return
-    call report(c_finder_rows_into(finder%handle, table%handle, asked%raw, int(listing, c_int32_t), address(offsets), &
-                                   extent(offsets), address(entries), asked%shifts, asked%capacity, found), stat, errmsg)
+    type(pairsieve_outputs) :: outputs
+    outputs%listing = listing
+    outputs%offsets = output_at(address(offsets), OFFSET_TYPE, shape(offsets, c_int64_t))
+    outputs%j = output_at(address(entries), INDEX_TYPE, shape(entries, c_int64_t))
+    if (present(shifts)) outputs%shifts = output_at(address(shifts), TYPE_I32, shape(shifts, c_int64_t))
+    call pairsieve_finder_find(finder, query, outputs, found, table, stat=stat, errmsg=errmsg)
+  end subroutine
+
+  subroutine find_all_rows(finder, query, listing, offsets, entries, found, shifts, stat, errmsg)
+    type(pairsieve_finder), intent(inout) :: finder
+    type(pairsieve_query), intent(in), target :: query
+    integer, intent(in) :: listing
+    integer(OK), intent(out), contiguous, target :: offsets(:)
+    integer(IK), intent(out), contiguous, target :: entries(:)
+    integer(c_int64_t), intent(out) :: found
+    integer(c_int32_t), intent(out), contiguous, target, optional :: shifts(:, :)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(pairsieve_outputs) :: outputs
+    outputs%listing = listing
+    outputs%offsets = output_at(address(offsets), OFFSET_TYPE, shape(offsets, c_int64_t))
+    outputs%j = output_at(address(entries), INDEX_TYPE, shape(entries, c_int64_t))
+    if (present(shifts)) outputs%shifts = output_at(address(shifts), TYPE_I32, shape(shifts, c_int64_t))
+    call pairsieve_finder_find(finder, query, outputs, found, stat=stat, errmsg=errmsg)
   end subroutine

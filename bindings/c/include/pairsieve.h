@@ -50,7 +50,7 @@ enum {
     PAIRSIEVE_U16 = 7,
     PAIRSIEVE_I16 = 8
 };
-enum { PAIRSIEVE_F32 = 9, PAIRSIEVE_F64 = 10 }; /* float and double, for coordinates */
+enum { PAIRSIEVE_F32 = 9, PAIRSIEVE_F64 = 10 }; /* float and double, for coordinates and radii */
 enum { PAIRSIEVE_MODE_AND = 0, PAIRSIEVE_MODE_OR = 1 };
 enum {
     PAIRSIEVE_LINE_REMOVED = 0,
@@ -275,8 +275,13 @@ pairsieve_status pairsieve_compact(pairsieve_sieve *sieve, const uint64_t *words
 
 /* ---- Finding ---- */
 
-enum { PAIRSIEVE_BOXES = 1, PAIRSIEVE_POINTS = 2 };
-/* Which rows hold a pair: that of its lower shape, or those of both. */
+enum {
+    PAIRSIEVE_BOXES = 1,       /* `lower` and `upper` overlap or touch */
+    PAIRSIEVE_POINTS = 2,      /* `points` are at most `cutoff` apart */
+    PAIRSIEVE_SPHERES = 3,     /* `points` are at most the sum of their `radii` apart */
+    PAIRSIEVE_TYPED_POINTS = 4 /* `points` are at most the `cutoffs` of their `types` apart */
+};
+/* A list holds a pair once, under its lower shape, or under both. */
 enum { PAIRSIEVE_HALF = 1, PAIRSIEVE_FULL = 2 };
 
 /* Where the first shape's coordinates are. Unless they are one packed array, the finder copies them. */
@@ -289,23 +294,71 @@ typedef struct pairsieve_coordinates {
 
 typedef struct pairsieve_query {
     uint32_t size;
-    uint32_t base;        /* 0 or 1, whatever the table's: the first shape, offset and axis, in messages too */
-    uint32_t kind;        /* BOXES that overlap or touch, or POINTS at most `cutoff` apart */
-    uint32_t dimensions;  /* 2 or 3 */
-    uint32_t real_type;   /* of the coordinates */
-    uint32_t index_type;  /* of the pairs or entries written */
-    uint32_t offset_type; /* 0: as index_type; or a type of 64 bits */
-    uint8_t periodic[3];  /* by vector of the cell: 0, or anything else */
+    uint32_t base;       /* 0 or 1, whatever the table's: the first shape, offset, type and axis, in messages too */
+    uint32_t kind;       /* BOXES, POINTS, SPHERES or TYPED_POINTS */
+    uint32_t dimensions; /* 2 or 3 */
+    uint32_t real_type;  /* of the coordinates, and of the vectors and distances written */
+    uint32_t index_type; /* these two are as in pairsieve_outputs, and only the short forms read them */
+    uint32_t offset_type;
+    uint8_t periodic[3];                 /* by vector of the cell: 0, or anything else */
     uint8_t excludes_nearest_image_only; /* bodies and exclusions spare a pair's other images */
-    uint64_t len;                        /* the table's length; a removed slot's coordinates may hold anything */
+    uint64_t len;                        /* shapes; a removed slot's coordinates may hold anything */
     uint64_t ghosts;                     /* the last so many shapes have no row, and no pair with each other */
-    uint64_t max_pairs;                  /* 0: no limit */
+    uint64_t max_pairs;                  /* 0: the default of 10^9; UINT64_MAX: no limit */
     double cutoff;                       /* rounded to real_type */
     const double *cell; /* cell[dimensions][dimensions], a vector in each row; NULL if none is periodic */
     pairsieve_coordinates points;
     pairsieve_coordinates lower;
     pairsieve_coordinates upper;
+    uint32_t is_strict; /* not 0: touching, or lying exactly at the cutoff, is no pair */
+
+    /* A second set, of the same kind. Each pair is then shape i of the first set and shape j of this one.
+     * The table, `radii` and `types` list the first set and then this one. */
+    uint32_t has_others; /* not 0: there is one, though it may be empty */
+    uint64_t others_len;
+    pairsieve_coordinates other_points;
+    pairsieve_coordinates other_lower;
+    pairsieve_coordinates other_upper;
+
+    pairsieve_column radii; /* F32 or F64, rounded to real_type */
+    pairsieve_column types;
+    const double *cutoffs; /* cutoffs[cutoffs_len][cutoffs_len], symmetric, rounded to real_type */
+    uint64_t cutoffs_len;
+
+    /* Systems that do not meet. System s has the shapes from systems[s] up to systems[s + 1]. */
+    pairsieve_column systems;       /* systems_len + 1 offsets */
+    pairsieve_column other_systems; /* as many, into the second set */
+    uint64_t systems_len;
+    const double *cells;           /* in place of `cell`: cells[systems_len][dimensions][dimensions] */
+    const uint8_t *cells_periodic; /* cells_periodic[systems_len][3]; NULL: `periodic` holds for all */
+
+    const double *cell_lengths; /* in place of `cell`: the lengths of a rectangular one, positive where periodic */
 } pairsieve_query;
+
+/* Called once, on the calling thread, when the number of entries is known. It sets the arrays and capacities of
+ * `outputs`, and returns PAIRSIEVE_OK, or anything else to end the call as UNAVAILABLE.
+ * It must not use the finder, change the call's inputs, throw or longjmp. */
+struct pairsieve_outputs;
+typedef pairsieve_status (*pairsieve_allocate)(struct pairsieve_outputs *outputs, uint64_t entries);
+
+/* The result is a list of entries [i, j]. Each array that is not NULL gets an item for each. */
+typedef struct pairsieve_outputs {
+    uint32_t size;
+    uint32_t listing;            /* HALF or FULL; 0: HALF */
+    uint32_t index_type;         /* of `pairs`, `i` and `j` */
+    uint32_t offset_type;        /* 0: as index_type; or a type of 64 bits */
+    uint64_t capacity;           /* the entries that every array has room for; UINT64_MAX for `offsets` alone */
+    uint64_t offsets_capacity;   /* 0, or at least len - ghosts + 1; anything between is a BAD_ARGUMENT */
+    void *offsets;               /* groups the entries in rows: shape i has offsets[i] up to offsets[i + 1] */
+    void *pairs;                 /* pairs[capacity][2] */
+    void *i;                     /* i[capacity] */
+    void *j;                     /* j[capacity] */
+    int32_t *shifts;             /* shifts[capacity][3], in two dimensions too */
+    void *vectors;               /* vectors[capacity][dimensions]: points[j] - points[i] + shift * cell */
+    void *distances;             /* distances[capacity] */
+    pairsieve_allocate allocate; /* NULL: the arrays are there already */
+    void *context;               /* for `allocate` */
+} pairsieve_outputs;
 
 typedef struct pairsieve_finder pairsieve_finder;
 
@@ -315,16 +368,25 @@ void pairsieve_finder_free(pairsieve_finder *finder);
 pairsieve_status pairsieve_finder_set_backend(pairsieve_finder *finder, const char *name);
 pairsieve_status pairsieve_finder_backend(const pairsieve_finder *finder, const char **name);
 pairsieve_status pairsieve_finder_set_threads(pairsieve_finder *finder, uint32_t threads);
+/* Gives back its scratch space, which is as large as its largest search has needed. */
+pairsieve_status pairsieve_finder_release_memory(pairsieve_finder *finder);
 
-/* Each call finds the pairs that the table keeps, once for each periodic image. Their order is not sorted, but is
- * the same on any backend and any number of threads. `shifts` is NULL, or shifts[capacity][3] in any dimensions:
- * from shape i to shape j is points[j] - points[i] + shift * cell. Slots past the result may be overwritten. */
+/* Finds the pairs that the table keeps, or all if it is NULL, once for each periodic image. Their order is not sorted,
+ * but is the same on any backend and any number of threads. `found` counts entries. Past `capacity` the search only
+ * counts, and ends as OUTPUT_TOO_SMALL. Slots past the result may be overwritten. */
+pairsieve_status pairsieve_finder_find(pairsieve_finder *finder, const pairsieve_table *table,
+                                       const pairsieve_query *query, pairsieve_outputs *outputs, uint64_t *found);
+/* The entries of a HALF or FULL list. It stores no pair, but `max_pairs` holds. */
+pairsieve_status pairsieve_finder_count(pairsieve_finder *finder, const pairsieve_table *table,
+                                        const pairsieve_query *query, uint32_t listing, uint64_t *found);
 
-/* pairs[capacity][2], each with its lower index first. */
+/* Short forms of pairsieve_finder_find. `shifts` may be NULL. */
+
+/* A half list in pairs[capacity][2]. */
 pairsieve_status pairsieve_finder_pairs_into(pairsieve_finder *finder, const pairsieve_table *table,
                                              const pairsieve_query *query, void *pairs, int32_t *shifts,
                                              uint64_t capacity, uint64_t *found);
-/* A list in the OFFSETS layout, HALF or FULL; `found` counts its entries.
+/* A list in the OFFSETS layout, HALF or FULL, whose `entries` are the output `j`.
  * `offsets` must have room for len - ghosts + 1; if not, that is a BAD_ARGUMENT. */
 pairsieve_status pairsieve_finder_rows_into(pairsieve_finder *finder, const pairsieve_table *table,
                                             const pairsieve_query *query, uint32_t listing, void *offsets,

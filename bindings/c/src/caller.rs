@@ -11,7 +11,7 @@ use pairsieve::{Array, Error};
 use crate::status::{BAD_ARGUMENT, BAD_POINTER, Failure, Result, Status, fail, status_from};
 
 /// The most that one call borrows: handles, inputs, outputs and a count.
-const MAX_LOANS: usize = 8;
+const MAX_LOANS: usize = 14;
 /// A struct that claims more than this was not initialised.
 const MAX_STRUCT_SIZE: usize = 1024;
 
@@ -182,13 +182,38 @@ impl<'a> Caller<'a> {
         Ok(read(unsafe { slice::from_raw_parts(data, len as usize) }))
     }
 
-    /// A copy of a struct of integers and pointers that starts with its size. A newer header's
-    /// fields are accepted while they are zero. Once a struct grows, this must also accept its
-    /// older sizes and zero the rest.
+    /// A copy of a struct of numbers and pointers that starts with its size. A newer header's
+    /// fields are accepted while they are zero.
     #[inline]
     pub fn sized_struct<T: Copy>(&self, name: &'static str, value: *const T) -> Result<T> {
+        self.grown_struct(name, value, size_of::<T>())
+    }
+
+    /// The same for a struct that once had only `oldest` bytes. What an older header lacks is zero.
+    #[inline]
+    pub fn grown_struct<T: Copy>(
+        &self,
+        name: &'static str,
+        value: *const T,
+        oldest: usize,
+    ) -> Result<T> {
         let known = size_of::<T>();
         let size = self.inspect(name, value.cast::<u32>(), 1, |size| size[0] as usize)?;
+        if size == oldest && size < known {
+            let mut copy = MaybeUninit::<T>::zeroed();
+            // SAFETY: `size` bytes fit the copy, and any bits are valid numbers and pointers.
+            return self.inspect(
+                name,
+                value.cast::<MaybeUninit<u8>>(),
+                size as u64,
+                |bytes| unsafe {
+                    bytes
+                        .as_ptr()
+                        .copy_to_nonoverlapping(copy.as_mut_ptr().cast(), size);
+                    copy.assume_init()
+                },
+            );
+        }
         if !(known..=MAX_STRUCT_SIZE).contains(&size) {
             fail!(
                 BAD_ARGUMENT,

@@ -1,4 +1,4 @@
-//! An array of any integer type and stride.
+//! An array of any type of number and any stride.
 
 use std::ffi::c_void;
 
@@ -15,6 +15,25 @@ pub const U8: u32 = 5;
 pub const I8: u32 = 6;
 pub const U16: u32 = 7;
 pub const I16: u32 = 8;
+pub const F32: u32 = 9;
+pub const F64: u32 = 10;
+
+/// A type of coordinate.
+pub(crate) trait Real: pairsieve::Float {
+    fn rounded(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    fn rounded(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Real for f64 {
+    fn rounded(value: f64) -> Self {
+        value
+    }
+}
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -30,6 +49,14 @@ pub(crate) trait Convert<T>: Fn(usize, i128) -> Result<T> {}
 impl<T, F: Fn(usize, i128) -> Result<T>> Convert<T> for F {}
 
 impl Column {
+    pub(crate) fn of_doubles(data: *const f64) -> Self {
+        Self {
+            data: data.cast(),
+            r#type: F64,
+            stride: 0,
+        }
+    }
+
     pub(crate) fn is_given(&self) -> bool {
         !self.data.is_null()
     }
@@ -61,12 +88,45 @@ impl Column {
         read(self, caller, name, len, convert)
     }
 
+    /// Rounds its `len` values to `T`.
+    pub(crate) fn read_reals<T: Real>(
+        &self,
+        caller: &Caller,
+        name: &'static str,
+        len: u64,
+    ) -> Result<Vec<T>> {
+        match self.r#type {
+            _ if len == 0 => Ok(Vec::new()),
+            _ if !self.is_given() => fail!(BAD_POINTER, "`{name}` is null"),
+            F32 => self.gather(caller, name, len, |_, value: f32| {
+                Ok(T::rounded(value.into()))
+            }),
+            F64 => self.gather(caller, name, len, |_, value| Ok(T::rounded(value))),
+            other => fail!(
+                BAD_ARGUMENT,
+                "`{name}.type` is {other}, not PAIRSIEVE_F32 or PAIRSIEVE_F64"
+            ),
+        }
+    }
+
     fn read_as<S: Pod + Into<i128>, T>(
         &self,
         caller: &Caller,
         name: &'static str,
         len: u64,
         convert: impl Convert<T>,
+    ) -> Result<Vec<T>> {
+        self.gather(caller, name, len, |position, value: S| {
+            convert(position, value.into())
+        })
+    }
+
+    fn gather<S: Pod, T>(
+        &self,
+        caller: &Caller,
+        name: &'static str,
+        len: u64,
+        convert: impl Fn(usize, S) -> Result<T>,
     ) -> Result<Vec<T>> {
         let width = size_of::<S>();
         let stride = match self.stride as usize {
@@ -89,10 +149,7 @@ impl Column {
                 );
             }
             for (position, item) in bytes.chunks(stride).enumerate() {
-                values.push(convert(
-                    position,
-                    pod_read_unaligned::<S>(&item[..width]).into(),
-                )?);
+                values.push(convert(position, pod_read_unaligned(&item[..width]))?);
             }
             Ok(values)
         })?

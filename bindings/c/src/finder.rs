@@ -2,25 +2,37 @@
 
 use std::ffi::{c_char, c_void};
 
-use pairsieve::{Backend, FilterTable, Listing};
+use pairsieve::{Backend, FilterTable};
 
 use crate::caller::{Caller, free, serve};
-use crate::coordinates::Scratch;
-use crate::indices::Indices;
-use crate::query::Query;
-use crate::status::{Result, Status, fail};
+use crate::outputs::{Outputs, check_offsets_capacity, listing_from};
+use crate::query::{Copies, Query};
+use crate::status::{OK, Result, Status, fail};
 use crate::table::Table;
-use crate::worker::{Threaded, Worker};
-
-pub const HALF: u32 = 1;
-pub const FULL: u32 = 2;
+use crate::threads::Threads;
+use crate::worker::{Threaded, Worker, run_on};
 
 pub struct Finder {
     worker: Threaded<pairsieve::Finder>,
-    /// Packed copies of strided points, or of lower and upper bounds.
-    coordinates: [Scratch; 2],
-    /// The library's offsets, which may be wider than the caller's.
-    offsets: Vec<usize>,
+    copies: Copies,
+}
+
+/// A call whose query has been read.
+struct Call<'c> {
+    finder: &'c mut pairsieve::Finder,
+    threads: Option<&'c Threads>,
+    table: Option<&'c FilterTable>,
+    raw: &'c Query,
+    query: &'c pairsieve::Query<'c>,
+}
+
+impl Call<'_> {
+    fn find(self, caller: &mut Caller, outputs: Outputs) -> Result<usize> {
+        let outputs = outputs.to_rust(caller, self.raw)?;
+        Ok(run_on(self.threads, || {
+            self.finder.find(self.table, self.query, outputs)
+        })?)
+    }
 }
 
 impl Worker for pairsieve::Finder {
@@ -42,8 +54,7 @@ pub unsafe extern "C" fn pairsieve_finder_new(finder: *mut *mut Finder) -> Statu
             .out("finder", finder)?
             .write(Box::into_raw(Box::new(Finder {
                 worker: Threaded::new()?,
-                coordinates: Default::default(),
-                offsets: Vec::new(),
+                copies: Copies::default(),
             })));
         Ok(())
     })
@@ -90,30 +101,107 @@ pub unsafe extern "C" fn pairsieve_finder_set_threads(finder: *mut Finder, threa
     })
 }
 
-/// The whole of a call that gives the number of pairs or entries found.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pairsieve_finder_release_memory(finder: *mut Finder) -> Status {
+    serve(|caller| {
+        let finder = caller.get_mut("finder", finder)?;
+        finder.copies = Copies::default();
+        for worker in finder.worker.both() {
+            worker.release_memory();
+        }
+        Ok(())
+    })
+}
+
+/// The whole of a call that gives the number of entries found.
 unsafe fn serve_search<'a>(
     (finder, table, query): (*mut Finder, *const Table, *const Query),
     found: *mut u64,
-    work: impl FnOnce(&mut Caller<'a>, &mut Finder, &FilterTable, &Query) -> Result<usize>,
+    work: &dyn Fn(&mut Caller<'a>, Call) -> Result<usize>,
 ) -> Status {
     serve(|caller| {
         caller.count_into("found", found, |caller| {
-            let finder = caller.get_mut("finder", finder)?;
-            let table = &caller.get("table", table)?.shapes;
-            let query = Query::read(caller, query, table)?;
-            work(caller, finder, table, &query).map_err(|failure| failure.rebased(query.base))
+            let Finder { worker, copies } = caller.get_mut("finder", finder)?;
+            let table = (!table.is_null()).then(|| caller.get("table", table));
+            let table = table.transpose()?.map(|table| &table.shapes);
+            let raw = &Query::read(caller, query, table)?;
+            let result = raw.run(caller, copies, &mut |caller, query| {
+                let (finder, threads) = worker.choose(raw.shapes());
+                work(
+                    caller,
+                    Call {
+                        finder,
+                        threads,
+                        table,
+                        raw,
+                        query,
+                    },
+                )
+            });
+            result.map_err(|failure| failure.rebased(raw.base))
         })
     })
 }
 
-fn optional_shifts<'a>(
-    caller: &mut Caller<'a>,
-    shifts: *mut i32,
-    capacity: u64,
-) -> Result<Option<&'a mut [[i32; 3]]>> {
-    (!shifts.is_null())
-        .then(|| caller.slice_mut("shifts", shifts.cast(), capacity))
-        .transpose()
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pairsieve_finder_find(
+    finder: *mut Finder,
+    table: *const Table,
+    query: *const Query,
+    outputs: *mut Outputs,
+    found: *mut u64,
+) -> Status {
+    serve_search((finder, table, query), found, &|caller, call| {
+        let asked = caller.sized_struct("outputs", outputs)?;
+        let Some(allocate) = asked.allocate else {
+            return call.find(caller, asked);
+        };
+        let Call {
+            finder,
+            threads,
+            table,
+            raw,
+            query,
+        } = call;
+        let listing = asked.listing()?;
+        let mut pairs = run_on(threads, move || finder.search(table, query))?;
+        // Outside the pool, as the caller's allocator may belong to its thread.
+        let entries = pairs.len(listing);
+        if allocate(outputs, entries as u64) != OK {
+            fail!(
+                UNAVAILABLE,
+                "`outputs.allocate` failed for {entries} entries"
+            );
+        }
+        let request = caller
+            .sized_struct("outputs", outputs)?
+            .to_rust(caller, raw)?;
+        Ok(run_on(threads, || pairs.write(request))?)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pairsieve_finder_count(
+    finder: *mut Finder,
+    table: *const Table,
+    query: *const Query,
+    listing: u32,
+    found: *mut u64,
+) -> Status {
+    serve_search((finder, table, query), found, &|_, call| {
+        let listing = listing_from(listing)?;
+        Ok(run_on(call.threads, || {
+            call.finder.count(call.table, call.query, listing)
+        })?)
+    })
+}
+
+/// A short form cannot leave out its array of indices.
+fn require(name: &str, array: *mut c_void, capacity: u64) -> Result<()> {
+    if array.is_null() && capacity != 0 {
+        fail!(BAD_POINTER, "`{name}` is null");
+    }
+    Ok(())
 }
 
 #[unsafe(no_mangle)]
@@ -126,24 +214,15 @@ pub unsafe extern "C" fn pairsieve_finder_pairs_into(
     capacity: u64,
     found: *mut u64,
 ) -> Status {
-    serve_search(
-        (finder, table, query),
-        found,
-        |caller, finder, table, query| {
-            let search = &query.to_rust(caller, &mut finder.coordinates)?;
-            let mut pairs =
-                Indices::<2>::borrow(caller, "pairs", pairs, query.index_type, capacity)?;
-            let shifts = optional_shifts(caller, shifts, capacity)?;
-            let found = finder.worker.run(query.len, |finder| match shifts {
-                Some(shifts) => {
-                    finder.pairs_with_shifts_into(table, search, pairs.narrow(), shifts)
-                }
-                None => finder.pairs_into(table, search, pairs.narrow()),
-            })?;
-            pairs.finish(found, query.base);
-            Ok(found)
-        },
-    )
+    serve_search((finder, table, query), found, &|caller, call| {
+        require("pairs", pairs, capacity)?;
+        let outputs = Outputs {
+            pairs,
+            shifts,
+            ..Outputs::of_short_form(call.raw, capacity)?
+        };
+        call.find(caller, outputs)
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -159,42 +238,18 @@ pub unsafe extern "C" fn pairsieve_finder_rows_into(
     capacity: u64,
     found: *mut u64,
 ) -> Status {
-    serve_search(
-        (finder, table, query),
-        found,
-        |caller, finder, table, query| {
-            let listing = match listing {
-                HALF => Listing::Half,
-                FULL => Listing::Full,
-                other => fail!(
-                    BAD_ARGUMENT,
-                    "`listing` is {other}, not PAIRSIEVE_HALF or PAIRSIEVE_FULL"
-                ),
-            };
-            // As `OUTPUT_TOO_SMALL`, its length would be taken for that of `entries`.
-            let needed = query.owned() + 1;
-            if offsets_capacity < needed {
-                fail!(
-                    BAD_ARGUMENT,
-                    "`offsets` has room for {offsets_capacity} items, but {needed} are needed"
-                );
-            }
-            let search = &query.to_rust(caller, &mut finder.coordinates)?;
-            let offsets =
-                Indices::<1>::borrow(caller, "offsets", offsets, query.offset_type, needed)?;
-            let mut entries =
-                Indices::<1>::borrow(caller, "entries", entries, query.index_type, capacity)?;
-            let shifts = optional_shifts(caller, shifts, capacity)?;
-            let (starts, narrow) = (&mut finder.offsets, entries.narrow().as_flattened_mut());
-            let found = finder.worker.run(query.len, |finder| match shifts {
-                Some(shifts) => {
-                    finder.rows_with_shifts_into(table, search, listing, starts, narrow, shifts)
-                }
-                None => finder.rows_into(table, search, listing, starts, narrow),
-            })?;
-            offsets.fill_with_offsets(&finder.offsets, query.base)?;
-            entries.finish(found, query.base);
-            Ok(found)
-        },
-    )
+    serve_search((finder, table, query), found, &|caller, call| {
+        listing_from(listing)?;
+        check_offsets_capacity(offsets_capacity, call.raw)?;
+        require("entries", entries, capacity)?;
+        let outputs = Outputs {
+            listing,
+            offsets_capacity,
+            offsets,
+            j: entries,
+            shifts,
+            ..Outputs::of_short_form(call.raw, capacity)?
+        };
+        call.find(caller, outputs)
+    })
 }

@@ -10,14 +10,15 @@
 
 #[deny(unsafe_op_in_unsafe_fn)]
 mod caller;
+mod cells;
 mod column;
 mod columns;
 mod coordinates;
 mod filter;
 mod finder;
-mod indices;
 mod listed;
 mod names;
+mod outputs;
 mod pairs;
 mod payload;
 mod query;

@@ -57,6 +57,10 @@ impl Failure {
             *shape += base as usize;
             *axis += base as usize;
         }
+        if let Self::Library(Error::BadItem { index, column, .. }) = &mut self {
+            *index += base as usize;
+            *column = column.map(|column| column + base as usize);
+        }
         self
     }
 

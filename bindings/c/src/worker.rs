@@ -25,6 +25,13 @@ pub struct Threaded<W> {
     threads: Option<Threads>,
 }
 
+pub(crate) fn run_on<T: Send>(threads: Option<&Threads>, work: impl FnOnce() -> T) -> T {
+    match threads {
+        Some(threads) => threads.run(work),
+        None => work(),
+    }
+}
+
 impl<W: Worker> Threaded<W> {
     pub(crate) fn new() -> Result<Self> {
         let backend = Backend::selected();
@@ -39,12 +46,20 @@ impl<W: Worker> Threaded<W> {
 
     /// Runs `work`, which handles about `items` pairs or shapes, on the threads that suit it.
     pub(crate) fn run<T: Send>(&mut self, items: u64, work: impl FnOnce(&mut W) -> T) -> T {
+        let (worker, threads) = self.choose(items);
+        run_on(threads, || work(worker))
+    }
+
+    /// The worker that suits so many items, and the threads on which it must run.
+    pub(crate) fn choose(&mut self, items: u64) -> (&mut W, Option<&Threads>) {
         match &self.threads {
-            Some(threads) if items >= W::MIN_SHARED_ITEMS => {
-                threads.run(|| work(&mut self.parallel))
-            }
-            _ => work(&mut self.serial),
+            Some(threads) if items >= W::MIN_SHARED_ITEMS => (&mut self.parallel, Some(threads)),
+            _ => (&mut self.serial, None),
         }
+    }
+
+    pub(crate) fn both(&mut self) -> [&mut W; 2] {
+        [&mut self.serial, &mut self.parallel]
     }
 
     pub(crate) fn set_backend(&mut self, caller: &Caller, name: *const c_char) -> Result<()> {

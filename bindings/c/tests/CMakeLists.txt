@@ -31,19 +31,27 @@ check(tables tables.c pairsieve::pairsieve)
 check(layouts layouts.c pairsieve::pairsieve)
 check(errors errors.c pairsieve::pairsieve)
 check(find find.c pairsieve::pairsieve)
+check(find_options find_options.c pairsieve::pairsieve)
 check(find_errors find_errors.c pairsieve::pairsieve)
 check(threads threads.c "pairsieve::pairsieve;OpenMP::OpenMP_C")
 check(cxx17 cxx.cpp pairsieve::pairsieve)
 check(cxx20 cxx.cpp pairsieve::pairsieve)
 check(cxx_find find.cpp pairsieve::pairsieve)
+check(cxx_find_options find_options.cpp pairsieve::pairsieve)
 check(fortran_conformance conformance.f90 pairsieve::fortran ${verdict_files})
 check(fortran fortran.f90 pairsieve::fortran)
 check(fortran_find find.f90 pairsieve::fortran)
+check(fortran_find_options find_options.f90 pairsieve::fortran)
 set_target_properties(cxx20 PROPERTIES CXX_STANDARD 20)
 # The optimiser must see that `retain` changes the arrays behind a list.
 target_compile_options(fortran PRIVATE -O2 -Wno-function-elimination)
 # Likewise, that a search reads the arrays behind a query.
 target_compile_options(fortran_find PRIVATE -O2 -Wno-function-elimination)
+target_compile_options(fortran_find_options PRIVATE -O2 -Wno-function-elimination)
+
+add_executable(find_limits find_limits.c)
+target_link_libraries(find_limits pairsieve::pairsieve)
+add_test(NAME find_limits COMMAND find_limits)
 
 # Valgrind runs one thread at a time.
 add_test(NAME threads_at_once COMMAND threads)

@@ -1,5 +1,6 @@
 /* Bad input to the finder. Each case spoils a search that finds three pairs. */
 #include <math.h>
+#include <stddef.h>
 
 #include "check.h"
 
@@ -88,7 +89,6 @@ static void bad_arguments(void) {
 #endif
     FAILS(pairsieve_finder_set_threads(finder, UINT32_MAX), OUT_OF_RANGE, "limit of 1024");
     FAILS(pairsieve_finder_pairs_into(NULL, table, &good, out, NULL, 8, &found), BAD_POINTER, "`finder` is null");
-    FAILS(pairsieve_finder_pairs_into(finder, NULL, &good, out, NULL, 8, &found), BAD_POINTER, "`table` is null");
     FAILS(pairsieve_finder_pairs_into(finder, table, NULL, out, NULL, 8, &found), BAD_POINTER, "`query` is null");
     FAILS(pairsieve_finder_pairs_into(finder, table, &good, NULL, NULL, 8, &found), BAD_POINTER, "`pairs` is null");
     FAILS(pairsieve_finder_pairs_into(finder, table, &good, out, NULL, 8, NULL), BAD_POINTER, "`found` is null");
@@ -101,11 +101,121 @@ static void bad_arguments(void) {
           BAD_ARGUMENT, "room for 3 items, but 4");
 }
 
+static void as_spheres(const double *radii) {
+    query.kind = PAIRSIEVE_SPHERES;
+    query.cutoff = 0;
+    query.radii = (pairsieve_column){radii, PAIRSIEVE_F64, 0};
+}
+
+static void as_typed(const int64_t *types, const double *cutoffs) {
+    query.kind = PAIRSIEVE_TYPED_POINTS;
+    query.cutoff = 0;
+    query.types = (pairsieve_column){types, PAIRSIEVE_I64, 0};
+    query.cutoffs = cutoffs;
+    query.cutoffs_len = 2;
+}
+
+static void bad_radii_and_types(void) {
+    const double radii[] = {1, 1, 1}, cutoffs[] = {1, 2, 2, 1};
+    const int64_t types[] = {0, 1, 0};
+    SPOILT(as_spheres(NULL), BAD_POINTER, "`query.radii` is null");
+    SPOILT(as_spheres((double[]){1, -1, 1}), BAD_ARGUMENT, "`radii[1]` is negative");
+    SPOILT((as_spheres((double[]){1, 1, NAN}), query.base = 1), BAD_ARGUMENT, "`radii[3]` is NaN");
+    SPOILT((as_spheres(radii), query.radii.type = PAIRSIEVE_I64), BAD_ARGUMENT, "`query.radii.type` is 4");
+    SPOILT((as_spheres(radii), query.cutoff = 1), BAD_ARGUMENT, "has no `cutoff`");
+    SPOILT(query.radii.data = radii, BAD_ARGUMENT, "only a query of PAIRSIEVE_SPHERES");
+    SPOILT(query.cutoffs = cutoffs, BAD_ARGUMENT, "only a query of PAIRSIEVE_TYPED_POINTS");
+    SPOILT(as_typed(types, NULL), BAD_POINTER, "`query.cutoffs` is null");
+    SPOILT(as_typed((int64_t[]){0, (int64_t)1 << 32, 0}, cutoffs), BAD_ARGUMENT, "`types[1]` lies outside");
+    SPOILT((as_typed(types, cutoffs), query.base = 1), BAD_ARGUMENT, "`types[1]` lies outside");
+    SPOILT(as_typed(types, (double[]){1, 2, 3, 1}), BAD_ARGUMENT, "`cutoffs[0, 1]` differs");
+    SPOILT((as_typed(types, cutoffs), query.cutoffs_len = (uint64_t)1 << 32), BAD_ARGUMENT, "more than memory");
+}
+
+static void in_two_systems(const int32_t *offsets) {
+    query.systems = (pairsieve_column){offsets, PAIRSIEVE_I32, 0};
+    query.systems_len = 2;
+}
+
+static void bad_sets_and_systems(void) {
+    const int32_t offsets[] = {0, 1, 3};
+    const double cells[18] = {9, 0, 0, 0, 9, 0, 0, 0, 9}, far[3] = {0, INFINITY, 0};
+    SPOILT(query.other_points.x = far, BAD_ARGUMENT, "`query.has_others` is 0");
+    SPOILT((query.has_others = 1, query.others_len = 1), BAD_ARGUMENT, "has 4 shapes, but the table has 3");
+    SPOILT((query.has_others = 1, query.others_len = 1, query.len = 2), BAD_POINTER, "`query.other_points.x` is null");
+    SPOILT((query.has_others = 1, query.others_len = 1, query.len = 2, query.other_points.x = far), BAD_COORDINATE,
+           "shape 0 of `others`, axis 1");
+    SPOILT(in_two_systems(NULL), BAD_POINTER, "`query.systems` is null");
+    SPOILT(in_two_systems((int32_t[]){0, -1, 3}), BAD_ARGUMENT, "`query.systems[1]` is -1");
+    SPOILT(in_two_systems((int32_t[]){0, 1, 2}), BAD_ARGUMENT, "`query.systems[2]` is 2, but must be 3");
+    SPOILT((in_two_systems(offsets), query.systems_len = UINT64_MAX), BAD_ARGUMENT, "more than memory");
+    SPOILT((in_two_systems(offsets), query.ghosts = 1), BAD_ARGUMENT, "ghosts cannot");
+    SPOILT((in_two_systems(offsets), query.has_others = 1), BAD_ARGUMENT, "offsets for the second set");
+    SPOILT((in_two_systems(offsets), query.other_systems = query.systems), BAD_ARGUMENT, "and a second set");
+    SPOILT(query.cells = cells, BAD_ARGUMENT, "needs `systems`");
+    SPOILT((in_two_systems(offsets), query.cells = cells), BAD_ARGUMENT, "no axis is `periodic`");
+    SPOILT((in_two_systems(offsets), in_cell(NULL), query.cells = cells), BAD_ARGUMENT, "`cell[1]` is singular");
+    SPOILT((in_cell(cell), query.cell_lengths = cell), BAD_ARGUMENT, "only one of");
+    SPOILT((in_cell(NULL), query.cell_lengths = cell), BAD_ARGUMENT, "[1]` is 0, but a `periodic` axis");
+    SPOILT((in_cell(NULL), query.cell_lengths = (double[]){-9, 9, 9}), BAD_ARGUMENT, "[0]` is -9, but a `periodic`");
+    query = good, query.len = UINT64_MAX;
+    FAILS(pairsieve_finder_count(finder, NULL, &query, PAIRSIEVE_HALF, &found), OUT_OF_RANGE, "more than the limit");
+}
+
+static pairsieve_status refuse(pairsieve_outputs *outputs, uint64_t entries) {
+    CHECK(outputs->context == out && entries == 3);
+    return PAIRSIEVE_UNAVAILABLE;
+}
+
+static pairsieve_status allocate_too_few(pairsieve_outputs *outputs, uint64_t entries) {
+    outputs->j = out;
+    outputs->capacity = entries - 1;
+    return PAIRSIEVE_OK;
+}
+
+#define ASK(...)                                                                                                       \
+    pairsieve_finder_find(finder, NULL, &query, &(pairsieve_outputs){.size = sizeof(pairsieve_outputs), __VA_ARGS__},  \
+                          &found)
+
+static void bad_outputs(void) {
+    double distances[8];
+    query = good;
+    FAILS(pairsieve_finder_find(finder, NULL, &query, NULL, &found), BAD_POINTER, "`outputs` is null");
+    FAILS(pairsieve_finder_find(finder, NULL, &query, &(pairsieve_outputs){0}, &found), BAD_ARGUMENT, "`outputs.size`");
+    FAILS(pairsieve_finder_count(finder, NULL, &query, 3, &found), BAD_ARGUMENT, "`listing` is 3");
+    FAILS(pairsieve_finder_release_memory(NULL), BAD_POINTER, "`finder` is null");
+    FAILS(ASK(.listing = 3), BAD_ARGUMENT, "`listing` is 3");
+    FAILS(ASK(.capacity = 8), BAD_POINTER, "every array of `outputs` is null");
+    FAILS(ASK(.capacity = 8, .j = out), BAD_ARGUMENT, "`outputs.index_type` is 0");
+    FAILS(ASK(.index_type = PAIRSIEVE_I32, .capacity = 8, .i = out, .j = out), BAD_POINTER, "`j` overlaps `i`");
+    FAILS(ASK(.index_type = PAIRSIEVE_I32, .offsets_capacity = 4), BAD_POINTER, "`offsets` is null");
+    FAILS(ASK(.index_type = PAIRSIEVE_I32, .offsets = out), BAD_ARGUMENT, "room for 0 items, but 4");
+    FAILS(ASK(.capacity = 3, .vectors = points), BAD_POINTER, "overlaps `query.points`");
+    FAILS(ASK(.capacity = 2, .distances = distances), OUTPUT_TOO_SMALL, "3 are needed");
+    FAILS(ASK(.allocate = refuse, .context = out), UNAVAILABLE, "`outputs.allocate` failed");
+    FAILS(ASK(.index_type = PAIRSIEVE_I32, .allocate = allocate_too_few), OUTPUT_TOO_SMALL, "3 are needed");
+    as_boxes(points);
+    FAILS(ASK(.capacity = 8, .distances = distances), BAD_ARGUMENT, "`distances` are only for points");
+}
+
+/* It is on the heap, so valgrind sees a read past its end. */
+static void the_first_header_still_works(void) {
+    const uint32_t size = 168;
+    pairsieve_query *old = memcpy(malloc(size), &good, size);
+    CHECK(size == offsetof(pairsieve_query, is_strict));
+    memcpy(old, &size, sizeof size);
+    CHECK(pairsieve_finder_pairs_into(finder, table, old, out, NULL, 8, &found) == PAIRSIEVE_OK && found == 3);
+    free(old);
+    SPOILT(query.size = size - 8, BAD_ARGUMENT, "`query.size` is 160");
+}
+
 static void empty_searches_succeed(void) {
     pairsieve_columns columns = {.size = sizeof columns};
     pairsieve_table *empty;
     int32_t offset = -1;
     query = good, query.ghosts = 3;
+    CHECK(find() == PAIRSIEVE_OK && found == 0);
+    query = good, query.has_others = 1;
     CHECK(find() == PAIRSIEVE_OK && found == 0);
     query = good, query.len = 0, query.points.x = NULL, query.base = 1;
     OK(pairsieve_table_new(&columns, &empty));
@@ -122,6 +232,10 @@ int main(void) {
     bad_cells();
     bad_coordinates();
     bad_arguments();
+    bad_radii_and_types();
+    bad_sets_and_systems();
+    bad_outputs();
+    the_first_header_still_works();
     empty_searches_succeed();
     query = good, query.max_pairs = 3;
     CHECK(find() == PAIRSIEVE_OK && found == 3);

@@ -71,6 +71,7 @@ def fortran_declarations(source: Path) -> Declarations:
         header = subprocess.check_output(
             ["gfortran", "-fsyntax-only", "-fc-prototypes", "-J", modules, source], text=True
         )
+    header = re.sub(r"\w+ \(\*(\w+)\)\(\)", r"void *\1", header)
     return c_declarations(re.sub(r"\bc_", "pairsieve_", header))
 
 
@@ -80,7 +81,7 @@ def as_fortran_sees(declarations: Declarations) -> Declarations:
     def plain(c_type: str) -> str:
         for pattern, name in FORTRAN_TYPES.items():
             c_type = re.sub(pattern, name, c_type)
-        return "pointer" if "*" in c_type else c_type
+        return "pointer" if "*" in c_type or c_type == "pairsieve_allocate" else c_type
 
     return {name: [(member, plain(c_type)) for member, c_type in members] for name, members in declarations.items()}
 
@@ -136,6 +137,8 @@ def main(library: str, *options: str) -> None:
 
     inline = re.findall(r"^static inline (\w+ \w+[^_]\([^)]*\))", header, re.MULTILINE)
     surface |= {f"inline {' '.join(head.split())}" for head in inline}
+    callbacks = re.findall(r"^typedef (\w+ \(\*\w+\)\([^)]*\));", header, re.MULTILINE)
+    surface |= {f"callback {' '.join(head.split())}" for head in callbacks}
     surface |= {*cpp_surface(BINDING / "include"), *fortran_surface(BINDING / "fortran")}
     recorded = set(SNAPSHOT.read_text().splitlines())
     if options == ("--refresh",) and not problems:

@@ -2,7 +2,7 @@
 #ifndef PAIRSIEVE_QUERY_HPP
 #define PAIRSIEVE_QUERY_HPP
 
-#include "support.hpp"
+#include "table.hpp"
 
 namespace pairsieve {
 
@@ -87,15 +87,36 @@ private:
     std::size_t len_;
 };
 
-// It borrows the coordinates, and copies the cell.
+// A float or a double for each shape.
+class Radii {
+public:
+    template <class A, class T = detail::Element<A>>
+    Radii(A &&values) : raw_{std::data(values), detail::real_type_of<T>(), 0}, len_(std::size(values)) {
+        detail::borrow<A>();
+    }
+
+    // A member of each struct in an array.
+    template <class A, class T, class Struct>
+    Radii(A &&structs, T Struct::*member)
+        : raw_{std::size(structs) ? &(std::data(structs)->*member) : nullptr, detail::real_type_of<T>(),
+               sizeof(detail::Element<A>)},
+          len_(std::size(structs)) {
+        detail::borrow<A>();
+    }
+
+private:
+    friend class Query;
+    pairsieve_column raw_;
+    std::size_t len_;
+};
+
+// It copies cells and cutoffs, and borrows all other arrays.
 class Query {
 public:
     // Boxes that overlap or touch.
     static Query boxes(Coordinates lower, Coordinates upper) {
-        detail::check_len("upper", upper.len_, lower.len_);
-        require(lower.real_type_ == upper.real_type_ && lower.dimensions_ == upper.dimensions_,
-                "the lower and upper bounds must have the same type and dimensions");
         Query query(PAIRSIEVE_BOXES, lower);
+        query.check_bounds(lower, upper);
         query.raw_.lower = lower.raw_;
         query.raw_.upper = upper.raw_;
         return query;
@@ -104,33 +125,104 @@ public:
     // Points that are at most `cutoff` apart.
     static Query points(Coordinates positions, double cutoff) {
         Query query(PAIRSIEVE_POINTS, positions);
-        query.raw_.points = positions.raw_;
         query.raw_.cutoff = cutoff;
         return query;
+    }
+
+    // Centres that are at most the sum of their radii apart.
+    static Query spheres(Coordinates centres, Radii radii) {
+        Query query(PAIRSIEVE_SPHERES, centres);
+        query.raw_.radii = radii.raw_;
+        query.reach_len_ = radii.len_;
+        return query;
+    }
+
+    // Points that are at most cutoffs[a][b] apart, for their types a and b. `cutoffs` is an array of rows.
+    template <class A> static Query typed_points(Coordinates positions, Column types, const A &cutoffs) {
+        Query query(PAIRSIEVE_TYPED_POINTS, positions);
+        query.raw_.types = types.raw;
+        query.reach_len_ = types.len;
+        query.raw_.cutoffs_len = std::size(cutoffs);
+        append_square(query.cutoffs_, cutoffs, std::size(cutoffs), "`cutoffs` must be a square matrix");
+        return query;
+    }
+
+    // Only pairs of one of the query's shapes and one of these. A table, radii and types list those, and then these.
+    [[nodiscard]] Query against_points(Coordinates positions) const {
+        Query copy = against(positions, raw_.kind != PAIRSIEVE_BOXES);
+        copy.raw_.other_points = positions.raw_;
+        return copy;
+    }
+
+    [[nodiscard]] Query against_boxes(Coordinates lower, Coordinates upper) const {
+        Query copy = against(lower, raw_.kind == PAIRSIEVE_BOXES);
+        check_bounds(lower, upper);
+        copy.raw_.other_lower = lower.raw_;
+        copy.raw_.other_upper = upper.raw_;
+        return copy;
     }
 
     // An array of the cell's vectors.
     template <class A>
     [[nodiscard]] Query in_cell(const A &vectors, std::array<bool, 3> periodic = {true, true, true}) const {
-        constexpr std::size_t dimensions = detail::dimensions_of<detail::Element<const A>>();
-        require(dimensions == raw_.dimensions && dimensions == std::size(vectors),
-                "the cell must have as many dimensions as the points");
-        Query copy = *this;
-        for (std::size_t axis = 0; axis < dimensions; ++axis) {
-            std::copy_n(std::data(std::data(vectors)[axis]), dimensions, &copy.cell_[axis * dimensions]);
-            copy.raw_.periodic[axis] = periodic[axis];
+        Query copy = with_cells(&pairsieve_query::cell, periodic);
+        append_square(copy.cells_, vectors, raw_.dimensions, misshapen_cell);
+        return copy;
+    }
+
+    // A rectangular cell, as an array of its lengths.
+    template <class A>
+    [[nodiscard]] Query in_cell_of_lengths(const A &lengths, std::array<bool, 3> periodic = all_axes) const {
+        detail::require(std::size(lengths) == raw_.dimensions, misshapen_cell);
+        Query copy = with_cells(&pairsieve_query::cell_lengths, periodic);
+        copy.cells_.assign(std::begin(lengths), std::end(lengths));
+        return copy;
+    }
+
+    // Systems that do not meet. System s has the shapes from offsets[s] up to offsets[s + 1].
+    [[nodiscard]] Query in_systems(Column offsets) const {
+        detail::require(offsets.len > 0, "`systems` needs one more offset than there are systems");
+        return with(&pairsieve_query::systems, offsets.raw).with(&pairsieve_query::systems_len, offsets.len - 1);
+    }
+
+    // The offsets of the same systems in the second set.
+    [[nodiscard]] Query others_in_systems(Column offsets) const {
+        detail::require(offsets.len > 0, "`other_systems` needs one more offset than there are systems");
+        Query copy = with(&pairsieve_query::other_systems, offsets.raw);
+        copy.other_systems_len_ = offsets.len;
+        return copy;
+    }
+
+    // An array with a cell for each system.
+    template <class A> [[nodiscard]] Query in_cells(const A &cells, std::array<bool, 3> periodic = all_axes) const {
+        return in_cells(cells, std::vector<std::array<bool, 3>>(std::size(cells), periodic));
+    }
+
+    // With an array of flags for each system.
+    template <class A, class P> [[nodiscard]] Query in_cells(const A &cells, const P &periodic) const {
+        detail::check_len("periodic", std::size(periodic), std::size(cells));
+        Query copy = with_cells(&pairsieve_query::cells, {});
+        for (const auto &cell : cells) append_square(copy.cells_, cell, raw_.dimensions, misshapen_cell);
+        for (const auto &flags : periodic) {
+            detail::require(std::size(flags) >= raw_.dimensions, "`periodic` needs a flag for each axis");
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                copy.cells_periodic_.push_back(axis < raw_.dimensions && flags[axis]);
         }
         return copy;
     }
 
+    // Touching, or lying exactly at the cutoff, is no pair.
+    [[nodiscard]] Query strict() const { return with(&pairsieve_query::is_strict, 1u); }
+
     // All but the first `count` shapes are ghosts.
     [[nodiscard]] Query owned(std::size_t count) const {
-        require(count <= raw_.len, "`owned` is more than the number of shapes");
+        detail::require(count <= raw_.len, "`owned` is more than the number of shapes");
         return with(&pairsieve_query::ghosts, raw_.len - count);
     }
 
+    // In place of the default of 10^9. UINT64_MAX is no limit.
     [[nodiscard]] Query max_pairs(std::uint64_t limit) const {
-        require(limit > 0, "`max_pairs` must be positive");
+        detail::require(limit > 0, "`max_pairs` must be positive");
         return with(&pairsieve_query::max_pairs, limit);
     }
 
@@ -143,37 +235,81 @@ public:
 private:
     friend class Finder;
 
+    using CellField = const double *pairsieve_query::*;
+    static constexpr std::array<bool, 3> all_axes{true, true, true};
+    static constexpr const char *misshapen_cell = "the cell must have as many dimensions as the points";
+
     Query(std::uint32_t kind, const Coordinates &shapes) {
         raw_.size = sizeof raw_;
         raw_.kind = kind;
         raw_.dimensions = shapes.dimensions_;
         raw_.real_type = shapes.real_type_;
         raw_.len = shapes.len_;
+        if (kind != PAIRSIEVE_BOXES) raw_.points = shapes.raw_;
     }
 
-    static void require(bool holds, const char *message) {
-        if (!holds) throw Error(PAIRSIEVE_BAD_ARGUMENT, message);
-    }
-
-    template <class T> Query with(T pairsieve_query::*field, T value) const {
+    template <class T, class Value> Query with(T pairsieve_query::*field, Value value) const {
         Query copy = *this;
         copy.raw_.*field = value;
         return copy;
     }
 
-    template <class Index, class Offset = Index> pairsieve_query for_outputs() const {
-        static_assert(sizeof(Index) >= 4, "indices have 32 or 64 bits");
-        static_assert(sizeof(Offset) == 8 || detail::same_type<Index, Offset>,
-                      "offsets have the index type or 64 bits");
+    bool is_like(const Coordinates &shapes) const {
+        return shapes.real_type_ == raw_.real_type && shapes.dimensions_ == raw_.dimensions;
+    }
+
+    void check_bounds(const Coordinates &lower, const Coordinates &upper) const {
+        detail::check_len("upper", upper.len_, lower.len_);
+        detail::require(is_like(upper), "the lower and upper bounds must have the same type and dimensions");
+    }
+
+    Query against(const Coordinates &others, bool is_same_kind) const {
+        detail::require(is_same_kind && is_like(others),
+                        "the second set must be like the first: boxes or points, of the same type and dimensions");
+        return with(&pairsieve_query::has_others, 1u).with(&pairsieve_query::others_len, others.len_);
+    }
+
+    Query with_cells(CellField field, std::array<bool, 3> periodic) const {
+        Query copy = *this;
+        copy.cell_field_ = field;
+        copy.cells_.clear();
+        copy.cells_periodic_.clear();
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            copy.raw_.periodic[axis] = axis < raw_.dimensions && periodic[axis];
+        return copy;
+    }
+
+    template <class A>
+    static void append_square(std::vector<double> &values, const A &rows, std::size_t side, const char *problem) {
+        detail::require(std::size(rows) == side, problem);
+        for (const auto &row : rows) {
+            detail::require(std::size(row) == side, problem);
+            values.insert(values.end(), std::begin(row), std::end(row));
+        }
+    }
+
+    // Checks the lengths that C cannot see. The result points into this query.
+    pairsieve_query to_c() const {
         pairsieve_query raw = raw_;
-        raw.index_type = detail::type_of<Index>();
-        raw.offset_type = detail::type_of<Offset>();
-        if (raw.periodic[0] || raw.periodic[1] || raw.periodic[2]) raw.cell = cell_.data();
+        if (raw.kind == PAIRSIEVE_SPHERES) detail::check_len("radii", reach_len_, raw.len + raw.others_len);
+        if (raw.kind == PAIRSIEVE_TYPED_POINTS) detail::check_len("types", reach_len_, raw.len + raw.others_len);
+        if (cell_field_ == &pairsieve_query::cells || other_systems_len_)
+            detail::require(raw.systems.data, "`in_cells` and `others_in_systems` need `in_systems`");
+        if (other_systems_len_) detail::check_len("other_systems", other_systems_len_, raw.systems_len + 1);
+        if (cell_field_ == &pairsieve_query::cells)
+            detail::check_len("cells", cells_periodic_.size() / 3, raw.systems_len);
+        if (!cutoffs_.empty()) raw.cutoffs = cutoffs_.data();
+        if (!cells_periodic_.empty()) raw.cells_periodic = cells_periodic_.data();
+        if (raw.periodic[0] || raw.periodic[1] || raw.periodic[2] || raw.cells_periodic)
+            raw.*cell_field_ = cells_.data();
         return raw;
     }
 
     pairsieve_query raw_{};
-    std::array<double, 9> cell_{};
+    std::size_t reach_len_ = 0, other_systems_len_ = 0;
+    std::vector<double> cutoffs_, cells_;
+    CellField cell_field_ = &pairsieve_query::cell; // the one that takes `cells_`
+    std::vector<std::uint8_t> cells_periodic_;
 };
 
 } // namespace pairsieve

@@ -56,6 +56,10 @@ template <class Result, class Function, class... Arguments> Result get(Function 
     return result;
 }
 
+inline void require(bool holds, const char *message) {
+    if (!holds) throw Error(PAIRSIEVE_BAD_ARGUMENT, message);
+}
+
 inline void check_len(const char *name, std::size_t len, std::size_t expected) {
     if (len == expected) return;
     throw Error(PAIRSIEVE_BAD_ARGUMENT, std::string(name) + " has length " + std::to_string(len) +

@@ -30,6 +30,7 @@ public:
 
 private:
     friend class FilterTable;
+    friend class Query;
     pairsieve_column raw;
     std::size_t len;
 };
