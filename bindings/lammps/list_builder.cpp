@@ -52,7 +52,8 @@ void ListBuilder::build(NeighList &list, const NPair &method, const FilterTable 
 
     const double start = MPI_Wtime();
     const span positions(reinterpret_cast<const std::array<double, 3> *>(atom->x[0]), all);
-    const Query query = Query::points(positions, neighbor->cutneighmax).owned(owned);
+    // LAMMPS's own lists are limited only by memory.
+    const Query query = Query::points(positions, neighbor->cutneighmax).owned(owned).max_pairs(UINT64_MAX);
     finder_.rows_into(table, query, is_full ? PAIRSIEVE_FULL : PAIRSIEVE_HALF, offsets_, entries_);
     search_seconds += MPI_Wtime() - start;
 
