@@ -35,8 +35,6 @@ pairsieve::FilterTable build_table(const LocalParticles& particles) {
 NeighborList find_neighbors(pairsieve::Finder& finder, const pairsieve::FilterTable& table,
                             const LocalParticles& particles) {
     NeighborList list;
-    // With too little room the finder would search twice.
-    list.entries.reserve(particles.owned * Scene::pairs_per_particle);
     // The ghosts include the periodic images, so the search is in open space.
     const auto query = pairsieve::Query::points({particles.all, &Particle::position}, cutoff).owned(particles.owned);
     finder.rows_into(table, query, PAIRSIEVE_HALF, list.offsets, list.entries);
