@@ -4,8 +4,6 @@ use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
-use crate::arch::hint::prefetch;
-use crate::error::reserve;
 use crate::kernel::{Move, Selection};
 use crate::{Error, Result};
 
@@ -103,15 +101,6 @@ impl<'a, T> Target<'a, T> {
         }
     }
 
-    /// Lets a `Vec` hold `len` items, or says that memory is short.
-    #[inline]
-    pub fn reserve(&mut self, len: usize) -> Result<()> {
-        match self {
-            Self::Vec(vec) => reserve(vec, len, "the output"),
-            Self::Slice(_) => Ok(()),
-        }
-    }
-
     /// An error unless it can take `needed` items.
     pub fn check_room(&self, needed: usize) -> Result<()> {
         match self {
@@ -170,37 +159,6 @@ impl<'a, T> Appender<'a, T> {
 }
 
 impl<T: Pod> Appender<'_, T> {
-    /// Makes room for `more` items, so that adding them cannot abort.
-    #[inline]
-    pub fn reserve(&mut self, more: usize) -> Result<()> {
-        self.target.reserve(self.len + more)
-    }
-
-    /// Adds every item.
-    #[inline(always)]
-    pub fn extend_from(&mut self, items: impl ExactSizeIterator<Item = T>) {
-        let start = self.len;
-        match &mut self.target {
-            Target::Vec(vec) => {
-                vec.extend(items);
-                // The next items then need not wait for their memory.
-                prefetch(vec.as_ptr_range().end, vec.len() - start);
-                self.len = vec.len();
-            }
-            Target::Slice(slice) => {
-                self.len += items.len();
-                for (slot, item) in slice
-                    .get_mut(start..)
-                    .unwrap_or_default()
-                    .iter_mut()
-                    .zip(items)
-                {
-                    *slot = item;
-                }
-            }
-        }
-    }
-
     /// Adds the kept items of `values`, which has `width` for each.
     #[inline]
     pub fn extend(&mut self, selection: Selection, values: &[T], width: usize) {

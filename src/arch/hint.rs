@@ -26,6 +26,12 @@ pub(crate) fn prefetch<T>(start: *const T, len: usize) {
     }
 }
 
+/// Asks for the line in which an item begins.
+#[inline(always)]
+pub(crate) fn prefetch_item<T>(item: &T) {
+    prefetch(std::ptr::from_ref(item).cast::<[u8; CACHE_LINE]>(), 1);
+}
+
 /// Hides how a block was made. Otherwise the compiler replaces an insert from memory with a load, a
 /// move and a shuffle.
 #[inline(always)]
@@ -64,8 +70,9 @@ pub(crate) fn unseen<T>(items: &[T]) -> &[T] {
     unsafe { std::slice::from_raw_parts(items.as_ptr().add(opaque_word(0) as usize), items.len()) }
 }
 
+/// Hides a value from the compiler.
 #[inline(always)]
-fn opaque_word(word: u64) -> u64 {
+pub(crate) fn opaque_word(word: u64) -> u64 {
     #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
     let word = {
         let mut register = word;

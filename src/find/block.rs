@@ -24,6 +24,7 @@ pub(super) struct Block {
 }
 
 impl Block {
+    #[inline(always)]
     pub fn new() -> Self {
         Self {
             len: 0,
@@ -61,7 +62,7 @@ impl Block {
         };
         for at in 0..len {
             let wrap = |local: u32| images.wraps[local as usize];
-            let [x, y, z] = images.steps[self.codes[at] as usize].shift;
+            let [x, y, z, _] = images.steps[self.codes[at] as usize].shift;
             let shift = add(
                 sub(wrap(self.seconds[at]), wrap(self.firsts[at])),
                 [x.into(), y.into(), z.into()],
@@ -82,7 +83,7 @@ impl Block {
             self.codes[at] = at as u32;
             self.own_steps[at] = Step {
                 translation: images.lattice.translation(shift),
-                shift: [narrow(0), narrow(1), narrow(2)],
+                shift: [narrow(0), narrow(1), narrow(2), 0],
             };
         }
         Ok(())

@@ -9,6 +9,7 @@ use bytemuck::cast_slice_mut;
 use super::real::Real;
 use super::stack::PAD;
 use crate::Result;
+use crate::arch::hint::opaque_word;
 use crate::error::resize;
 
 /// Room for the last vector of two lists, and for a store past them.
@@ -146,13 +147,14 @@ impl<T> Room<'_, T> {
     }
 }
 
-/// Writes `value` to the places from `start` up to `end`, and to up to [`PAD`] more. Runs are short and uneven, so an exact
-/// loop would end in a mispredicted branch.
+/// Writes `value` to the places from `start` up to `end`, and to up to [`PAD`] more. Runs are short and uneven,
+/// so an exact loop would end in a mispredicted branch.
 #[inline(always)]
-pub(super) fn spread(column: &mut [u32], mut start: usize, end: usize, value: u32) {
-    while {
-        column[start..][..PAD].fill(value);
-        start += PAD;
-        start < end
-    } {}
+pub(super) fn spread(column: &mut [u32], start: usize, end: usize, value: u32) {
+    let mut rest = &mut column[start..end + PAD];
+    while let Some((vector, later)) = rest.split_first_chunk_mut() {
+        *vector = [value; PAD];
+        // Otherwise the compiler unrolls a loop that mostly runs once.
+        rest = &mut later[opaque_word(0) as usize..];
+    }
 }

@@ -247,8 +247,11 @@ fn check_offsets(name: &'static str, offsets: &[usize], shapes: usize) -> Result
     Ok(())
 }
 
-pub(super) fn require(holds: bool, name: &'static str, problem: &'static str) -> Result<()> {
-    holds
-        .then_some(())
-        .ok_or(Error::BadArgument { name, problem })
+#[inline]
+pub(crate) fn require(holds: bool, name: &'static str, problem: &'static str) -> Result<()> {
+    if holds {
+        Ok(())
+    } else {
+        Err(Error::BadArgument { name, problem })
+    }
 }

@@ -5,7 +5,7 @@ use super::candidates::{Candidates, spread};
 use super::lattice::{square, sub};
 use super::search::{Scratch, Search};
 use super::stack::PAD;
-use crate::bitmask::{WORD, count_ones, low_bits, set_bits};
+use crate::bitmask::{WORD, low_bits, set_bits};
 use crate::error::resize;
 use crate::kernel::{Batch, Column, Selection};
 use crate::{Result, View};
@@ -17,6 +17,8 @@ pub(super) struct Columns {
     /// The second shapes, where ids are not their indices in the table.
     shapes: Vec<u32>,
     verdicts: Vec<u64>,
+    /// The kept pairs up to the end of each word of verdicts.
+    totals: Vec<u32>,
 }
 
 impl Search<'_> {
@@ -55,19 +57,21 @@ impl Search<'_> {
         let mirrored = arch.vectorize(
             #[inline(always)]
             || {
-                let selection = is_selective.then(
-                    #[inline(always)]
-                    || {
-                        let words = &columns.verdicts[..];
-                        Selection {
-                            kernel: arch.kernel(),
-                            words,
-                            len,
-                            kept: count_ones(words),
-                        }
-                    },
-                );
-                hits.extend(candidates, selection)?;
+                let (words, mut kept) = (&columns.verdicts[..], 0);
+                for (total, word) in columns.totals.iter_mut().zip(words) {
+                    kept += word.count_ones();
+                    *total = kept;
+                }
+                let selection = Selection {
+                    kernel: arch.kernel(),
+                    words,
+                    len,
+                    kept: kept as usize,
+                };
+                hits.extend(
+                    candidates,
+                    is_selective.then_some((selection, &columns.totals)),
+                )?;
                 let (new, own) = (&hits.seconds[start..], self.system.own.len() as u32);
                 Ok(match self.system.others.is_empty() {
                     true => new.len(),
@@ -97,6 +101,7 @@ impl Search<'_> {
             firsts,
             shapes,
             verdicts,
+            ..
         } = columns;
         arch.vectorize(
             #[inline(always)]
@@ -132,7 +137,7 @@ impl Search<'_> {
         if !drops_forced && !spares_images {
             return Ok(());
         }
-        let mut block = spares_images.then(Block::new);
+        let mut block = Block::new();
         for (start, word) in (0..ids.len()).step_by(WORD).zip(verdicts) {
             let pair = |bit: usize| (firsts[start + bit] as usize, seconds[start + bit] as usize);
             let dropped = !*word & low_bits(WORD.min(ids.len() - start));
@@ -140,14 +145,15 @@ impl Search<'_> {
                 let (a, b) = pair(bit);
                 *word ^= u64::from(table.forced.contains(&table.ids, a, b)) << bit;
             }
-            let Some(block) = &mut block else { continue };
-            for bit in set_bits(dropped) {
+
+            for bit in set_bits(if spares_images { dropped } else { 0 }) {
                 let (a, b) = pair(bit);
                 if let (Some(true), Some(first)) =
                     (view.test_unbonded(a, b), system.local(a as u32))
                 {
                     *word |=
-                        u64::from(!self.is_nearest_image(block, [first, ids[start + bit]])?) << bit;
+                        u64::from(!self.is_nearest_image(&mut block, [first, ids[start + bit]])?)
+                            << bit;
                 }
             }
         }
@@ -200,6 +206,7 @@ impl Columns {
     fn reserve(&mut self, len: usize) -> Result<()> {
         if len + PAD > self.firsts.len() {
             resize(&mut self.shapes, len, "the search")?;
+            resize(&mut self.totals, len.div_ceil(WORD), "the search")?;
             resize(&mut self.firsts, len + PAD, "the search")?;
         }
         resize(&mut self.verdicts, len.div_ceil(WORD), "the search")

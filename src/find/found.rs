@@ -50,17 +50,13 @@ impl Found<'_> {
             rows,
             ..
         } = self.schedule;
-        // A serial finder keeps its one stack, so that its next call allocates nothing.
-        let stacks = tasks
-            .iter()
-            .map(|task| task.scratch.stack.bytes())
-            .sum::<usize>();
-        if tasks.len() > 1 && outputs.is_compact() && stacks > len * size_of::<u32>() / 2 {
+        let mut columns = outputs.into_columns(len, input.query.rows())?;
+        // Here the threads' stacks would be much of the call's peak.
+        if tasks.len() > 1 && columns.is_compact() {
             tasks
                 .iter_mut()
                 .for_each(|task| task.scratch.stack = Stack::default());
         }
-        let mut columns = outputs.into_columns(len, input.query.rows())?;
         let executor = if len >= MIN_ENTRIES {
             self.executor
         } else {

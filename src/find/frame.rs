@@ -10,8 +10,8 @@ use super::geometry::Limits;
 use super::images::{Extent, Images};
 use super::lattice::Vector;
 use super::query::Reach;
+use super::spread::median;
 use super::system::System;
-use super::tree::median;
 
 /// `f32` is used if it errs by less than this share of the cutoff, so that close calls are few.
 const NEARLY_EXACT: f64 = 1.0 / 1024.0;

@@ -49,6 +49,8 @@ impl Limits {
 /// A kind of shape that has `N` coordinates. Each test gives one bit for each lane of `others`, and a NaN
 /// passes none.
 pub(crate) trait Geometry<const N: usize>: Copy + Sync + 'static {
+    const KIND: Kind;
+
     /// Which may meet `shape`, and which surely do.
     fn meet<S: Floats<T>, T>(
         simd: S,
@@ -96,6 +98,8 @@ impl Boxes {
 }
 
 impl<const N: usize> Geometry<N> for Boxes {
+    const KIND: Kind = Kind::Box;
+
     #[inline(always)]
     fn meet<S: Floats<T>, T>(
         simd: S,
@@ -118,6 +122,8 @@ impl<const N: usize> Geometry<N> for Boxes {
 }
 
 impl<const N: usize> Geometry<N> for Points {
+    const KIND: Kind = Kind::Point;
+
     #[inline(always)]
     fn meet<S: Floats<T>, T>(
         simd: S,
@@ -144,6 +150,8 @@ impl<const N: usize> Geometry<N> for Points {
 }
 
 impl<const N: usize> Geometry<N> for Spheres {
+    const KIND: Kind = Kind::Sphere;
+
     #[inline(always)]
     fn meet<S: Floats<T>, T>(
         simd: S,

@@ -3,6 +3,7 @@
 
 use super::candidates::{Candidates, Run};
 use crate::Result;
+use crate::arch::hint::prefetch;
 use crate::array::Appender;
 use crate::bitmask::WORD;
 use crate::error::reserve;
@@ -60,42 +61,45 @@ impl Hits {
         self.seconds.clear();
     }
 
-    /// Appends the candidates, or the selected ones.
+    /// Appends the candidates, or the selected ones. A selection comes with the pairs that it keeps up to the end
+    /// of each word.
     #[inline(always)]
-    pub fn extend(&mut self, candidates: &Candidates, selection: Option<Selection>) -> Result<()> {
+    pub fn extend(
+        &mut self,
+        candidates: &Candidates,
+        selection: Option<(Selection, &[u32])>,
+    ) -> Result<()> {
         let (runs, seconds) = (candidates.runs(), candidates.seconds());
         grow(&mut self.tallies, runs.len())?;
         grow(&mut self.seconds, seconds.len())?;
-        let mut before = 0;
-        let mut tally = |first, end: u32| Tally {
-            first,
-            len: end - std::mem::replace(&mut before, end),
-        };
-        let Some(selection) = selection else {
-            self.seconds.extend_from_slice(seconds);
-            self.tallies
-                .extend(runs.iter().map(|&Run { first, end }| tally(first, end)));
-            return Ok(());
-        };
-        Appender::after(&mut self.seconds).extend(selection, seconds, 1);
-
-        let (start, words) = (self.tallies.len(), selection.words);
+        let start = self.tallies.len();
         self.tallies.resize(start + runs.len(), Tally::default());
-        let (room, mut len) = (&mut self.tallies[start..], 0);
-        // The words before `word`, and the pairs that they keep.
-        let (mut word, mut kept) = (0, 0);
-        for &Run { first, end } in runs {
-            let last = end as usize - 1;
-            while word < last / WORD {
-                (word, kept) = (word + 1, kept + words[word].count_ones());
+        let mut before = 0;
+        for (tally, &Run { first, mut end }) in self.tallies[start..].iter_mut().zip(runs) {
+            if let Some((selection, totals)) = selection {
+                let last = end as usize - 1;
+                end = totals[last / WORD]
+                    - (selection.words[last / WORD] >> (last % WORD) >> 1).count_ones();
             }
-            room[len] = tally(
-                first,
-                kept + (words[word] << (WORD - 1 - last % WORD)).count_ones(),
+            (*tally, before) = (
+                Tally {
+                    first,
+                    len: end - before,
+                },
+                end,
             );
-            len += usize::from(room[len].len != 0);
         }
-        self.tallies.truncate(start + len);
+        match selection {
+            Some((selection, _)) => {
+                Appender::after(&mut self.seconds).extend(selection, seconds, 1)
+            }
+            None => self.seconds.extend_from_slice(seconds),
+        }
+        // The next batch then need not wait for its memory.
+        prefetch(
+            self.seconds.as_ptr_range().end,
+            Candidates::BATCH.min(before as usize),
+        );
         Ok(())
     }
 

@@ -19,7 +19,8 @@ const MAX_IMAGES: (usize, usize) = (1 << 25, 128);
 #[derive(Clone, Copy, Default)]
 pub(super) struct Step {
     pub translation: Vector,
-    pub shift: [i32; 3],
+    /// The fourth number is 0.
+    pub shift: [i32; 4],
 }
 
 /// How ids are packed.
@@ -179,7 +180,7 @@ impl Images {
             for (b, c) in (-y..=y).flat_map(|b| (-z..=z).map(move |c| (b, c))) {
                 let shift = self.lattice.shift([a, b, c].map(f64::from));
                 let (translation, code) = (self.lattice.translation(shift), self.code([a, b, c]));
-                let shift = shift.map(|cells| cells as i32);
+                let shift = [shift[0] as i32, shift[1] as i32, shift[2] as i32, 0];
                 self.steps[code] = Step { translation, shift };
                 self.steps[code ^ 1] = Step {
                     translation: sub([0.0; 3], translation),
@@ -274,7 +275,7 @@ impl Images {
             for b in from[1]..to[1] + 1 {
                 for c in from[2]..to[2] + 1 {
                     let code = self.code([a, b, c]);
-                    let [x, y, z] = self.steps[code].shift;
+                    let [x, y, z, _] = self.steps[code].shift;
                     let is_positive = (x > 0) | (x == 0) & ((y > 0) | (y == 0) & (z > 0));
                     ids.push(local | (code as u32) << self.packing.bits);
                     ids.truncate(ids.len() - usize::from(!(is_positive | !is_half & (code != 0))));

@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use super::geometry::Kind;
+use super::spread::median;
 use super::system::System;
-use super::tree::median;
 use crate::error::reserve;
 use crate::table::columns::flag;
 use crate::{FilterTable, Result};
@@ -95,10 +95,15 @@ impl Jobs {
         let codes = table.ids.codes().unwrap_or_default();
         let world = |local: u32| codes[system.shape(local) as usize][0];
         let mut sort = |list: &Range<usize>| -> Result<_> {
-            let [shared, rest] = self.partition(list, |local| world(local) == 0)?;
-            let members = &mut self.members[rest.clone()];
-            if !members.is_sorted_by_key(|&local| world(local)) {
-                members.sort_unstable_by_key(|&local| (world(local), local));
+            let (mut last, mut is_sorted) = (0, true);
+            let [shared, rest] = self.partition(list, |local| {
+                let world = world(local);
+                is_sorted &= (world == 0) | (world >= last);
+                last = last.max(world);
+                world == 0
+            })?;
+            if !is_sorted {
+                self.members[rest.clone()].sort_unstable_by_key(|&local| (world(local), local));
             }
             Ok([shared, rest])
         };
@@ -199,7 +204,7 @@ impl Jobs {
     fn partition(
         &mut self,
         list: &Range<usize>,
-        test: impl Fn(u32) -> bool,
+        mut test: impl FnMut(u32) -> bool,
     ) -> Result<[Range<usize>; 2]> {
         let (members, mut passed) = (&mut self.members[list.clone()], 0);
         if self.spare.len() < members.len() {

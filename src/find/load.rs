@@ -5,13 +5,14 @@ use std::array::from_fn;
 use super::frame::Frame;
 use super::geometry::Kind;
 use super::images::Images;
-use super::lattice::{Vector, add, sub};
+use super::lattice::{add, sub};
 use super::real::{Real, with_layout};
 use super::stack::{List, Stack};
 use super::system::System;
 use crate::Result;
 
 /// Copies shapes, and then images, to a new list.
+#[inline(always)]
 pub(super) fn load(
     stack: &mut Stack,
     system: &System,
@@ -19,99 +20,124 @@ pub(super) fn load(
     frame: &Frame,
     ids: [&[u32]; 2],
 ) -> Result<List> {
-    with_layout!(system.is_f32(), system.axes(), |T, D| {
-        let position = position::<T, D>(system, images, frame);
-        match (system.kind(), frame.is_f32) {
-            (Kind::Box, _) => boxes::<T, D, { 2 * D }>(stack, system, ids),
-            (Kind::Point, _) if system.is_narrow() => {
-                let points = system.lower::<T, D>();
-                stack.push_with(ids, |local| points.get(local))
+    let list = stack.push(ids[0].len() + ids[1].len())?;
+    for (start, ids) in [(0, ids[0]), (ids[0].len(), ids[1])] {
+        let room = Room {
+            stack,
+            list,
+            start,
+            ids,
+        };
+        with_layout!(
+            system.is_f32(),
+            system.axes(),
+            |T, D| match (system.kind(), frame.is_f32) {
+                _ if ids.is_empty() => {}
+                (Kind::Box, _) => room.boxes::<T, D, { 2 * D }>(system),
+                (Kind::Point, true) => room.points::<T, D, f32, D>(system, images, frame),
+                (Kind::Point, false) => room.points::<T, D, f64, D>(system, images, frame),
+                (Kind::Sphere, true) => room.points::<T, D, f32, { D + 1 }>(system, images, frame),
+                (Kind::Sphere, false) => room.points::<T, D, f64, { D + 1 }>(system, images, frame),
             }
-            (Kind::Point, true) => {
-                stack.push_with(ids, |id| rounded::<f32, D>(position(id), 0.0, D))
-            }
-            (Kind::Point, false) => {
-                stack.push_with(ids, |id| rounded::<f64, D>(position(id), 0.0, D))
-            }
-            (Kind::Sphere, is_f32) => {
-                let [factor, margin] = frame.inflation;
-                let radius = |id| system.radius(images.packing.local(id)) * factor + margin;
-                match is_f32 {
-                    true => stack.push_with(ids, |id| {
-                        rounded::<f32, { D + 1 }>(position(id), radius(id), D)
-                    }),
-                    false => stack.push_with(ids, |id| {
-                        rounded::<f64, { D + 1 }>(position(id), radius(id), D)
-                    }),
-                }
-            }
-        }
-    })
-}
-
-fn boxes<T: Real, const D: usize, const N: usize>(
-    stack: &mut Stack,
-    system: &System,
-    ids: [&[u32]; 2],
-) -> Result<List> {
-    let (lower, upper) = (system.lower::<T, D>(), system.upper::<T, D>());
-    let join = |lower: [T; D], upper: [T; D]| -> [T; N] {
-        from_fn(|column| {
-            if column < D {
-                lower[column]
-            } else {
-                upper[column - D]
-            }
-        })
-    };
-    if !system.input.query.is_strict {
-        return stack.push_with(ids, |local| join(lower.get(local), upper.get(local)));
+        );
     }
-    // `a < b` is `a <= b.before()`, except that nothing is below negative infinity.
-    let shrink = |bound: T| {
-        if bound.into() == f64::NEG_INFINITY {
-            T::of(f64::NAN)
-        } else {
-            bound.before()
-        }
-    };
-    stack.push_with(ids, |local| {
-        join(lower.get(local), upper.get(local).map(shrink))
-    })
+    Ok(list)
 }
 
-/// Where the search sees each id.
-#[inline(always)]
-fn position<T: Real, const D: usize>(
-    system: &System,
-    images: &Images,
-    frame: &Frame,
-) -> impl Fn(u32) -> Vector {
-    let (points, packing, steps, origin) = (
-        system.lower::<T, D>(),
-        images.packing,
-        &images.steps[..],
-        frame.origin,
-    );
+/// The part of a list that `ids` go to.
+struct Room<'a> {
+    stack: &'a mut Stack,
+    list: List,
+    start: usize,
+    ids: &'a [u32],
+}
+
+impl Room<'_> {
     #[inline(always)]
-    move |id| {
-        let local = packing.local(id);
-        let translation = steps[packing.code(id) as usize].translation;
-        sub(
-            add(images.wrapped(local, points.vector(local)), translation),
-            origin,
-        )
+    fn write<T: Real, const N: usize>(self, shapes: impl ExactSizeIterator<Item = [T; N]>) {
+        self.stack
+            .write(self.list, self.start, self.ids.iter().copied().zip(shapes));
     }
-}
 
-/// So many `axes` of a position, and then the radius.
-#[inline(always)]
-fn rounded<T: Real, const N: usize>(position: Vector, radius: f64, axes: usize) -> [T; N] {
-    from_fn(|column| {
-        T::of(if column < axes {
-            position[column]
+    #[inline(never)]
+    fn boxes<T: Real, const D: usize, const N: usize>(self, system: &System) {
+        let (lower, upper, ids) = (system.lower::<T, D>(), system.upper::<T, D>(), self.ids);
+        let join = |lower: [T; D], upper: [T; D]| -> [T; N] {
+            from_fn(|column| {
+                if column < D {
+                    lower[column]
+                } else {
+                    upper[column - D]
+                }
+            })
+        };
+        if system.input.query.is_strict {
+            // `a < b` is `a <= b.before()`, except that nothing is below negative infinity.
+            let shrink = |bound: T| {
+                if bound.into() == f64::NEG_INFINITY {
+                    T::of(f64::NAN)
+                } else {
+                    bound.before()
+                }
+            };
+            self.write(
+                ids.iter()
+                    .map(|&local| join(lower.get(local), upper.get(local).map(shrink))),
+            );
+        } else if let Some((lower, upper)) = lower.stretch(ids).zip(upper.stretch(ids)) {
+            self.write(
+                lower
+                    .iter()
+                    .zip(upper)
+                    .map(|(&lower, &upper)| join(lower, upper)),
+            );
         } else {
-            radius
-        })
-    })
+            self.write(
+                ids.iter()
+                    .map(|&local| join(lower.get(local), upper.get(local))),
+            );
+        }
+    }
+
+    /// Points of type `P` as `N` coordinates of type `T`, the last of which may be a radius.
+    #[inline(never)]
+    fn points<P: Real, const D: usize, T: Real, const N: usize>(
+        self,
+        system: &System,
+        images: &Images,
+        frame: &Frame,
+    ) {
+        let (points, packing, steps, ids) = (
+            system.lower::<P, D>(),
+            images.packing,
+            &images.steps[..],
+            self.ids,
+        );
+        let (origin, [factor, margin]) = (frame.origin, frame.inflation);
+        if N == D
+            && images.wraps.is_empty()
+            && let Some(points) = points.stretch(ids)
+        {
+            let narrow = |point: &[P; D]| -> [T; N] {
+                from_fn(|axis| T::of(point[axis % D].into() - origin[axis % D]))
+            };
+            return self.write(points.iter().map(narrow));
+        }
+        self.write(ids.iter().map(|&id| -> [T; N] {
+            let (local, translation) = (
+                packing.local(id),
+                steps[packing.code(id) as usize].translation,
+            );
+            let position = sub(
+                add(images.wrapped(local, points.vector(local)), translation),
+                origin,
+            );
+            let radius = if N > D {
+                system.radius(local) * factor + margin
+            } else {
+                0.0
+            };
+            from_fn(|column| T::of(if column < D { position[column] } else { radius }))
+        }));
+    }
 }

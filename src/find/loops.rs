@@ -9,25 +9,21 @@ use bytemuck::{Pod, cast_slice};
 use super::candidates::{Candidates, Room, Run};
 use super::geometry::{Boxes, Geometry, Kind, Limits, Points, Spheres};
 use super::real::Real;
+use super::spread::Cut;
 use super::stack::{Bounds, List, PAD, Stack};
 use crate::Result;
 use crate::arch::{Arch, Floats, dispatch};
 use crate::bitmask::low_bits;
 
+/// A list of so many shapes is near the root.
+const LONG: usize = 2048;
+
 /// The loops for one backend, one type of coordinate and one kind of shape.
 pub(crate) trait Loops: Sync {
     fn bounds(&self, stack: &mut Stack, list: List) -> Bounds;
 
-    /// Marks the shapes whose value in `column` is at most `pivot`, and below `high`. Each mark has a bit for
-    /// each of [`PAD`] shapes.
-    fn mark(
-        &self,
-        stack: &mut Stack,
-        list: List,
-        column: usize,
-        limits: [f64; 2],
-        marks: &mut [u16],
-    );
+    /// Marks the shapes that a cut parts off. Each mark has a bit for each of [`PAD`] shapes.
+    fn mark(&self, stack: &mut Stack, list: List, cut: Cut, marks: &mut [u16]);
 
     /// Parts a list into the marked shapes and the others, and returns them in that order. The smaller part
     /// becomes a new list, and the larger one stays.
@@ -116,8 +112,11 @@ impl<S: Floats<T>, T: Real, G: Geometry<N>, const N: usize> Loops for Shapes<S, 
         &self,
         stack: &mut Stack,
         list: List,
-        column: usize,
-        [pivot, high]: [f64; 2],
+        Cut {
+            column,
+            pivot,
+            high,
+        }: Cut,
         marks: &mut [u16],
     ) {
         let (pivot, high) = (T::of(pivot), T::of(high));
@@ -167,7 +166,14 @@ impl<S: Floats<T>, T: Real, G: Geometry<N>, const N: usize> Loops for Shapes<S, 
                             let chosen =
                                 G::may_meet(simd, [low, high], this.load(start, list, at), limits);
                             let chosen = chosen & low_bits(S::LANES.min(list.len - at));
-                            this.compress(chosen, (start.add(at), list), (target.add(kept), to));
+                            // Of a long list few are near, and the branch is foreseen.
+                            if chosen != 0 || list.len < LONG {
+                                this.compress(
+                                    chosen,
+                                    (start.add(at), list),
+                                    (target.add(kept), to),
+                                );
+                            }
                             kept += chosen.count_ones() as usize;
                         }
                     }
@@ -183,6 +189,25 @@ impl<S: Floats<T>, T: Real, G: Geometry<N>, const N: usize> Loops for Shapes<S, 
 
     fn scan(
         &self,
+        stack: &mut Stack,
+        leaf: &Leaf,
+        next: usize,
+        limits: &Limits,
+        found: &mut Candidates,
+    ) -> usize {
+        if const { matches!(G::KIND, Kind::Point) } {
+            if limits.outer == limits.inner {
+                return self.scan_leaf::<false>(stack, leaf, next, limits, found);
+            }
+        }
+        self.scan_leaf::<true>(stack, leaf, next, limits, found)
+    }
+}
+
+impl<S: Floats<T>, T: Real, G: Geometry<N>, const N: usize> Shapes<S, T, G, N> {
+    #[inline(always)]
+    fn scan_leaf<const HAS_CLOSE_CALLS: bool>(
+        self,
         stack: &mut Stack,
         leaf: &Leaf,
         next: usize,
@@ -232,7 +257,7 @@ impl<S: Floats<T>, T: Real, G: Geometry<N>, const N: usize> Loops for Shapes<S, 
                         (*own.add(N * shapes.stride + shape)).id()
                     };
                     let end = len as u32;
-                    room.close(Run { first, end }, close_calls != 0);
+                    room.close(Run { first, end }, HAS_CLOSE_CALLS && close_calls != 0);
                     shape += 1;
                 }
                 let counts = room.counts();

@@ -7,7 +7,7 @@
 mod block;
 mod budget;
 mod candidates;
-mod check;
+pub(crate) mod check;
 mod filter;
 mod forced;
 mod found;
@@ -26,16 +26,17 @@ pub(crate) mod loops;
 mod oracle;
 mod outputs;
 pub(crate) mod partition;
-mod prune;
+pub(crate) mod prune;
 pub(crate) mod query;
 pub(crate) mod real;
 mod rows;
 mod schedule;
 mod search;
+pub(crate) mod spread;
 pub(crate) mod stack;
 pub(crate) mod summary;
 mod system;
-pub(crate) mod tree;
+mod tree;
 mod types;
 mod write;
 

@@ -220,17 +220,6 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
-    /// Whether an entry takes no more memory than the hit that it is written from.
-    pub(super) fn is_compact(&self) -> bool {
-        let bytes: usize = self
-            .arrays
-            .iter()
-            .flatten()
-            .map(|array| array.item.size * array.item.numbers)
-            .sum();
-        self.listing == Listing::Half && bytes <= size_of::<u32>()
-    }
-
     /// The most entries that its slices can take.
     pub(super) fn capacity(&self) -> usize {
         self.arrays
@@ -243,26 +232,18 @@ impl<'a> Outputs<'a> {
 
     /// An error unless its slices can take so many entries and rows.
     pub(super) fn check_room(&self, entries: usize, rows: usize) -> Result<()> {
-        let arrays = self
-            .arrays
-            .iter()
-            .zip(NAMES)
-            .map(|(array, name)| (array, name, entries));
-        for (array, field, needed) in
-            arrays.chain([(&self.offsets, "the output of offsets", rows + 1)])
+        let check = |array: &Option<Array>, field, needed| match array.as_ref().map(Array::capacity)
         {
-            if let Some(capacity) = array
-                .as_ref()
-                .map(Array::capacity)
-                .filter(|&room| room < needed)
-            {
-                return Err(Error::OutputTooSmall {
-                    field,
-                    needed,
-                    capacity,
-                });
-            }
-        }
+            Some(capacity) if capacity < needed => Err(Error::OutputTooSmall {
+                field,
+                needed,
+                capacity,
+            }),
+            _ => Ok(()),
+        };
+        (self.arrays.iter().zip(&NAMES))
+            .try_for_each(|(array, name)| check(array, name, entries))?;
+        check(&self.offsets, "the output of offsets", rows + 1)?;
         let limit =
             (self.offsets.as_ref()).map_or(u64::MAX, |offsets| offsets.max - u64::from(self.base));
         Error::check_count(
@@ -273,6 +254,7 @@ impl<'a> Outputs<'a> {
     }
 
     /// Sizes every array.
+    #[inline(always)]
     pub(super) fn into_columns(self, entries: usize, rows: usize) -> Result<Columns<'a>> {
         self.check_room(entries, rows)?;
         let mut columns: [Column; QUANTITIES] = Default::default();
@@ -387,14 +369,18 @@ impl<'a> Column<'a> {
 
 impl<'a> Columns<'a> {
     /// Splits off the first entries and rows.
+    #[inline(always)]
     pub fn take(&mut self, entries: usize, rows: usize) -> Self {
-        self.start += entries;
-        Self {
-            start: self.start - entries,
+        let mut front = Self {
             ends: self.ends.take(rows),
-            columns: self.columns.each_mut().map(|column| column.take(entries)),
+            columns: Default::default(),
             ..*self
+        };
+        for (front, column) in front.columns.iter_mut().zip(&mut self.columns) {
+            *front = column.take(entries);
         }
+        self.start += entries;
+        front
     }
 
     #[inline(always)]
@@ -407,8 +393,16 @@ impl<'a> Columns<'a> {
         self.columns[quantity as usize].is_wanted()
     }
 
-    pub fn wants_any(&self) -> bool {
-        self.columns.iter().any(Column::is_wanted)
+    /// Whether it is a half list of nothing but 32-bit `j`, which is no larger than the hits.
+    pub fn is_compact(&self) -> bool {
+        let wanted = self
+            .columns
+            .iter()
+            .filter(|column| column.is_wanted())
+            .count();
+        self.listing == Listing::Half
+            && wanted == 1
+            && self.columns[Quantity::J as usize].item.size == size_of::<u32>()
     }
 }
 

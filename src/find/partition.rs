@@ -1,6 +1,9 @@
 //! Parting a list in two, by a coordinate or by a test of its ids.
 
+use std::cmp::Ordering;
+
 use super::loops::Loops;
+use super::spread::{Cut, sample};
 use super::stack::{List, PAD, Stack};
 use crate::Result;
 use crate::error::resize;
@@ -17,19 +20,17 @@ pub(crate) struct Parts {
 pub(crate) struct Marks(Vec<u16>);
 
 impl Marks {
-    /// Parts two or more shapes into those whose value in `column` is at most `pivot` and below `high`, and
-    /// the others. If all are alike, it parts them into halves.
+    /// Parts two or more shapes at a cut, or into halves if all lie on one side of it.
     #[inline]
     pub fn split_at(
         &mut self,
         loops: &dyn Loops,
         stack: &mut Stack,
         list: List,
-        column: usize,
-        limits: [f64; 2],
+        cut: Cut,
     ) -> Result<Parts> {
         let marks = self.sized(list)?;
-        loops.mark(stack, list, column, limits, marks);
+        loops.mark(stack, list, cut, marks);
         let is_full = |(block, mark): (usize, &u16)| {
             mark.count_ones() as usize == PAD.min(list.len - block * PAD)
         };
@@ -39,15 +40,25 @@ impl Marks {
         loops.partition(stack, list, marks).map(Parts::of)
     }
 
-    /// Parts the shapes by `test`, unless it says the same of all.
+    /// Parts off the shapes below the median key, or else those at it, unless that is all of them.
     #[inline]
-    pub fn split_by(
+    pub fn split_by_key<K: Ord + Copy>(
         &mut self,
         loops: &dyn Loops,
         stack: &mut Stack,
         list: List,
-        test: impl Fn(u32) -> bool,
+        key: impl Fn(u32) -> K,
     ) -> Result<Option<Parts>> {
+        let mut keys: [K; 15] =
+            std::array::from_fn(|draw| key(stack.id(list, sample(draw, 0, list.len))));
+        keys.sort_unstable();
+        let median = keys[keys.len() / 2];
+        let side = if keys[0] < median {
+            Ordering::Less
+        } else {
+            Ordering::Equal
+        };
+        let test = |id| key(id).cmp(&median) == side;
         let marks = self.sized(list)?;
         match fill(marks, stack.ids(list).map(test)) {
             marked if marked == 0 || marked == list.len => Ok(None),
@@ -88,6 +99,10 @@ impl Marks {
 }
 
 impl Parts {
+    pub fn are_lopsided(&self) -> bool {
+        self.small.len < self.large.len / 7
+    }
+
     fn of([a, b]: [List; 2]) -> Self {
         match a.start > b.start {
             true => Self { small: a, large: b },

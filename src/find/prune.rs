@@ -4,19 +4,18 @@
 //! near shapes that none of its own may collide with, and is split by the field that drops the most.
 //! Worlds and forced pairs play no part here, as they have [jobs](super::jobs) of their own.
 
-use std::cmp::Ordering;
-
 use super::partition::Parts;
 use super::search::{Scratch, Search};
+use super::spread::{Spread, sample};
 use super::summary::{Bodies, Classes, Groups, Summary};
-use super::tree::{MANY_NEAR, Node, Spread, sample};
+use super::tree::{MANY_NEAR, Node};
 use crate::{FilterTable, Result};
 
 /// With fewer overlaps for each shape, filtering them is faster than avoiding them.
-const CROWDED: f64 = 32.0;
-const SAMPLES: usize = 32;
+pub(crate) const CROWDED: f64 = 32.0;
+pub(crate) const SAMPLES: usize = 32;
 /// If the rule keeps this many of the samples, the dropped pairs cost about as much as the kept ones.
-const ENOUGH_KEPT: usize = 4;
+pub(crate) const ENOUGH_KEPT: usize = 4;
 /// The levels without pruning after it has gained nothing.
 const BACKOFF: u8 = 3;
 
@@ -46,7 +45,7 @@ impl Field {
 
 impl Search<'_> {
     /// Takes from a node what cannot collide, and parts its shapes if that lets more be taken.
-    pub fn prune(
+    pub(super) fn prune(
         &self,
         scratch: &mut Scratch,
         node: &mut Node,
@@ -140,24 +139,12 @@ fn narrow<S: Summary>(
     Ok(())
 }
 
-/// Parts off the shapes below the median, or else those at it.
 fn split<S: Summary>(
     search: &Search,
     table: &FilterTable,
     scratch: &mut Scratch,
     node: &Node,
 ) -> Result<Option<Parts>> {
-    let (Scratch { stack, marks, .. }, key) = (scratch, |id| S::of(table, search.shape(id)).key());
-    let mut keys: [_; 15] =
-        std::array::from_fn(|draw| key(stack.id(node.shapes, sample(draw, 0, node.shapes.len))));
-    keys.sort_unstable();
-    let median = keys[keys.len() / 2];
-    let side = if keys[0] < median {
-        Ordering::Less
-    } else {
-        Ordering::Equal
-    };
-    marks.split_by(&*search.loops, stack, node.shapes, |id| {
-        key(id).cmp(&median) == side
-    })
+    let key = |id| S::of(table, search.shape(id)).key();
+    (scratch.marks).split_by_key(&*search.loops, &mut scratch.stack, node.shapes, key)
 }

@@ -88,7 +88,7 @@ impl<'a> Query<'a> {
 
     /// Boxes in `D` = 2 or 3 dimensions that overlap or touch. Their bounds may be infinite.
     pub fn boxes<T: Float, const D: usize>(lower: &'a [[T; D]], upper: &'a [[T; D]]) -> Self {
-        Self::new(Set::new(lower, Some(upper)), Reach::Overlap)
+        Self::of_boxes(Set::new(lower, Some(upper)))
     }
 
     /// Points in `D` = 2 or 3 dimensions that are at most `cutoff` apart.
@@ -117,6 +117,10 @@ impl<'a> Query<'a> {
             types: cutoffs.len().isqrt(),
         };
         Self::new(Set::new(points, None), Reach::Types { types, cutoffs })
+    }
+
+    pub(crate) fn of_boxes(boxes: Set<'a>) -> Self {
+        Self::new(boxes, Reach::Overlap)
     }
 
     fn new(shapes: Set<'a>, reach: Reach<'a>) -> Self {

@@ -1,7 +1,8 @@
 //! The hits of one system as neighbour rows.
 //!
-//! A counting sort scatters only the four bytes of each entry's id. Every other column is then
-//! [written](super::write) from those, in order.
+//! A counting sort scatters only the four bytes of each entry's id, to rows that lie in the order of the search.
+//! A shape's neighbours are then near it in memory, whatever their indices. Every column is
+//! [written](super::write) from those, from front to back.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -11,18 +12,23 @@ use super::hits::Segment;
 use super::outputs::{Columns, Listing, Quantity};
 use super::write::{Direction, Writer};
 use crate::Result;
-use crate::error::resize;
+use crate::arch::hint::{prefetch, prefetch_ahead};
+use crate::error::{reserve, resize};
 use crate::executor::Executor;
 
 /// Each thread that scatters needs a cursor for every row.
 const MAX_SCATTERS: usize = 8;
-/// The entries that are expanded at a time, while their ids are in the second-level cache.
+/// The entries that a thread writes at a time.
 const PIECE: usize = 1 << 15;
+/// So many rows ahead are asked for, each to this many ids.
+const AHEAD: (usize, usize) = (16, 64);
 
 #[derive(Default)]
 pub(super) struct RowScratch {
+    /// For each thread and row: its count, then where it begins in `ids`, and at last where it ends.
     cursors: Vec<usize>,
-    /// The sorted ids, unless the caller's own array of `j` can hold them.
+    /// Where each row ends in the output.
+    ends: Vec<usize>,
     ids: Vec<u32>,
 }
 
@@ -34,12 +40,12 @@ impl Writer<'_> {
         scratch: &mut RowScratch,
         mut columns: Columns,
     ) -> Result<()> {
-        let (rows, listing) = (self.system.own.len(), columns.listing);
+        let (RowScratch { cursors, ends, ids }, rows, listing) =
+            (scratch, self.system.own.len(), columns.listing);
         if rows == 0 {
             return Ok(());
         }
-        let count = segments.iter().map(|segment| segment.count).sum();
-        let len = listing.entries(count);
+        let len = listing.entries(segments.iter().map(|segment| segment.count).sum());
         let executor = if len > 2 * PIECE {
             executor
         } else {
@@ -49,9 +55,7 @@ impl Writer<'_> {
             .threads()
             .min(segments.len())
             .clamp(1, MAX_SCATTERS);
-        resize(&mut scratch.cursors, shares * rows, "the rows")?;
-        let cursors = &mut scratch.cursors;
-
+        resize(cursors, shares * rows, "the rows")?;
         executor.try_for_each(
             share(segments, shares).zip(cursors.chunks_mut(rows)),
             |(segments, counts)| {
@@ -61,65 +65,114 @@ impl Writer<'_> {
                     .try_for_each(|segment| self.count(segment, listing, counts))
             },
         )?;
-        let mut start = 0;
-        for row in 0..rows {
-            for cursor in cursors[row..].iter_mut().step_by(rows) {
-                start += std::mem::replace(cursor, start);
-            }
+        let scatter = |cursors: &mut [usize], ids: &mut [u32]| {
+            let slots = as_atomic(ids);
+            executor.try_for_each(
+                share(segments, shares).zip(cursors.chunks_mut(rows)),
+                |(segments, cursors)| {
+                    segments
+                        .iter()
+                        .try_for_each(|segment| self.scatter(segment, listing, cursors, slots))
+                },
+            )
+        };
+        let first_offset = columns.start + columns.base as usize;
+
+        // A third copy of the ids would be most of the memory, so they go straight to the caller's array.
+        if columns.is_compact() {
+            (0..rows).fold(0, |start, row| place(cursors, rows, row, start));
+            let ids = cast_slice_mut(std::mem::take(columns.get(Quantity::J)).bytes);
+            scatter(cursors, ids)?;
+            let (packing, [_, base]) = (self.images.packing, self.index_bases(&columns));
+            ids.iter_mut()
+                .for_each(|id| *id = packing.local(*id).wrapping_add(base));
+            columns.ends.fill_with_offsets(
+                cursors[(shares - 1) * rows..]
+                    .iter()
+                    .map(|end| first_offset + end),
+            );
+            return Ok(());
         }
 
-        let is_in_place = columns.get(Quantity::J).item.size == size_of::<u32>();
-        let mut ids = match is_in_place {
-            true => cast_slice_mut(std::mem::take(columns.get(Quantity::J)).bytes),
-            false => resize(&mut scratch.ids, len, "the rows").map(|()| &mut scratch.ids[..])?,
+        ends.clear();
+        reserve(ends, rows, "the rows")?;
+        ends.resize(rows, usize::MAX);
+        let mut start = 0;
+        let mut place_once = |row: usize| {
+            if ends[row] == usize::MAX {
+                ends[row] = place(cursors, rows, row, start) - start;
+                start += ends[row];
+            }
         };
-        let slots = as_atomic(ids);
-        executor.try_for_each(
-            share(segments, shares).zip(cursors.chunks_mut(rows)),
-            |(segments, cursors)| {
-                segments
-                    .iter()
-                    .try_for_each(|segment| self.scatter(segment, listing, cursors, slots))
-            },
-        )?;
-
-        let (ends, mut row) = (&cursors[(shares - 1) * rows..], 0);
-        let first_offset = columns.start + columns.base as usize;
-        let pieces = std::iter::from_fn(|| {
-            let start = if row == 0 { 0 } else { ends[row - 1] };
-            let ends = &ends[row..];
-            let ends = ends.get(..ends.partition_point(|&end| end <= start + PIECE).max(1))?;
-            let len = ends[ends.len() - 1] - start;
-            row += ends.len();
-            Some((
-                row - ends.len(),
-                start,
-                ends,
-                ids.split_off_mut(..len)?,
-                columns.take(len, ends.len()),
-            ))
+        segments
+            .iter()
+            .flat_map(|segment| segment.tallies)
+            .for_each(|tally| place_once(tally.first as usize));
+        (0..rows).for_each(place_once);
+        ends.iter_mut().fold(0, |start, end| {
+            *end += start;
+            *end
         });
-        executor.try_for_each(pieces, |(row, mut start, ends, ids, mut columns)| {
+        std::mem::take(&mut columns.ends)
+            .fill_with_offsets(ends.iter().map(|end| first_offset + end));
+        if ids.len() < len {
+            resize(ids, len, "the rows")?;
+        }
+        scatter(cursors, ids)?;
+        self.expand(
+            executor,
+            ids,
+            &cursors[(shares - 1) * rows..],
+            ends,
+            columns,
+        )
+    }
+
+    /// Writes each row from its ids, which end at its source.
+    fn expand(
+        &self,
+        executor: &Executor,
+        ids: &[u32],
+        sources: &[usize],
+        ends: &[usize],
+        mut columns: Columns,
+    ) -> Result<()> {
+        let start = |row: usize| ends.get(row.wrapping_sub(1)).map_or(0, |&end| end);
+        let mut next = 0;
+        let pieces = std::iter::from_fn(|| {
+            let first = Some(next).filter(|&row| row < ends.len())?;
+            next += ends[first..]
+                .partition_point(|&end| end <= start(first) + PIECE)
+                .max(1);
+            let len = start(next) - start(first);
+            Some((first..next, len, columns.take(len, 0)))
+        });
+        executor.try_for_each(pieces, |(rows, len, mut columns)| {
             self.budget.poll()?;
-            std::mem::take(&mut columns.ends)
-                .fill_with_offsets(ends.iter().map(|end| first_offset + end));
-            if columns.wants_any() {
-                let lens = ends
-                    .iter()
-                    .map(|&end| end - std::mem::replace(&mut start, end));
-                self.write(
-                    (row as u32..).zip(lens),
-                    ids,
-                    Direction::AsGiven,
-                    &mut columns,
-                )?;
-            }
-            let (packing, [_, base]) = (self.images.packing, self.index_bases(&columns));
-            if is_in_place && (base != 0 || self.system.cell.is_some()) {
-                ids.iter_mut()
-                    .for_each(|id| *id = packing.local(*id).wrapping_add(base));
-            }
-            Ok(())
+            let row_len = |row: usize| ends[row] - start(row);
+            let (mut unread, mut rest) = (rows.clone(), &ids[..0]);
+            let read = |mut room: &mut [u32]| {
+                while room.len() > rest.len() {
+                    room.split_off_mut(..rest.len())
+                        .unwrap_or_default()
+                        .copy_from_slice(rest);
+                    let row = unread.next().expect("the rows cover the piece");
+                    if let Some(&end) = sources.get(row + AHEAD.0) {
+                        prefetch(
+                            ids.as_ptr().wrapping_add(end).wrapping_sub(AHEAD.1 - 1),
+                            AHEAD.1,
+                        );
+                    }
+                    rest = &ids[sources[row] - row_len(row)..sources[row]];
+                }
+                room.copy_from_slice(rest.split_off(..room.len()).unwrap_or_default());
+            };
+            self.write(
+                rows.map(|row| (row as u32, row_len(row))),
+                (len, read),
+                Direction::AsGiven,
+                &mut columns,
+            )
         })
     }
 
@@ -171,6 +224,8 @@ impl Writer<'_> {
             }
             Listing::Full => {
                 let own = &slots[cursors[first as usize]..][..ids.len()];
+                // Most mirrors go to the rows that follow, in an order that no hardware foresees.
+                prefetch(own.as_ptr().wrapping_add(PIECE), AHEAD.1);
                 cursors[first as usize] += ids.len();
                 for (slot, &id) in own.iter().zip(ids) {
                     slot.store(id, Relaxed);
@@ -189,6 +244,7 @@ impl Writer<'_> {
         for tally in segment.tallies {
             let ids;
             (ids, rest) = rest.split_at(tally.len as usize);
+            prefetch_ahead(ids.as_ptr(), AHEAD.1 / 2);
             visit(tally.first, ids);
             if polled - rest.len() > 8 * PIECE {
                 polled = rest.len();
@@ -197,6 +253,16 @@ impl Writer<'_> {
         }
         Ok(())
     }
+}
+
+/// Turns each thread's count for a row into where its part begins, and returns where the row ends.
+#[inline(always)]
+fn place(cursors: &mut [usize], rows: usize, row: usize, mut start: usize) -> usize {
+    let mut at = row;
+    while let Some(cursor) = cursors.get_mut(at) {
+        (start, at) = (start + std::mem::replace(cursor, start), at + rows);
+    }
+    start
 }
 
 /// Cuts `segments` into so many shares of about as many pairs.

@@ -209,7 +209,7 @@ impl Schedule {
             } = task.work
             {
                 let search = plan.search(call, system, is_forced);
-                search.walk(&mut task.scratch, node)?;
+                search.walk(&mut task.scratch, &mut { node })?;
                 search.flush(&mut task.scratch)?;
             }
             task.scratch.hits.end_system()
@@ -267,7 +267,7 @@ impl Task {
                 return Ok(());
             }
             before.work = Work::Nothing;
-            search.walk(&mut before.scratch, small)?;
+            search.walk(&mut before.scratch, &mut small)?;
             search.flush(&mut before.scratch)?;
         }
     }

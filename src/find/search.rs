@@ -101,7 +101,7 @@ impl Plan {
         for jobs in jobs.chunk_by(|a, b| a.is_forced == b.is_forced) {
             let search = self.search(call, system, jobs[0].is_forced);
             for job in jobs {
-                let root = search.load(scratch, job)?;
+                let root = &mut search.load(scratch, job)?;
                 search.walk(scratch, root)?;
             }
             search.flush(scratch)?;
@@ -120,6 +120,7 @@ impl Scratch {
 
 impl Search<'_> {
     /// Empties the stack, and puts a job on it.
+    #[inline(always)]
     pub fn load(&self, scratch: &mut Scratch, job: &Job) -> Result<Node> {
         self.spend(scratch, job.len())?;
         let (Scratch { stack, images, .. }, system) = (scratch, self.system);

@@ -48,10 +48,6 @@ impl Stack {
         (self.columns, self.words, self.top) = (columns, if is_f32 { 1 } else { 2 }, 0);
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.lines[..])
-    }
-
     /// A new list of `len` shapes, which are yet to be written.
     #[inline]
     pub fn push(&mut self, len: usize) -> Result<List> {
@@ -64,37 +60,34 @@ impl Stack {
         Ok(List { start, stride, len })
     }
 
-    /// A new list of `ids`, with the coordinates that `read` gives for each.
+    /// Writes shapes to a list, from place `start` on.
     #[inline(always)]
-    pub fn push_with<T: Real, const N: usize>(
+    pub fn write<T: Real, const N: usize>(
         &mut self,
-        ids: [&[u32]; 2],
-        read: impl Fn(u32) -> [T; N],
-    ) -> Result<List> {
-        let list = self.push(ids[0].len() + ids[1].len())?;
-        let mut rest = &mut cast_slice_mut::<_, T>(&mut self.lines)[list.start..];
+        list: List,
+        start: usize,
+        shapes: impl ExactSizeIterator<Item = (u32, [T; N])>,
+    ) {
+        let (mut rest, len) = (
+            &mut cast_slice_mut::<_, T>(&mut self.lines)[list.start..],
+            shapes.len(),
+        );
         let mut next = || {
-            rest.split_off_mut(..list.stride)
-                .expect("the stack has `N` columns")
+            &mut rest
+                .split_off_mut(..list.stride)
+                .expect("the stack has `N` columns")[start..]
         };
-        let (mut columns, labels): ([_; N], _) = (std::array::from_fn(|_| next()), next());
-        let mut start = 0;
-        for ids in ids {
-            let mut columns = columns
-                .each_mut()
-                .map(|column| &mut column[start..][..ids.len()]);
-            for (at, (&id, label)) in ids.iter().zip(&mut labels[start..]).enumerate() {
-                for (column, value) in columns.iter_mut().zip(read(id)) {
-                    column[at] = value;
-                }
-                *label = T::from_id(id);
+        let mut columns: [_; N] = std::array::from_fn(|_| &mut next()[..len + PAD]);
+        let ids = &mut next()[..len];
+        for (at, (id, values)) in (0..len).zip(shapes) {
+            for (column, value) in columns.iter_mut().zip(values) {
+                column[..len][at] = value;
             }
-            start += ids.len();
+            ids[at] = T::from_id(id);
         }
         for column in columns {
-            column[list.len..][..PAD].fill(T::of(f64::NAN));
+            column[len..][..PAD].fill(T::of(f64::NAN));
         }
-        Ok(list)
     }
 
     /// Empties it, and copies lists from another stack.

@@ -1,8 +1,8 @@
 //! What the rule reads of a set of shapes, as bounds.
 
-use crate::FilterTable;
 use crate::rule::class::{Class, ClassTest, joins};
 use crate::table::columns::flag;
+use crate::{FilterTable, Shape};
 
 /// A summary of some fields of a set of shapes. It may leave open whether two sets collide, and knows
 /// nothing of forced pairs.
@@ -18,8 +18,8 @@ pub(crate) trait Summary: Copy {
     fn key(&self) -> Self::Key;
 }
 
-/// The lowest and the highest value in a set. A code or a group of 0 is none.
-#[derive(Clone, Copy)]
+/// The lowest and the highest value in a set. A body or a group of 0 is none.
+#[derive(Clone, Copy, PartialEq)]
 struct Span(i64, i64);
 
 impl Span {
@@ -45,7 +45,7 @@ impl Span {
     }
 }
 
-/// The [codes](crate::table::ids::Ids) of bodies.
+/// The ids of bodies, plus one.
 #[derive(Clone, Copy)]
 pub(crate) struct Bodies(Span);
 
@@ -54,9 +54,7 @@ impl Summary for Bodies {
 
     #[inline(always)]
     fn of(table: &FilterTable, shape: usize) -> Self {
-        Self(Span::of(
-            table.ids.codes().map_or(0, |codes| codes[shape][1]),
-        ))
+        Self(Span::of(table.ids.body(shape).wrapping_add(1)))
     }
 
     #[inline(always)]
@@ -68,7 +66,7 @@ impl Summary for Bodies {
     fn are_apart(&self, other: &Self, table: &FilterTable) -> bool {
         let (a, b) = (self.0, other.0);
         let are_excluded = || {
-            let [a, b] = [a, b].map(|span| table.ids.id(span.0 as u32));
+            let [a, b] = [a, b].map(|span| span.0.wrapping_sub(1));
             table.excluded.bodies.contains(a, b)
         };
         a.is_one_with(b) || a.0 == a.1 && b.0 == b.1 && are_excluded()
@@ -77,6 +75,44 @@ impl Summary for Bodies {
     #[inline(always)]
     fn key(&self) -> i64 {
         self.0.0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Worlds {
+    ids: Span,
+    /// Whether any shape is in every world.
+    has_shared: bool,
+}
+
+impl Summary for Worlds {
+    type Key = (bool, i64);
+
+    #[inline(always)]
+    fn of(table: &FilterTable, shape: usize) -> Self {
+        let [world, _] = table.ids.get(shape);
+        Self {
+            ids: Span::of(world),
+            has_shared: world == Shape::EVERY_WORLD,
+        }
+    }
+
+    #[inline(always)]
+    fn merge(self, other: Self) -> Self {
+        Self {
+            ids: self.ids.merge(other.ids),
+            has_shared: self.has_shared | other.has_shared,
+        }
+    }
+
+    #[inline(always)]
+    fn are_apart(&self, other: &Self, _: &FilterTable) -> bool {
+        self.ids.is_disjoint(other.ids) & !(self.has_shared | other.has_shared)
+    }
+
+    #[inline(always)]
+    fn key(&self) -> Self::Key {
+        (!self.has_shared, self.ids.0)
     }
 }
 
@@ -123,12 +159,12 @@ impl Summary for Groups {
 #[derive(Clone, Copy)]
 pub(crate) struct Classes {
     /// Under AND and OR, a class that meets whatever any shape's class does.
-    union: Class,
+    pub union: Class,
     /// The bits that are in every mask.
     common: u64,
     /// Whether all shapes have one category, or layer.
     is_uniform: bool,
-    groups: Groups,
+    pub groups: Groups,
 }
 
 impl Summary for Classes {

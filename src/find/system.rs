@@ -9,6 +9,7 @@ use super::geometry::Kind;
 use super::lattice::Vector;
 use super::query::{Cell, Cells, Query, Reach, Set};
 use super::real::{Real, Reals, with_layout};
+use crate::arch::hint::prefetch_item;
 use crate::{Error, FilterTable};
 
 /// A query that has been checked, with its table.
@@ -45,6 +46,7 @@ impl Query<'_> {
 }
 
 impl<'a> Input<'a> {
+    #[inline]
     pub fn system(self, number: usize) -> System<'a> {
         let query = self.query;
         let range =
@@ -149,14 +151,17 @@ impl<'a> System<'a> {
     }
 
     /// The points, or the lower bounds.
+    #[inline(always)]
     pub fn lower<T: Real, const D: usize>(&self) -> Positions<'a, T, D> {
         self.positions(|set| set.lower)
     }
 
+    #[inline(always)]
     pub fn upper<T: Real, const D: usize>(&self) -> Positions<'a, T, D> {
         self.positions(|set| set.upper.unwrap_or(set.lower))
     }
 
+    #[inline(always)]
     fn positions<T: Real, const D: usize>(
         &self,
         bound: impl Fn(Set<'a>) -> Reals<'a>,
@@ -167,6 +172,17 @@ impl<'a> System<'a> {
         Positions {
             own: &rows(query.shapes)[self.own.clone()],
             others: &rows(others)[start..][..self.others.len()],
+        }
+    }
+
+    /// Asks for the points of a system too large for the cache. They lie in the caller's order, which may be any.
+    #[inline(always)]
+    pub fn prefetch_points(&self, locals: impl Iterator<Item = u32>) {
+        if self.len() > 1 << 14 {
+            with_layout!(self.is_f32(), self.axes(), |T, D| {
+                let points = self.lower::<T, D>();
+                locals.for_each(|local| prefetch_item(points.row(local)));
+            });
         }
     }
 
@@ -240,19 +256,39 @@ impl<'a> System<'a> {
     }
 }
 
-impl<T: Real, const D: usize> Positions<'_, T, D> {
+impl<'a, T: Real, const D: usize> Positions<'a, T, D> {
+    /// Those of `locals`, if they follow each other in one array.
+    #[inline(always)]
+    pub fn stretch(self, locals: &[u32]) -> Option<&'a [[T; D]]> {
+        let first = *locals.first()?;
+        let rows = match (first as usize).checked_sub(self.own.len()) {
+            Some(index) => self.others.get(index..)?.get(..locals.len())?,
+            None => self.own[first as usize..].get(..locals.len())?,
+        };
+        let gaps = locals
+            .iter()
+            .zip(0..locals.len() as u32)
+            .fold(0, |gaps, (&local, at)| gaps | local ^ (first + at));
+        (gaps == 0).then_some(rows)
+    }
+
     #[inline(always)]
     pub fn get(self, local: u32) -> [T; D] {
+        *self.row(local)
+    }
+
+    #[inline(always)]
+    fn row(self, local: u32) -> &'a [T; D] {
         let (local, own) = (local as usize, self.own.len());
         if self.others.is_empty() {
-            return self.own[local];
+            return &self.own[local];
         }
         let (rows, index) = select_unpredictable(
             local < own,
             (self.own, local),
             (self.others, local.wrapping_sub(own)),
         );
-        rows[index]
+        &rows[index]
     }
 
     #[inline(always)]

@@ -2,24 +2,21 @@
 //!
 //! A node holds some shapes, and the *near* ones outside it that they may meet. Splitting it parts its
 //! shapes in two. The smaller part takes the larger among its near shapes, so each pair is tested once.
-//! A shape is split as a point with all of its coordinates, which parts boxes and spheres by size as well as
-//! by place.
 
 use super::geometry::Kind;
 use super::loops::Leaf;
 use super::partition::Parts;
 use super::search::{Scratch, Search};
+use super::spread::Spread;
 use super::stack::{Bounds, List, Stack};
 use crate::Result;
 
 /// A node is a leaf if each of its shapes has only this many others to be tested against, on average.
-const FEW_TESTS: usize = 64;
+const FEW_TESTS: usize = 96;
 /// A node that has more is a leaf only with this many shapes.
-const LEAF: usize = 36;
+const LEAF: usize = 48;
 /// With more near shapes than this, a leaf is split further until its shapes are alike.
 pub(super) const MANY_NEAR: usize = 512;
-/// A radius widens a node on both sides of every axis, so its range counts this many times.
-const RADIUS_WEIGHT: f64 = 3.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -33,16 +30,6 @@ pub(super) struct Node {
     pub is_lopsided: bool,
     /// The levels until pruning is tried again, after it has gained nothing.
     pub backoff: u8,
-}
-
-/// How a node's shapes lie, for their size.
-pub(super) struct Spread {
-    /// The column in which they differ most.
-    column: usize,
-    /// By how many times their size they differ there.
-    ratio: f64,
-    /// About what share of them one of them overlaps.
-    pub overlap: f64,
 }
 
 impl Node {
@@ -64,6 +51,7 @@ impl Node {
 
 impl Search<'_> {
     /// The node of two lists, of which only the first has shapes that may meet each other.
+    #[inline(always)]
     pub fn root(&self, stack: &mut Stack, [shapes, near]: [List; 2], has_own_pairs: bool) -> Node {
         let mut node = Node {
             shapes,
@@ -73,7 +61,7 @@ impl Search<'_> {
             is_lopsided: false,
             backoff: 0,
         };
-        if node.tests_per_shape() > FEW_TESTS {
+        if !node.is_small() || near.len > FEW_TESTS && shapes.len > 1 {
             node.bounds = self.loops.bounds(stack, shapes);
             node.near = self.select(stack, &[near], near, &node.bounds);
         }
@@ -81,12 +69,14 @@ impl Search<'_> {
     }
 
     /// Finds the pairs of a node. It recurs only on the smaller part, so at most 31 calls deep.
-    pub fn walk(&self, scratch: &mut Scratch, mut node: Node) -> Result<()> {
-        while let Some(small) = self.split_off(scratch, &mut node)? {
+    pub fn walk(&self, scratch: &mut Scratch, node: &mut Node) -> Result<()> {
+        while !node.is_small()
+            && let Some(small) = &mut self.split_off(scratch, node)?
+        {
             self.walk(scratch, small)?;
             scratch.stack.top = small.shapes.start;
         }
-        self.scan(scratch, &node)
+        self.scan(scratch, node)
     }
 
     /// Tests each shape of a node against all that it may meet.
@@ -127,7 +117,7 @@ impl Search<'_> {
 
     /// Splits off the smaller part of a node, unless it is a leaf. That part's lists are the top of the stack.
     pub fn split_off(&self, scratch: &mut Scratch, node: &mut Node) -> Result<Option<Node>> {
-        let Some(Parts { small, large }) = self.divide(scratch, node)? else {
+        let Some(parts @ Parts { small, large }) = self.divide(scratch, node)? else {
             return Ok(None);
         };
         self.spend(scratch, node.shapes.len + 2 * node.near.len)?;
@@ -147,7 +137,7 @@ impl Search<'_> {
             shapes: large,
             near: self.select(stack, &[node.near], node.near, &bounds),
             bounds,
-            is_lopsided: !node.is_lopsided && small.shapes.len < node.shapes.len / 8,
+            is_lopsided: !node.is_lopsided && parts.are_lopsided(),
             ..*node
         };
         Ok(Some(small))
@@ -165,17 +155,10 @@ impl Search<'_> {
         if node.tests_per_shape() == 0 || node.shapes.len <= LEAF && spread.ratio <= 1.0 {
             return Ok(None);
         }
-        let (stack, column) = (&mut scratch.stack, spread.column);
-        let (low, high) = (node.bounds.low[column], node.bounds.high[column]);
-        // The middle of the range keeps nodes compact, and takes off a far or a huge shape at once. Where that
-        // was lopsided, the next split is at a median, so that no scene makes the tree deep.
-        let pivot = match node.is_lopsided {
-            true => median(node.shapes.len, |at| stack.value(node.shapes, column, at)),
-            false => (low / 2.0 + high / 2.0).max(low),
-        };
+        let cut = spread.cut(&scratch.stack, node.shapes, &node.bounds, node.is_lopsided);
         (scratch
             .marks
-            .split_at(&*self.loops, stack, node.shapes, column, [pivot, high]))
+            .split_at(&*self.loops, &mut scratch.stack, node.shapes, cut))
         .map(Some)
     }
 
@@ -185,59 +168,18 @@ impl Search<'_> {
     }
 
     pub fn spread(&self, stack: &Stack, node: &Node) -> Spread {
-        let (Bounds { low, high }, kind, axes) =
-            (&node.bounds, self.system.kind(), self.system.axes());
-        // Two equal infinities differ by NaN, which `max` ignores.
-        let range = |column: usize| (high[column] - low[column]).max(0.0);
-        let middle = |column| stack.value(node.shapes, column, node.shapes.len / 2);
-        let widest = (0..kind.columns(axes))
-            .map(range)
-            .fold(0.0, f64::max)
-            .min(f64::MAX);
-        // Among shapes of no size, the widest range wins.
-        let ratio = |range: f64, size: f64| {
-            range / size.max(widest * 1e-30).clamp(f64::MIN_POSITIVE, f64::MAX)
+        let system = self.system;
+        let diameter = if system.kind() == Kind::Point {
+            2.0 * system.radius(0)
+        } else {
+            0.0
         };
-        let mut spread = Spread {
-            column: 0,
-            ratio: 0.0,
-            overlap: 1.0,
-        };
-        let mut consider = |column, ratio| {
-            if ratio > spread.ratio {
-                (spread.column, spread.ratio) = (column, ratio);
-            }
-        };
-        let mut overlap = 1.0;
-        for axis in 0..axes {
-            let (column, size) = match kind {
-                Kind::Box if range(axes + axis) > range(axis) => {
-                    (axes + axis, middle(axes + axis) - middle(axis))
-                }
-                Kind::Box => (axis, middle(axes + axis) - middle(axis)),
-                Kind::Point => (axis, 2.0 * self.system.radius(0)),
-                Kind::Sphere => (axis, 2.0 * middle(axes)),
-            };
-            let ratio = ratio(range(column), size);
-            overlap /= (ratio / 2.0).max(1.0);
-            consider(column, ratio);
-        }
-        if kind == Kind::Sphere {
-            consider(axes, ratio(RADIUS_WEIGHT * range(axes), 2.0 * middle(axes)));
-        }
-        Spread { overlap, ..spread }
+        Spread::of(
+            stack,
+            node.shapes,
+            &node.bounds,
+            (system.kind(), system.axes()),
+            diameter,
+        )
     }
-}
-
-/// One of an even but irregular sequence of places below `len`. The two `series` are unrelated.
-pub(crate) fn sample(draw: usize, series: usize, len: usize) -> usize {
-    // The fractional parts of the multiples of the golden ratio, and of the square root of 2.
-    let step: u32 = [0x9e37_79b9, 0x6a09_e667][series];
-    ((u64::from(step.wrapping_mul(draw as u32 + 1)) * len as u64) >> u32::BITS) as usize
-}
-
-/// The median of a sample of `len` values, of which there must be one.
-pub(crate) fn median(len: usize, value: impl Fn(usize) -> f64) -> f64 {
-    let mut values: [f64; 15] = std::array::from_fn(|draw| value(sample(draw, 0, len)));
-    *values.select_nth_unstable_by(7, f64::total_cmp).1
 }

@@ -14,9 +14,10 @@ use super::stack::PAD;
 use super::system::System;
 use crate::Result;
 use crate::arch::Arch;
+use crate::arch::hint::{prefetch, prefetch_ahead};
 
-/// The caller may interrupt after every so many blocks.
-const POLL: usize = 1024;
+/// The caller may interrupt after every so many pairs.
+const POLL: usize = 1024 * BLOCK;
 
 pub(super) struct Writer<'a> {
     pub arch: Arch,
@@ -48,41 +49,63 @@ impl Writer<'_> {
             .tallies
             .iter()
             .map(|tally| (tally.first, tally.len as usize));
-        self.write(runs, segment.seconds, direction, columns)
+        let mut rest = segment.seconds;
+        let read = |ids: &mut [u32]| {
+            prefetch_ahead(rest.as_ptr(), ids.len());
+            ids.copy_from_slice(rest.split_off(..ids.len()).unwrap_or_default());
+        };
+        self.write(runs, (segment.seconds.len(), read), direction, columns)
     }
 
-    /// Writes `ids`, of which each run has so many beside one first shape.
+    /// Writes `len` pairs. Each run says how many have one first shape, and `read` gives the next ids.
     pub fn write(
         &self,
         mut runs: impl Iterator<Item = (u32, usize)>,
-        ids: &[u32],
+        (len, mut read): (usize, impl FnMut(&mut [u32])),
         direction: Direction,
         columns: &mut Columns,
     ) -> Result<()> {
-        let (mut block, mut firsts, mut run) = (Block::new(), [0; BLOCK + PAD], (0, 0));
+        let mut memory;
+        let mut block = None;
+        if [Quantity::Shifts, Quantity::Vectors, Quantity::Distances]
+            .into_iter()
+            .any(|quantity| columns.wants(quantity))
+        {
+            memory = Block::new();
+            block = Some(&mut memory);
+        }
+        let (mut firsts, mut ids, mut run) = ([0; BLOCK + PAD], [0; BLOCK], (0, 0));
         let step = if direction == Direction::FromOwn {
             BLOCK / 2
         } else {
             BLOCK
         };
-        for (number, ids) in ids.chunks(step).enumerate() {
-            if number % POLL == POLL - 1 {
+        for start in (0..len).step_by(step) {
+            if (start + step) % POLL == 0 {
                 self.budget.poll()?;
             }
+            let len = step.min(len - start);
+            read(&mut ids[..len]);
             self.arch.vectorize(
                 #[inline(always)]
                 || {
                     let ((mut first, mut left), mut filled) = (run, 0);
-                    while filled + left < ids.len() {
+                    while filled + left < len {
                         spread(&mut firsts, filled, filled + left, first);
                         filled += left;
                         (first, left) = runs.next().expect("the runs cover the ids");
                     }
-                    spread(&mut firsts, filled, ids.len(), first);
-                    run = (first, filled + left - ids.len());
+                    spread(&mut firsts, filled, len, first);
+                    run = (first, filled + left - len);
                 },
             );
-            self.write_block(&mut block, &firsts[..ids.len()], ids, direction, columns)?;
+            self.write_block(
+                block.as_deref_mut(),
+                &firsts[..len],
+                &ids[..len],
+                direction,
+                columns,
+            )?;
         }
         Ok(())
     }
@@ -101,37 +124,66 @@ impl Writer<'_> {
 
     fn write_block(
         &self,
-        block: &mut Block,
+        block: Option<&mut Block>,
         firsts: &[u32],
         ids: &[u32],
         direction: Direction,
         columns: &mut Columns,
     ) -> Result<()> {
-        let (system, images) = (self.system, self.images);
+        let (system, images, packing) = (self.system, self.images, self.images.packing);
+        if direction == Direction::FromOwn {
+            let ([mut all_firsts, mut all_ids], mut len) = ([[0; BLOCK]; 2], 0);
+            for (&first, &id) in firsts.iter().zip(ids) {
+                (all_firsts[len], all_ids[len]) = (first, id);
+                (all_firsts[len + 1], all_ids[len + 1]) =
+                    (packing.local(id), packing.mirror(first, id));
+                len += 1 + usize::from((packing.local(id) as usize) < system.own.len());
+            }
+            return self.write_block(
+                block,
+                &all_firsts[..len],
+                &all_ids[..len],
+                Direction::AsGiven,
+                columns,
+            );
+        }
         let is_mirrored = direction == Direction::Both;
+        let pairs = firsts.iter().zip(ids).map(move |(&first, &id)| {
+            let is_swapped = (direction == Direction::LowerFirst) & (packing.local(id) < first);
+            match is_swapped {
+                true => [packing.local(id), packing.mirror(first, id)],
+                false => [first, id],
+            }
+        });
+        let has_measures = columns.wants(Quantity::Vectors) || columns.wants(Quantity::Distances);
+        if has_measures {
+            system.prefetch_points(ids.iter().map(|&id| packing.local(id)));
+        }
         self.arch.vectorize(
             #[inline(always)]
-            || {
-                self.orient(block, firsts, ids, direction);
-                self.write_indices(block, is_mirrored, columns);
+            || self.write_indices(pairs.clone(), is_mirrored, columns),
+        );
+        let Some(block) = block else {
+            return Ok(());
+        };
+        self.arch.vectorize(
+            #[inline(always)]
+            || block.fill(images, pairs),
+        );
+        block.unwrap(system, images, columns.wants(Quantity::Shifts))?;
+        let mut next = |quantity| Output::next(columns.get(quantity), ids.len(), is_mirrored);
+        let shifts = next(Quantity::Shifts);
+        self.arch.vectorize(
+            #[inline(always)]
+            || match shifts.column.item.numbers {
+                0 => {}
+                2 => write_shifts::<2>(block, images, shifts),
+                _ => write_shifts::<3>(block, images, shifts),
             },
         );
-        let [has_shifts, has_vectors, has_distances] =
-            [Quantity::Shifts, Quantity::Vectors, Quantity::Distances]
-                .map(|quantity| columns.wants(quantity));
-        if has_shifts | has_vectors | has_distances {
-            block.unwrap(system, images, has_shifts)?;
-        }
-        let mut next = |quantity| Output::next(columns.get(quantity), block.len, is_mirrored);
-        let [shifts, vectors, distances] =
-            [Quantity::Shifts, Quantity::Vectors, Quantity::Distances].map(&mut next);
-        match shifts.column.item.numbers {
-            0 => {}
-            2 => write_shifts::<2>(block, images, shifts),
-            _ => write_shifts::<3>(block, images, shifts),
-        }
-        if has_vectors | has_distances {
+        if has_measures {
             block.measure(system, images);
+            let (vectors, distances) = (next(Quantity::Vectors), next(Quantity::Distances));
             self.arch.vectorize(
                 #[inline(always)]
                 || self.write_measures(block, vectors, distances),
@@ -141,44 +193,23 @@ impl Writer<'_> {
     }
 
     #[inline(always)]
-    fn orient(&self, block: &mut Block, firsts: &[u32], ids: &[u32], direction: Direction) {
-        let (images, packing) = (self.images, self.images.packing);
-        let pairs = firsts.iter().zip(ids).map(|(&first, &id)| [first, id]);
-        let mirror = |[first, id]: [u32; 2]| [packing.local(id), packing.mirror(first, id)];
-        match direction {
-            Direction::AsGiven | Direction::Both => block.fill(images, pairs),
-            Direction::LowerFirst => block.fill(
-                images,
-                pairs.map(|pair @ [first, id]| {
-                    let ([other, mirrored], is_swapped) = (mirror(pair), packing.local(id) < first);
-                    [other.min(first), if is_swapped { mirrored } else { id }]
-                }),
-            ),
-            Direction::FromOwn => {
-                let (mut entries, mut len) = ([[0; 2]; BLOCK], 0);
-                for pair in pairs {
-                    (entries[len], entries[len + 1]) = (pair, mirror(pair));
-                    len +=
-                        1 + usize::from((packing.local(pair[1]) as usize) < self.system.own.len());
-                }
-                block.fill(images, entries[..len].iter().copied());
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn write_indices(&self, block: &Block, is_mirrored: bool, columns: &mut Columns) {
-        let [first_base, second_base] = self.index_bases(columns);
-        let pairs = block.firsts[..block.len].iter().zip(&block.seconds);
-        let pairs = pairs.map(|(first, second)| {
+    fn write_indices(
+        &self,
+        pairs: impl ExactSizeIterator<Item = [u32; 2]> + Clone,
+        is_mirrored: bool,
+        columns: &mut Columns,
+    ) {
+        let ([first_base, second_base], packing) = (self.index_bases(columns), self.images.packing);
+        let pairs = pairs.map(move |[first, id]| {
             [
                 first.wrapping_add(first_base),
-                second.wrapping_add(second_base),
+                packing.local(id).wrapping_add(second_base),
             ]
         });
         macro_rules! write {
             ($quantity:ident, |$i:ident, $j:ident| $entry:expr, $mirror:expr) => {
-                let output = Output::next(columns.get(Quantity::$quantity), block.len, is_mirrored);
+                let output =
+                    Output::next(columns.get(Quantity::$quantity), pairs.len(), is_mirrored);
                 match output.column.item.size {
                     0 => {}
                     4 => output.fill(pairs.clone().map(|[$i, $j]| [$entry, $mirror])),
@@ -223,6 +254,7 @@ impl Writer<'_> {
     }
 }
 
+#[inline(always)]
 fn write_shifts<const D: usize>(block: &Block, images: &Images, output: Output) {
     let steps = block.steps(images);
     output.fill(block.codes[..block.len].iter().map(|&code| {
@@ -243,8 +275,14 @@ struct Output<'a> {
 impl<'a> Output<'a> {
     #[inline(always)]
     fn next(column: &mut Column<'a>, pairs: usize, is_mirrored: bool) -> Self {
+        let own = column.take(pairs << usize::from(is_mirrored));
+        // The next block then need not wait for its memory.
+        prefetch(
+            column.bytes.as_ptr(),
+            own.bytes.len().min(column.bytes.len()),
+        );
         Self {
-            column: column.take(pairs << usize::from(is_mirrored)),
+            column: own,
             is_mirrored,
         }
     }
