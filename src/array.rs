@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
+use crate::error::reserve;
 use crate::kernel::{Move, Selection};
 use crate::{Error, Result};
 
@@ -159,6 +160,28 @@ impl<'a, T> Appender<'a, T> {
 }
 
 impl<T: Pod> Appender<'_, T> {
+    /// Adds one item, unless the system refuses the memory.
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<()> {
+        match &mut self.target {
+            Target::Vec(vec) => {
+                reserve(vec, self.len + 1, "the output")?;
+                vec.push(item);
+            }
+            Target::Slice(slice) => slice
+                .get_mut(self.len)
+                .into_iter()
+                .for_each(|slot| *slot = item),
+        }
+        self.len += 1;
+        Ok(())
+    }
+
+    /// The items so far, whether or not they have fitted.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
     /// Adds the kept items of `values`, which has `width` for each.
     #[inline]
     pub fn extend(&mut self, selection: Selection, values: &[T], width: usize) {

@@ -295,6 +295,17 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, len: usize, what: &'static str) -> 
     (items.try_reserve(len.saturating_sub(items.len()))).map_err(|_| Error::OutOfMemory { what })
 }
 
+/// Makes room for `more` items. A long list grows by an eighth, where doubling would set a call's peak.
+#[inline(always)]
+pub(crate) fn grow<T>(items: &mut Vec<T>, more: usize, what: &'static str) -> Result<()> {
+    const LONG: usize = 1 << 16;
+    match items.len() {
+        len if len + more <= items.capacity() => Ok(()),
+        len if len * size_of::<T>() < LONG => reserve(items, len + more, what),
+        len => (items.try_reserve_exact(more + len / 8)).map_err(|_| Error::OutOfMemory { what }),
+    }
+}
+
 /// Makes it `len` items long, where the system may refuse. Those that it has stay as they are.
 #[inline]
 pub(crate) fn resize<T: Clone + Default>(

@@ -1,11 +1,12 @@
 //! Finds and filters collision pairs: exactly, in a fixed order, with SIMD and threads.
 //!
 //! A [`FilterTable`] holds each shape's [`Filter`] and the [`Rule`] between them. Which pairs may collide
-//! can then be asked in three ways:
+//! can then be asked in four ways:
 //!
 //! | The caller has | It uses |
 //! | --- | --- |
-//! | Boxes or points | A [`Finder`] |
+//! | Boxes, points or spheres | A [`Finder`] |
+//! | Boxes that move from step to step | A [`Tracker`] |
 //! | A list of candidate pairs, in any [`layout`] | A [`Sieve`] |
 //! | Its own tree walk, and one pair at a time | A [`View`] |
 //!
@@ -44,6 +45,7 @@ mod named;
 mod rule;
 mod sieve;
 mod table;
+mod track;
 
 #[doc(hidden)]
 pub use advice::suggest::closest;
@@ -59,6 +61,7 @@ pub use find::{Cell, Finder, Float, Found, Listing, Neighbor, Outputs, Query};
 pub use rule::{Engine, Filter, GroupTest, LayerMatrix, MaskTest, Mode, Rule, Shape, oracle};
 pub use sieve::Sieve;
 pub use table::{FilterTable, TableBuilder, View};
+pub use track::{Changes, Tracker};
 
 /// Runs the manual's examples as doctests.
 #[cfg(doctest)]

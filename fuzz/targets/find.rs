@@ -31,7 +31,9 @@ fn run(bytes: &mut Unstructured) -> Result<()> {
         match (&mut search.upper, &mut search.reach) {
             (Some(upper), _) if bytes.arbitrary()? => upper[at] = value,
             // In a cell, a large radius would have too many images.
-            (_, Reach::Radii(radii)) if search.cells.is_empty() && bytes.arbitrary()? => radii[at / search.axes] = value,
+            (_, Reach::Radii(radii)) if search.cells.is_empty() && bytes.arbitrary()? => {
+                radii[at / search.axes] = value
+            }
             _ => search.lower[at] = value,
         }
     }

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::arch::hint::prefetch;
 use crate::array::Appender;
 use crate::bitmask::WORD;
-use crate::error::reserve;
+use crate::error::grow;
 use crate::kernel::Selection;
 
 /// A shape and how many of the ids are paired with it.
@@ -70,8 +70,8 @@ impl Hits {
         selection: Option<(Selection, &[u32])>,
     ) -> Result<()> {
         let (runs, seconds) = (candidates.runs(), candidates.seconds());
-        grow(&mut self.tallies, runs.len())?;
-        grow(&mut self.seconds, seconds.len())?;
+        grow(&mut self.tallies, runs.len(), "the pairs")?;
+        grow(&mut self.seconds, seconds.len(), "the pairs")?;
         let start = self.tallies.len();
         self.tallies.resize(start + runs.len(), Tally::default());
         let mut before = 0;
@@ -104,7 +104,7 @@ impl Hits {
     }
 
     pub fn end_system(&mut self) -> Result<()> {
-        grow(&mut self.ends, 1)?;
+        grow(&mut self.ends, 1, "the pairs")?;
         self.ends.push(Position {
             tallies: self.tallies.len(),
             count: self.count,
@@ -134,17 +134,5 @@ impl std::iter::Sum for Count {
             pairs: a.pairs + b.pairs,
             mirrored: a.mirrored + b.mirrored,
         })
-    }
-}
-
-/// Makes room for `more` items. A long list grows by an eighth, since doubling would set the call's peak.
-#[inline(always)]
-fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-    const LONG: usize = 1 << 14;
-    match items.len() {
-        len if len + more <= items.capacity() => Ok(()),
-        len @ ..LONG => reserve(items, len + more, "the pairs"),
-        len => (items.try_reserve_exact(more + len / 8))
-            .map_err(|_| crate::Error::OutOfMemory { what: "the pairs" }),
     }
 }

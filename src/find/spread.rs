@@ -27,6 +27,15 @@ pub(crate) struct Cut {
     pub high: f64,
 }
 
+impl Cut {
+    /// It parts off no shape, so a list is halved.
+    pub const HALVES: Self = Self {
+        column: 0,
+        pivot: f64::NAN,
+        high: f64::NAN,
+    };
+}
+
 impl Spread {
     /// `cutoff` is the size of a point.
     #[inline]

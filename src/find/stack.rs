@@ -8,7 +8,7 @@ use wide::u32x16;
 use super::geometry::MAX_COLUMNS;
 use super::real::Real;
 use crate::Result;
-use crate::error::resize;
+use crate::error::grow;
 
 /// Every coordinate column ends in this many NaNs, the lanes of the widest vector. No comparison passes
 /// them, so no loop needs a tail.
@@ -55,7 +55,9 @@ impl Stack {
         self.top += (self.columns + 1) * stride;
         let lines = self.top / PAD * self.words;
         if lines > self.lines.len() {
-            resize(&mut self.lines, lines, "the search")?;
+            let more = lines - self.lines.len();
+            grow(&mut self.lines, more, "the search")?;
+            self.lines.resize(lines, u32x16::default());
         }
         Ok(List { start, stride, len })
     }

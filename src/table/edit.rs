@@ -1,6 +1,7 @@
 //! Changes to a table. Each checks its input first, so an error leaves the table as it was.
 
 use super::columns::Row;
+use super::journal::Edit;
 use crate::{Error, Filter, FilterTable, Result, Shape};
 
 impl FilterTable {
@@ -23,6 +24,7 @@ impl FilterTable {
                 layer: self.columns.layers.get(index),
             },
         );
+        self.journal.record(Edit::Set(index as u32), self.len());
         Ok(())
     }
 
@@ -45,6 +47,7 @@ impl FilterTable {
             .admit(shape)
             .map_err(|error| error.in_shape(index))?;
         self.put(index, Row::of(&shape), shape.world, shape.body);
+        self.journal.record(Edit::Set(index as u32), self.len());
         Ok(())
     }
 
@@ -71,6 +74,7 @@ impl FilterTable {
         Error::check_count("shapes", index + 1, Self::MAX_SHAPES)?;
         self.put(index, Row::of(&shape), shape.world, shape.body);
         self.unlist(index);
+        self.journal.record(Edit::Insert(index as u32), self.len());
         Ok(index)
     }
 
@@ -85,11 +89,12 @@ impl FilterTable {
         self.put(index, Row::REMOVED, Shape::EVERY_WORLD, Shape::NO_BODY);
         self.unlist(index);
         self.vacancies.push(index as u32);
+        self.journal.record(Edit::Remove(index as u32), self.len());
         Ok(shape)
     }
 
     /// Forgets the listed pairs of a slot, which may be new.
-    fn unlist(&mut self, index: usize) {
+    pub(super) fn unlist(&mut self, index: usize) {
         let len = self.len();
         for listed in [&mut self.excluded, &mut self.forced] {
             listed.shapes.clear_shape(index as u32, len);
@@ -104,7 +109,7 @@ impl FilterTable {
         }
     }
 
-    fn put(&mut self, index: usize, row: Row, world: i64, body: i64) {
+    pub(super) fn put(&mut self, index: usize, row: Row, world: i64, body: i64) {
         self.put_row(index, row);
         self.ids.set(index, [world, body], self.len());
     }

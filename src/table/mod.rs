@@ -4,6 +4,7 @@ mod builder;
 pub(crate) mod columns;
 mod edit;
 pub(crate) mod ids;
+pub(crate) mod journal;
 pub(crate) mod keys;
 pub(crate) mod listed;
 mod numbering;
@@ -17,6 +18,7 @@ use std::fmt;
 pub use builder::TableBuilder;
 use columns::{Columns, flag};
 use ids::Ids;
+use journal::Journal;
 use keys::Keys;
 use listed::Listed;
 pub use view::View;
@@ -49,6 +51,7 @@ pub struct FilterTable {
     pub(crate) forced: Listed,
     /// Removed slots; the last is reused first.
     vacancies: Vec<u32>,
+    pub(crate) journal: Journal,
 }
 
 impl FilterTable {
@@ -103,6 +106,7 @@ impl FilterTable {
             excluded: Listed::default(),
             forced: Listed::default(),
             vacancies: Vec::new(),
+            journal: Journal::default(),
         }
     }
 
@@ -171,6 +175,22 @@ impl FilterTable {
 
     pub(crate) fn keeps_every_pair(&self) -> bool {
         self.keys.uniform_verdict() == Some(true) && self.view().keys_suffice()
+    }
+
+    fn listed(&self, are_forced: bool) -> &Listed {
+        if are_forced {
+            &self.forced
+        } else {
+            &self.excluded
+        }
+    }
+
+    fn listed_mut(&mut self, are_forced: bool) -> &mut Listed {
+        if are_forced {
+            &mut self.forced
+        } else {
+            &mut self.excluded
+        }
     }
 
     pub(crate) fn check_index(&self, index: usize) -> Result<()> {

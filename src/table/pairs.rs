@@ -1,5 +1,6 @@
 //! A table's excluded and forced pairs. Each is unordered. An error leaves the table as it was.
 
+use super::journal::Edit;
 use crate::{FilterTable, Result};
 
 impl FilterTable {
@@ -18,7 +19,8 @@ impl FilterTable {
     pub fn exclude(&mut self, a: usize, b: usize) -> Result<bool> {
         self.check_live(a).and(self.check_live(b))?;
         let len = self.len();
-        Ok(self.excluded.shapes.insert(a as u32, b as u32, len))
+        let is_changed = self.excluded.shapes.insert(a as u32, b as u32, len);
+        Ok(self.record_shapes([a, b], false, is_changed))
     }
 
     /// Undoes [`exclude`](Self::exclude). Returns whether the pair was excluded.
@@ -28,7 +30,8 @@ impl FilterTable {
     pub fn unexclude(&mut self, a: usize, b: usize) -> Result<bool> {
         self.check_index(a).and(self.check_index(b))?;
         let len = self.len();
-        Ok(self.excluded.shapes.remove(a as u32, b as u32, len))
+        let is_changed = self.excluded.shapes.remove(a as u32, b as u32, len);
+        Ok(self.record_shapes([a, b], false, is_changed))
     }
 
     /// Whether shapes `a` and `b` are an excluded pair. Their bodies do not count.
@@ -57,12 +60,14 @@ impl FilterTable {
     /// [`OutOfRange`](crate::Error::OutOfRange) for [`NO_BODY`](crate::Shape::NO_BODY), and
     /// [`OutOfMemory`](crate::Error::OutOfMemory).
     pub fn exclude_bodies(&mut self, a: i64, b: i64) -> Result<bool> {
-        self.excluded.bodies.insert(a, b)
+        let is_changed = self.excluded.bodies.insert(a, b)?;
+        Ok(self.record_bodies([a, b], false, is_changed))
     }
 
     /// Undoes [`exclude_bodies`](Self::exclude_bodies). Returns whether the bodies were excluded.
     pub fn unexclude_bodies(&mut self, a: i64, b: i64) -> bool {
-        self.excluded.bodies.remove(a, b)
+        let is_changed = self.excluded.bodies.remove(a, b);
+        self.record_bodies([a, b], false, is_changed)
     }
 
     /// Whether bodies `a` and `b` are an excluded pair.
@@ -92,7 +97,8 @@ impl FilterTable {
     pub fn force(&mut self, a: usize, b: usize) -> Result<bool> {
         self.check_live(a).and(self.check_live(b))?;
         let len = self.len();
-        Ok(self.forced.shapes.insert(a as u32, b as u32, len))
+        let is_changed = self.forced.shapes.insert(a as u32, b as u32, len);
+        Ok(self.record_shapes([a, b], true, is_changed))
     }
 
     /// Undoes [`force`](Self::force). Returns whether the pair was forced.
@@ -102,7 +108,8 @@ impl FilterTable {
     pub fn unforce(&mut self, a: usize, b: usize) -> Result<bool> {
         self.check_index(a).and(self.check_index(b))?;
         let len = self.len();
-        Ok(self.forced.shapes.remove(a as u32, b as u32, len))
+        let is_changed = self.forced.shapes.remove(a as u32, b as u32, len);
+        Ok(self.record_shapes([a, b], true, is_changed))
     }
 
     /// Whether shapes `a` and `b` are a forced pair. Their bodies do not count.
@@ -122,12 +129,14 @@ impl FilterTable {
     /// # Errors
     /// As for [`exclude_bodies`](Self::exclude_bodies).
     pub fn force_bodies(&mut self, a: i64, b: i64) -> Result<bool> {
-        self.forced.bodies.insert(a, b)
+        let is_changed = self.forced.bodies.insert(a, b)?;
+        Ok(self.record_bodies([a, b], true, is_changed))
     }
 
     /// Undoes [`force_bodies`](Self::force_bodies). Returns whether the bodies were forced.
     pub fn unforce_bodies(&mut self, a: i64, b: i64) -> bool {
-        self.forced.bodies.remove(a, b)
+        let is_changed = self.forced.bodies.remove(a, b);
+        self.record_bodies([a, b], true, is_changed)
     }
 
     /// Whether bodies `a` and `b` are a forced pair.
@@ -139,5 +148,22 @@ impl FilterTable {
     /// Each forced pair of bodies once, lower id first, in ascending order.
     pub fn forced_bodies(&self) -> impl Iterator<Item = [i64; 2]> {
         self.forced.bodies.iter()
+    }
+
+    fn record_shapes(&mut self, pair: [usize; 2], are_forced: bool, is_changed: bool) -> bool {
+        if is_changed {
+            let pair = pair.map(|shape| shape as u32);
+            self.journal
+                .record(Edit::Shapes { pair, are_forced }, self.len());
+        }
+        is_changed
+    }
+
+    fn record_bodies(&mut self, pair: [i64; 2], are_forced: bool, is_changed: bool) -> bool {
+        if is_changed {
+            self.journal
+                .record(Edit::Bodies { pair, are_forced }, self.len());
+        }
+        is_changed
     }
 }

@@ -22,3 +22,4 @@ mod support;
 mod tables;
 #[cfg(feature = "rayon")]
 mod threads;
+mod track;

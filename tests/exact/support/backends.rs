@@ -3,7 +3,7 @@
 use std::env;
 use std::sync::LazyLock;
 
-use pairsieve::{Backend, Finder, Sieve};
+use pairsieve::{Backend, Finder, Float, Sieve, Tracker};
 
 static BACKENDS: LazyLock<Vec<Backend>> = LazyLock::new(|| {
     let available: Vec<_> = Backend::available().collect();
@@ -28,6 +28,16 @@ pub fn finders(model: &Finder) -> Vec<Finder> {
         let finder = model.clone().with_backend(backend).unwrap();
         assert_eq!(finder.backend(), backend);
         finder
+    });
+    forced.collect()
+}
+
+/// A serial tracker for each backend under test.
+pub fn trackers<T: Float, const D: usize>() -> Vec<Tracker<T, D>> {
+    let forced = BACKENDS.iter().map(|&backend| {
+        let tracker = Tracker::serial().with_backend(backend).unwrap();
+        assert_eq!(tracker.backend(), backend);
+        tracker
     });
     forced.collect()
 }

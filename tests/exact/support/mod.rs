@@ -2,8 +2,10 @@
 //!
 //! A [`Recipe`] makes a [`Scene`], a [`Style`] makes a list of pairs, and each of [`LAYOUTS`] checks
 //! every output for that list against the oracle. For the finder, a [`Placement`] makes a [`Search`].
+//! A [`History`] checks trackers step by step.
 
 mod backends;
+mod history;
 mod layouts;
 mod lists;
 mod neighbors;
@@ -14,7 +16,8 @@ mod scene;
 mod search;
 mod trial;
 
-pub use backends::{finders, sieves};
+pub use backends::{finders, sieves, trackers};
+pub use history::History;
 pub use layouts::{LAYOUTS, Layout};
 pub use lists::{Style, bad_indices};
 pub(crate) use output::lend;
