@@ -393,6 +393,70 @@ pairsieve_status pairsieve_finder_rows_into(pairsieve_finder *finder, const pair
                                             uint64_t offsets_capacity, void *entries, int32_t *shifts,
                                             uint64_t capacity, uint64_t *found);
 
+/* ---- Tracking ---- */
+
+/* Follows boxes from step to step, on the calling thread. Coordinates are packed, as real[len][dimensions], and of
+ * the tracker's type. Shapes and queries count from 0, whatever the table's `base`. An error leaves it as it was. */
+typedef struct pairsieve_tracker pairsieve_tracker;
+
+/* Each pair has its lower shape first. Apply `ended` before `began`. The arrays are the tracker's: they live until
+ * its next step, even one that fails, and cannot be an argument of that. */
+typedef struct pairsieve_events {
+    const uint32_t *began; /* began[began_len][2] */
+    uint64_t began_len;
+    const uint32_t *ended; /* ended[ended_len][2] */
+    uint64_t ended_len;
+} pairsieve_events;
+
+/* PAIRSIEVE_F32 or PAIRSIEVE_F64, and 2 or 3. It gives NULL after an error. */
+pairsieve_status pairsieve_tracker_new(uint32_t real_type, uint32_t dimensions, pairsieve_tracker **tracker);
+void pairsieve_tracker_free(pairsieve_tracker *tracker);
+pairsieve_status pairsieve_tracker_set_backend(pairsieve_tracker *tracker, const char *name);
+pairsieve_status pairsieve_tracker_backend(const pairsieve_tracker *tracker, const char **name);
+/* The most pairs of a step, and hits of a batch. 0: the default of 10^9; UINT64_MAX: no limit. */
+pairsieve_status pairsieve_tracker_set_max_pairs(pairsieve_tracker *tracker, uint64_t max_pairs);
+
+/* Takes a step. There is a box for each slot of the table, and a removed slot's may hold anything. It finds the movers
+ * itself, and learns of edits from the table. After an error, `events` is empty. */
+pairsieve_status pairsieve_tracker_update(pairsieve_tracker *tracker, const pairsieve_table *table, const void *lower,
+                                          const void *upper, uint64_t len, pairsieve_events *events);
+/* The same, reading only the boxes of `moved` and of shapes inserted since the last step. At the first step, and with
+ * another table than last time, it reads all. A clone is another table. */
+pairsieve_status pairsieve_tracker_update_moved(pairsieve_tracker *tracker, const pairsieve_table *table,
+                                                const void *lower, const void *upper, uint64_t len,
+                                                const uint32_t *moved, uint64_t moved_len, pairsieve_events *events);
+pairsieve_status pairsieve_tracker_pair_count(const pairsieve_tracker *tracker, uint64_t *count);
+/* The pairs of the last step, in pairs[capacity][2]. None is stored, so this takes as long as a search. */
+pairsieve_status pairsieve_tracker_pairs_into(pairsieve_tracker *tracker, uint32_t *pairs, uint64_t capacity,
+                                              uint64_t *found);
+
+/* Queries see the last step. Many threads may ask at once, while no call has the tracker without const.
+ * Unless `mask` is NULL, they find only shapes whose category shares a bit with it.
+ * A callback may query. It must not free the tracker, throw or longjmp, and a step from it is a BAD_ARGUMENT. */
+
+/* Returns 0 to stop. */
+typedef int32_t (*pairsieve_overlap_callback)(void *context, uint32_t shape);
+/* `entry` runs from 0 at the origin to 1 at the end. Returns up to where the ray still counts: 1 for all hits, `entry`
+ * for the nearest, or less than 0 to stop. Nearer shapes tend to come first. */
+typedef double (*pairsieve_ray_callback)(void *context, uint32_t shape, double entry);
+
+pairsieve_status pairsieve_tracker_overlap(const pairsieve_tracker *tracker, const void *lower, const void *upper,
+                                           const uint64_t *mask, pairsieve_overlap_callback callback, void *context);
+pairsieve_status pairsieve_tracker_raycast(const pairsieve_tracker *tracker, const void *origin, const void *end,
+                                           const uint64_t *mask, pairsieve_ray_callback callback, void *context);
+/* A raycast for a box that moves by `path`. */
+pairsieve_status pairsieve_tracker_sweep(const pairsieve_tracker *tracker, const void *lower, const void *upper,
+                                         const void *path, const uint64_t *mask, pairsieve_ray_callback callback,
+                                         void *context);
+/* Batches of `len` queries. They write [query, shape] to hits[capacity][2], query by query. */
+pairsieve_status pairsieve_tracker_overlaps_into(const pairsieve_tracker *tracker, const void *lower, const void *upper,
+                                                 uint64_t len, const uint64_t *mask, uint32_t *hits, uint64_t capacity,
+                                                 uint64_t *found);
+/* entries[capacity] has the tracker's type. */
+pairsieve_status pairsieve_tracker_raycast_into(const pairsieve_tracker *tracker, const void *origins, const void *ends,
+                                                uint64_t len, const uint64_t *mask, uint32_t *hits, void *entries,
+                                                uint64_t capacity, uint64_t *found);
+
 /* ---- Reports ---- */
 
 typedef struct pairsieve_change {

@@ -8,6 +8,7 @@
 
 #include "pairsieve/finder.hpp"
 #include "pairsieve/sieve.hpp"
+#include "pairsieve/tracker.hpp"
 
 namespace pairsieve {
 

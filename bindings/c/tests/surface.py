@@ -123,10 +123,10 @@ def main(library: str, *options: str) -> None:
 
     interfaces = BINDING / "fortran/header.f90"
     fortran_values = constants(r"(?:PAIRSIEVE|LAYOUT|TYPE|KIND)_(\w+) = (\d+)", interfaces.read_text())
-    # Fortran cannot inline a C function, so it has no use for a view.
-    without_views = {name: members for name, members in declared.items() if "_view" not in name}
+    # Fortran cannot inline a C function, so it has no use for a view. Nor does it have the tracker.
+    shared = {name: members for name, members in declared.items() if not re.search("_view|_tracker|_events", name)}
     problems += differences(
-        lines(as_fortran_sees(without_views), {name: values[name] for name in fortran_values}),
+        lines(as_fortran_sees(shared), {name: values[name] for name in fortran_values}),
         "the Fortran interfaces",
         lines(as_fortran_sees(fortran_declarations(interfaces)), fortran_values),
     )
@@ -149,7 +149,8 @@ def main(library: str, *options: str) -> None:
 
     if problems:
         sys.exit("\n".join(problems))
-    print(f"{len(functions)} functions agree in the header, Rust, Fortran, the library and api/c.txt")
+    in_fortran = len(functions & shared.keys())
+    print(f"{len(functions)} functions agree in the header, Rust, the library and api/c.txt; {in_fortran} in Fortran")
 
 
 if __name__ == "__main__":

@@ -121,6 +121,7 @@ struct Free {
     void operator()(pairsieve_table *table) const noexcept { pairsieve_table_free(table); }
     void operator()(pairsieve_sieve *sieve) const noexcept { pairsieve_sieve_free(sieve); }
     void operator()(pairsieve_finder *finder) const noexcept { pairsieve_finder_free(finder); }
+    void operator()(pairsieve_tracker *tracker) const noexcept { pairsieve_tracker_free(tracker); }
 };
 
 } // namespace detail
