@@ -2,7 +2,8 @@
 //!
 //! By default these are kept pairs and the bitmask on each trace and game scene, and the finder's main scenes.
 //!
-//! - `PAIRSIEVE_ONLY`: a regular expression that picks other workloads; `.` picks all.
+//! - `PAIRSIEVE_ONLY`: a regular expression that picks other workloads; `.` picks all but `track/*`, whose
+//!   steps cannot be repeated one by one.
 //! - `PAIRSIEVE_TRACES`: a folder of traces; by default `target/traces`, once `traces/unpack.sh` has made it.
 
 use std::path::{Path, PathBuf};
@@ -24,7 +25,9 @@ fn main() -> Result<()> {
         .configure_from_args();
     let pattern = env::var("PAIRSIEVE_ONLY").unwrap_or(HEADLINE.to_owned());
     let lineup = Lineup::new(&[])?;
-    for workload in select(catalog(&traces()?)?, &[pattern])? {
+    let mut workloads = select(catalog(&traces()?)?, &[pattern])?;
+    workloads.retain(|workload| !workload.name.starts_with("track/"));
+    for workload in workloads {
         let Some(mut benchmark) = workload.prepare(&lineup)? else {
             continue;
         };

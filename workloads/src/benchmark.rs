@@ -31,14 +31,8 @@ pub struct Contender {
 
 impl Contender {
     pub(crate) fn new(name: &str, role: Role, threads: usize, items: usize, work: Work) -> Self {
-        let series = Series {
-            name: name.to_owned(),
-            role,
-            threads,
-            samples: Vec::new(),
-        };
         Self {
-            series,
+            series: Series::new(name, role, threads),
             items: items as u64,
             work,
         }
@@ -103,14 +97,15 @@ impl Contender {
             .div_duration_f64(run)
             .ceil()
             .clamp(1.0, 10_000.0) as u32;
-        let nanoseconds =
-            self.time(runs)?.as_nanos() as f64 / (f64::from(runs) * self.items as f64);
-        // To a tenth of a picosecond, which keeps stored results short.
-        self.series
-            .samples
-            .push((nanoseconds * 1e4).round().max(1.0) / 1e4);
+        let sample = per_item(self.time(runs)?, f64::from(runs) * self.items as f64);
+        self.series.samples.push(sample);
         Ok(())
     }
+}
+
+/// Nanoseconds, to a tenth of a picosecond, which keeps stored results short.
+pub(crate) fn per_item(time: Duration, items: f64) -> f64 {
+    (time.as_nanos() as f64 / items * 1e4).round().max(1.0) / 1e4
 }
 
 /// The longest that a contender warms up before a sample.
@@ -123,8 +118,8 @@ const SHORTEST_SAMPLE: Duration = Duration::from_micros(500);
 #[derive(Clone, Copy)]
 pub struct Effort {
     min_rounds: usize,
-    max_rounds: usize,
-    budget: Duration,
+    pub(crate) max_rounds: usize,
+    pub(crate) budget: Duration,
 }
 
 impl Effort {
@@ -142,19 +137,37 @@ impl Effort {
     };
 }
 
+/// Measures contenders whose steps depend on each other, and so have a loop of their own.
+type MeasureCourse = Box<dyn FnOnce(Effort) -> Result<Vec<Series>>>;
+
 /// The contenders for one workload, all checked against the oracle.
 pub struct Benchmark {
     pub(crate) result: Measurement,
     pub(crate) contenders: Vec<Contender>,
+    course: Option<MeasureCourse>,
 }
 
 impl Benchmark {
     /// `result` describes the workload, and gets its series from the `contenders`.
     pub fn new(result: Measurement, contenders: Vec<Contender>) -> Self {
-        Self { result, contenders }
+        Self {
+            result,
+            contenders,
+            course: None,
+        }
     }
 
-    /// The contenders, for a harness that does its own timing.
+    pub(crate) fn of_course(
+        result: Measurement,
+        measure: impl FnOnce(Effort) -> Result<Vec<Series>> + 'static,
+    ) -> Self {
+        Self {
+            course: Some(Box::new(measure)),
+            ..Self::new(result, Vec::new())
+        }
+    }
+
+    /// The contenders, for a harness that does its own timing. A course has none that can run alone.
     pub fn contenders(&mut self) -> &mut [Contender] {
         &mut self.contenders
     }
@@ -188,14 +201,17 @@ impl Benchmark {
                 contender.sample(run)?;
             }
         }
-        let result = |Self { result, contenders }| Measurement {
-            series: contenders
-                .into_iter()
-                .map(|contender| contender.series)
-                .collect(),
-            ..result
+        let result = |one: Self| {
+            let series = match one.course {
+                Some(measure) => measure(effort)?,
+                None => one.contenders.into_iter().map(|one| one.series).collect(),
+            };
+            Ok(Measurement {
+                series,
+                ..one.result
+            })
         };
-        Ok(all.into_iter().map(result).collect())
+        all.into_iter().map(result).collect()
     }
 }
 

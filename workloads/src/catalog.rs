@@ -8,11 +8,10 @@ use anyhow::{Context, Result, ensure};
 use pairsieve::Engine;
 use regex_lite::Regex;
 
-use crate::find;
 use crate::job::{Job, Layout, Threads};
 use crate::measurement::SCORED;
 use crate::scene::{games, simulations, synthetic};
-use crate::{Benchmark, Lineup, Scene, Search, SearchEntry, Trace};
+use crate::{AnyCourse, Benchmark, Lineup, Scene, Search, SearchEntry, Trace, find, track};
 
 /// Rises when the workloads under `score/` change, so that scores from before and after are never compared.
 pub const SCORE_VERSION: u32 = 1;
@@ -56,6 +55,8 @@ pub struct Workload {
 enum Task {
     Filter(Source, Job),
     Find(Box<dyn Fn() -> Search>),
+    /// The name says it all.
+    Track,
 }
 
 impl Workload {
@@ -93,6 +94,10 @@ impl Workload {
             Task::Filter(source, job) => self.prepare_filter(source(), *job, lineup),
             Task::Find(make) => SearchEntry::new(&self.name, Arc::new(make()))
                 .and_then(|entry| entry.with_lineup(lineup))
+                .map(Some),
+            // One backend only, as a course takes a hundred times as long as a search.
+            Task::Track => AnyCourse::named(&self.name)
+                .and_then(|course| course.against_baseline(&self.name, lineup.leader))
                 .map(Some),
         };
         benchmark.with_context(|| self.name.clone())
@@ -263,6 +268,11 @@ impl Catalog {
         self.extremes(&convoy);
         self.sweeps(&convoy);
         self.searches();
+        for name in track::NAMES {
+            let mut workload = Workload::new(name.to_owned(), Task::Track);
+            workload.quick(name.starts_with("track/pile/5000/"));
+            self.0.push(workload);
+        }
     }
 
     fn searches(&mut self) {

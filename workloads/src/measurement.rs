@@ -35,9 +35,22 @@ pub struct Series {
     pub threads: usize,
     /// Nanoseconds per pair, one sample for each round.
     pub samples: Vec<f64>,
+    /// Where a sample is the mean of many steps: the slowest step of each round, in the same unit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub slowest: Vec<f64>,
 }
 
 impl Series {
+    pub(crate) fn new(name: &str, role: Role, threads: usize) -> Self {
+        Self {
+            name: name.to_owned(),
+            role,
+            threads,
+            samples: Vec::new(),
+            slowest: Vec::new(),
+        }
+    }
+
     /// The name, and the threads if there are several.
     pub fn label(&self) -> String {
         match self.threads {
@@ -81,7 +94,7 @@ pub struct Measurement {
     pub fingerprint: String,
     /// Shapes in the table.
     pub shapes: u64,
-    /// Candidate pairs. A search has none, and counts its kept pairs here too.
+    /// Candidate pairs. A search or a course has none, and counts its kept pairs here too.
     pub pairs: u64,
     /// Pairs that the oracle keeps.
     pub kept: u64,
@@ -98,6 +111,11 @@ impl Measurement {
         self.name.trim_start_matches(SCORED).starts_with("find/")
     }
 
+    /// Whether a sample is the mean step of a course.
+    pub fn is_tracked(&self) -> bool {
+        self.name.starts_with("track/")
+    }
+
     /// Whether the workload is a part of the score.
     pub fn is_scored(&self) -> bool {
         self.name.starts_with(SCORED)
@@ -106,6 +124,12 @@ impl Measurement {
     /// The median time of one run of `series`.
     pub fn milliseconds(&self, series: &Series) -> f64 {
         series.median() * self.pairs as f64 / 1e6
+    }
+
+    /// The slowest step of `series`: the median over the rounds, as an interruption can hit any one.
+    pub fn slowest_milliseconds(&self, series: &Series) -> Option<f64> {
+        (!series.slowest.is_empty())
+            .then(|| quantile(&series.slowest, 0.5) * self.pairs as f64 / 1e6)
     }
 
     /// The contenders in one role.
@@ -137,10 +161,8 @@ mod tests {
 
     fn series(role: Role, samples: &[f64]) -> Series {
         Series {
-            name: String::new(),
-            role,
-            threads: 1,
             samples: samples.to_vec(),
+            ..Series::new("", role, 1)
         }
     }
 

@@ -13,17 +13,20 @@ impl fmt::Display for Measurement {
         let share = 100.0 * self.kept as f64 / self.pairs as f64;
         let (shapes, pairs) = (thousands(self.shapes), thousands(self.pairs));
         write!(out, "{}: {shapes} shapes, {pairs} pairs", self.name)?;
-        match self.is_search() {
+        match self.is_search() || self.is_tracked() {
             true => writeln!(out, " found and kept")?,
             false => writeln!(out, ", {share:.0}% kept")?,
         }
         for series in &self.series {
             let (label, median, spread) =
                 (series.label(), series.median(), 100.0 * series.spread());
+            let spread = match series.samples.len() {
+                1 => String::new(),
+                _ => format!("±{spread:.1}%"),
+            };
             writeln!(
                 out,
-                "  {label:<24} {median:>8.3} {:>7} {}",
-                format!("±{spread:.1}%"),
+                "  {label:<24} {median:>8.3} {spread:>7} {}",
                 self.ratios(series)
             )?;
         }
@@ -40,9 +43,11 @@ impl Measurement {
         let floor = self
             .floor(series.threads)
             .map(|floor| format!(" {:>10.2}x", series.median() / floor.median()));
-        let call = self
-            .is_search()
-            .then(|| format!("  ({:.3} ms)", self.milliseconds(series)));
+        let mean = self.milliseconds(series);
+        let call = match self.slowest_milliseconds(series) {
+            Some(slowest) => Some(format!("  ({mean:.3} ms, slowest {slowest:.3})")),
+            None => self.is_search().then(|| format!("  ({mean:.3} ms)")),
+        };
         let speedup = if speedup.is_nan() {
             String::new()
         } else {

@@ -2,7 +2,6 @@
 //!
 //! `find OUT.json [PATTERN]...` runs the workloads whose name contains a pattern, or else all of them.
 
-mod kept_tree;
 mod rapier;
 
 use std::sync::Arc;
@@ -20,8 +19,6 @@ const BROCCOLI: &str = "broccoli 6.3.0";
 const PARRY: &str = "parry 0.31.1";
 
 const RAPIER: &str = "find/rapier";
-const MOVING: &str = "find/moving/";
-const MOVING_PERCENTS: [f32; 7] = [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0];
 
 fn main() -> Result<()> {
     let [_, path, patterns @ ..] = &env::args().collect::<Vec<_>>()[..] else {
@@ -30,7 +27,6 @@ fn main() -> Result<()> {
     // Points have their peers in Python.
     let boxes = Search::names().filter(|name| !name.contains("liquid"));
     let mut names: Vec<_> = boxes.chain([RAPIER]).map(String::from).collect();
-    names.extend(MOVING_PERCENTS.map(|percent| format!("{MOVING}{percent}")));
     names.retain(|name| patterns.is_empty() || patterns.iter().any(|one| name.contains(one)));
     ensure!(!names.is_empty(), "no workload matches {patterns:?}");
 
@@ -81,19 +77,16 @@ fn prepare(name: &str) -> Result<SearchEntry> {
         entry.add_rival(&refitted, refitted_tree!(parry2d, boxes, keeps))?;
         return Ok(entry);
     }
-    let percent = name.strip_prefix(MOVING).map(str::parse).transpose()?;
-    let scene = percent.map_or(name, |_| "find/pile/200000");
-    let search = Arc::new(Search::named(scene).context("no scene has this name")?);
+    let search = Arc::new(Search::named(name).context("no scene has this name")?);
     let (mut entry, rule) = (with_finder(name, &search)?, PlainRule::new(&search)?);
-    match (&search.geometry, percent) {
-        (Geometry::Flat(boxes), Some(percent)) => kept_tree::add(&mut entry, boxes, rule, percent)?,
-        (Geometry::Flat(boxes), None) => {
+    match &search.geometry {
+        Geometry::Flat(boxes) => {
             entry.add_rival(BROCCOLI, by_broccoli(boxes.clone(), search.worlds(), rule))?;
             if boxes.lower.len() <= 100 {
                 entry.add_baselines()?;
             }
         }
-        (Geometry::Solid(boxes), _) => {
+        Geometry::Solid(boxes) => {
             let keeps = move |a, b| rule.keeps(a, b);
             entry.add_rival(&refitted, refitted_tree!(parry3d, boxes, keeps))?;
         }

@@ -190,7 +190,10 @@ impl<'a> Listing<'a> {
 
     fn contenders(&self, results: &[&'a Measurement]) -> Vec<Row<'a>> {
         let mut rows = vec![(
-            "scalar baseline".to_owned(),
+            match results[0].is_tracked() {
+                true => "baseline".to_owned(),
+                false => "scalar baseline".to_owned(),
+            },
             Vec::from_iter(results.iter().map(|result| result.baseline())),
         )];
         let others = results

@@ -91,6 +91,12 @@ impl Report {
                     result.name,
                     series.label()
                 );
+                ensure!(
+                    series.slowest.iter().all(is_time),
+                    "{}, {}: `slowest` must hold times from 1e-6 to 1e12",
+                    result.name,
+                    series.label()
+                );
             }
         }
         Ok(report)

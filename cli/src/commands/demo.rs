@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use pairsieve::{Backend, Finder};
 use pairsieve_workloads::table::thousands;
 use pairsieve_workloads::{
-    Effort, Lineup, Measurement, Role, Scene, SearchEntry, Series, Workload,
+    AnyCourse, Effort, Lineup, Measurement, Role, STEPS, Scene, SearchEntry, Series, Workload,
 };
 
 use crate::bench::battlefield::{Battlefield, TANKS};
@@ -15,9 +15,10 @@ use crate::bench::warn_if_unoptimised;
 use crate::output;
 
 const LONGEST_BAR: f64 = 24.0;
+const MOVING_PERCENT: u32 = 1;
 const ABSENT: &str = "a contender did not run";
 
-/// Find and filter the pairs of a generated scene, verify them, and show the speed
+/// Find, track and filter the pairs of generated scenes, verify them, and show the speed
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pairsieve demo")]
 pub struct Args {}
@@ -33,6 +34,7 @@ pub fn run(_: Args) -> Result<ExitCode> {
         "Scene:   {tanks} tanks among bricks and terrain, {shapes} shapes\n\n"
     ))?;
     find(&field)?;
+    track()?;
     filter(field)?;
     Ok(ExitCode::SUCCESS)
 }
@@ -46,6 +48,22 @@ fn find(field: &Battlefield) -> Result<()> {
         "Find:    from boxes to {} kept pairs, verified against a plain search\n{}\n",
         thousands(result.kept),
         bars(&result).context(ABSENT)?
+    ))
+}
+
+/// On a smaller scene, as its baseline searches at every step.
+fn track() -> Result<()> {
+    let name = format!("track/pile/20000/{MOVING_PERCENT}");
+    let result = AnyCourse::named(&name)?
+        .against_baseline(&name, Backend::selected())?
+        .measure(Effort::QUICK)?;
+    let ours = result.in_role(Role::Backend).next().context(ABSENT)?;
+    output::print(format_args!(
+        "Track:   the pairs that began and ended as {MOVING_PERCENT}% of a pile of {} boxes move, verified against the finder\n{}  \
+         These are means of {STEPS} steps. The tracker's slowest took {:.2} ms.\n\n",
+        thousands(result.shapes),
+        bars(&result).context(ABSENT)?,
+        result.slowest_milliseconds(ours).context(ABSENT)?
     ))
 }
 
@@ -79,5 +97,10 @@ fn bars(result: &Measurement) -> Option<String> {
         let speedup = baseline.median() / series.median();
         format!("  {name:<22}{time:>7.2} ms {speedup:>5.1}x  {bar}\n")
     };
-    Some(line(&baseline.name, baseline) + &line(&format!("pairsieve ({})", ours.name), ours))
+    let library = if result.is_tracked() {
+        "tracker"
+    } else {
+        "pairsieve"
+    };
+    Some(line(&baseline.name, baseline) + &line(&format!("{library} ({})", ours.name), ours))
 }

@@ -219,6 +219,45 @@ fn bench_measures_the_finder_and_its_result_compares_with_an_older_one() {
 }
 
 #[test]
+fn bench_saves_the_trackers_slowest_step_and_charts_time_against_the_movers() {
+    let folder = Folder::new();
+    let bench =
+        folder.run("bench --quick --only track/pile/5000/(0.1|1)$ --json a.json --svg a.svg");
+    assert_eq!(bench.status, Some(0), "{}", bench.stderr);
+    assert_eq!(bench.stdout.matches(" ms, slowest ").count(), 4);
+    let chart = fs::read_to_string(folder.path("a.svg")).unwrap();
+    for label in [
+        "Tracking pile/5000",
+        "Boxes that move, %",
+        "Milliseconds per step",
+    ] {
+        assert!(chart.contains(label), "{label}");
+    }
+    assert!(!chart.contains("Filtering"));
+    let compare = folder.run("compare a.json a.json --svg both.svg");
+    assert!(compare.stdout.contains("track/* (2)"), "{}", compare.stderr);
+
+    let mut report: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
+    assert_eq!(report["results"][0]["series"][1]["name"], "finder");
+    *report.pointer_mut("/results/0/series/0/slowest/0").unwrap() = json!(-1);
+    let bad = folder
+        .with("b.json", report.to_string())
+        .run("compare b.json");
+    assert!(bad.stderr.contains("`slowest` must hold times"));
+}
+
+#[test]
+fn the_plots_by_threads_label_both_axes() {
+    let folder = Folder::new().with("a.json", REPEATS[0]);
+    let outcome = folder.run("compare a.json --svg a.svg");
+    assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+    let chart = fs::read_to_string(folder.path("a.svg")).unwrap();
+    let (_, plot) = chart.split_once("Finding, by threads").unwrap();
+    let plot = plot.split("Filtering").next().unwrap();
+    assert!(plot.contains("Millions of pairs per second") && plot.contains("Threads"));
+}
+
+#[test]
 #[ignore = "slow; .ci/full runs it"]
 fn the_score_is_the_mean_of_a_fixed_set_on_each_number_of_threads() {
     let folder = Folder::new();
@@ -320,4 +359,9 @@ fn demo_finds_the_pairs_that_it_keeps_of_about_a_million() {
     assert_eq!(count(" kept pairs"), count(" kept, "));
     let ours = format!("pairsieve ({})", Backend::selected());
     assert_eq!(demo.stdout.matches(&ours).count(), 2);
+    let (_, tracked) = demo
+        .stdout
+        .split_once("verified against the finder")
+        .unwrap();
+    assert!(tracked.contains(&format!("tracker ({})", Backend::selected())));
 }

@@ -96,18 +96,9 @@ impl SearchEntry {
         })
     }
 
-    /// Asks later contenders for only those pairs that have a shape which `has_moved`.
-    pub fn expect_moved(&mut self, has_moved: &[bool]) {
-        self.expected
-            .retain(|&pair| has_moved[(pair >> 32) as usize] || has_moved[pair as u32 as usize]);
-    }
-
     /// The benchmark, ready to be measured.
     pub fn close(self) -> Benchmark {
-        Benchmark {
-            result: self.result,
-            contenders: self.contenders,
-        }
+        Benchmark::new(self.result, self.contenders)
     }
 
     fn admit(
@@ -132,7 +123,7 @@ impl SearchEntry {
 }
 
 /// Each search has its own order.
-fn sorted(pairs: &[Pair]) -> Vec<u64> {
+pub(crate) fn sorted(pairs: &[Pair]) -> Vec<u64> {
     let number = |&[a, b]: &Pair| u64::from(a) << 32 | u64::from(b);
     let mut numbers: Vec<_> = pairs.iter().map(number).collect();
     numbers.sort_unstable();

@@ -9,6 +9,7 @@ use crate::Scene;
 use crate::scene::{Shapes, checksum};
 
 pub use entry::SearchEntry;
+pub(crate) use entry::sorted;
 
 /// The indices of two shapes, the lower one first.
 pub type Pair = [u32; 2];

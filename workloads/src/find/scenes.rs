@@ -54,7 +54,7 @@ const CROWD: f32 = 25.0;
 
 impl Rng {
     /// A number from 0 up to `end`.
-    fn real(&mut self, end: f32) -> f32 {
+    pub(crate) fn real(&mut self, end: f32) -> f32 {
         self.below(1 << 24) as f32 / (1 << 24) as f32 * end
     }
 
@@ -121,7 +121,7 @@ fn crowd(count: usize, rare: Shape, common: Shape) -> Search {
 }
 
 /// Bullets hit only the targets among them.
-fn bullets(count: usize) -> Search {
+pub(crate) fn bullets(count: usize) -> Search {
     let [target, bullet] = [Filter::new(1, 3, 0), Filter::new(2, 1, 0)].map(Shape::new);
     crowd(count, target, bullet)
 }

@@ -333,10 +333,7 @@ impl<'a> Entry<'a> {
                 .map(|raw| self.table.len() as u64 * u64::from(raw.key_bytes)),
             series: Vec::new(),
         };
-        Benchmark {
-            result,
-            contenders: self.contenders,
-        }
+        Benchmark::new(result, self.contenders)
     }
 }
 

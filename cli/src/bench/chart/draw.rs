@@ -5,7 +5,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::plots::Plot;
+use super::plots::{Plot, Scale};
 use super::{Chart, Group, Panel};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -16,7 +16,7 @@ const LINE_HEIGHT: i32 = 18;
 const BAR_HEIGHT: usize = 13;
 const TITLE_HEIGHT: u32 = 30;
 const AXIS_HEIGHT: u32 = 28;
-const PLOT_HEIGHT: u32 = 220;
+const PLOT_HEIGHT: u32 = 260;
 
 const INK: RGBColor = RGBColor(0x24, 0x29, 0x2f);
 const GRID: RGBColor = RGBColor(0xe4, 0xe7, 0xeb);
@@ -163,13 +163,26 @@ fn draw_bars(area: &Area, groups: &[&Group]) -> Result<()> {
 }
 
 fn draw_plot(area: &Area, plot: &Plot) -> Result<()> {
-    let highest = 1.15
-        * plot
-            .lines
-            .iter()
-            .flatten()
-            .map(|&(_, rate)| rate)
-            .fold(1.0, f64::max);
+    let heights = || (plot.lines.iter().chain(&plot.dashed).flatten()).map(|&(_, height)| height);
+    let (y_label, lowest, highest, y_ticks) = match plot.scale {
+        Scale::Rate => (
+            "Millions of pairs per second",
+            0.0,
+            1.15 * heights().fold(1.0, f64::max),
+            6,
+        ),
+        // Whole powers of ten, with a tick at each.
+        Scale::Time => {
+            let lowest = heights().reduce(f64::min).unwrap_or(0.0).floor();
+            let highest = heights().fold(lowest + 1.0, f64::max).ceil();
+            (
+                "Milliseconds per step",
+                lowest,
+                highest,
+                (highest - lowest) as usize + 1,
+            )
+        }
+    };
     let places = || {
         plot.ticks
             .iter()
@@ -184,10 +197,10 @@ fn draw_plot(area: &Area, plot: &Plot) -> Result<()> {
     let mut chart = ChartBuilder::on(area)
         .margin(MARGIN)
         .margin_bottom(0)
-        .caption(plot.title, ("sans-serif", 16, &INK))
-        .x_label_area_size(AXIS_HEIGHT)
-        .y_label_area_size(44)
-        .build_cartesian_2d(first - margin..last + margin, 0.0..highest)?;
+        .caption(&plot.title, ("sans-serif", 16, &INK))
+        .x_label_area_size(AXIS_HEIGHT + LINE_HEIGHT as u32)
+        .y_label_area_size(60)
+        .build_cartesian_2d(first - margin..last + margin, lowest..highest)?;
     chart
         .configure_mesh()
         .disable_x_mesh()
@@ -195,16 +208,21 @@ fn draw_plot(area: &Area, plot: &Plot) -> Result<()> {
         .bold_line_style(GRID)
         .label_style(("sans-serif", 13, &INK))
         .x_labels(0)
-        .y_labels(6)
-        .y_label_formatter(&|rate| format!("{rate:.0}"))
+        .y_labels(y_ticks)
+        .x_desc(plot.x_label)
+        .y_desc(y_label)
+        .y_label_formatter(&|height| match plot.scale {
+            Scale::Rate => format!("{height:.0}"),
+            Scale::Time => format!("{:.*}", -height.round() as usize, 10_f64.powf(*height)),
+        })
         .draw()?;
     let (left, top) = area.get_base_pixel();
     for (place, label) in &plot.ticks {
-        let (x, y) = chart.backend_coord(&(*place, 0.0));
+        let (x, y) = chart.backend_coord(&(*place, lowest));
         area.draw_text(label, &text(13, HPos::Center), (x - left, y - top + 14))?;
     }
     for (entry, place, label) in &plot.marks {
-        let ends = [(*place, 0.0), (*place, highest)];
+        let ends = [(*place, lowest), (*place, highest)];
         let ink = colour(*entry);
         chart.draw_series(DashedLineSeries::new(ends, 3, 3, ink.into()))?;
         let (x, y) = chart.backend_coord(&ends[1]);
@@ -214,6 +232,14 @@ fn draw_plot(area: &Area, plot: &Plot) -> Result<()> {
             &style,
             (x - left + 3, y - top + 6 + 11 * (*entry % 6) as i32),
         )?;
+    }
+    for (entry, line) in plot.dashed.iter().enumerate() {
+        chart.draw_series(DashedLineSeries::new(
+            line.iter().copied(),
+            4,
+            3,
+            colour(entry).into(),
+        ))?;
     }
     for (entry, line) in plot.lines.iter().enumerate() {
         let style = colour(entry).filled().stroke_width(2);

@@ -25,10 +25,17 @@ pub struct Chart {
     caches: Vec<(usize, Cache)>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Filter,
+    Find,
+    Track,
+}
+
 /// One workload, with a value for each entry of the legend that ran it.
 struct Group {
     workload: String,
-    is_search: bool,
+    stage: Stage,
     is_scored: bool,
     key_bytes: Option<u64>,
     values: Vec<Option<Value>>,
@@ -39,6 +46,8 @@ struct Value {
     rate: f64,
     by_threads: BTreeMap<usize, f64>,
     note: String,
+    /// The mean and the slowest step of a course.
+    milliseconds: Option<[f64; 2]>,
 }
 
 /// Groups of bars that share an axis.
@@ -60,6 +69,8 @@ impl Value {
                 .map(|other| (other.threads.max(1), 1e3 / other.median()))
                 .collect(),
             note: ratio.map_or(figure.clone(), |ratio| format!("{figure} ({ratio})")),
+            milliseconds: (result.slowest_milliseconds(series))
+                .map(|slowest| [result.milliseconds(series), slowest]),
         }
     }
 }
@@ -100,7 +111,10 @@ impl Chart {
             )
         };
         Self {
-            title: "Millions of pairs per second, and speed against the scalar baseline",
+            title: match report.results.iter().all(Measurement::is_tracked) {
+                true => "The tracker, with the finder as its baseline",
+                false => "Millions of pairs per second, and speed against the baseline",
+            },
             subtitles: vec![
                 printable(&report.machine) + &scores(report),
                 printable(&report.build),
@@ -170,7 +184,7 @@ impl Chart {
         }
     }
 
-    /// For the finder and for the filter: the main workloads, or else the others that no plot shows.
+    /// For each stage: the main workloads, or else the others that no plot shows.
     fn panels(&self, has_plots: bool) -> Vec<Panel<'_>> {
         let is_main = |group: &&Group| {
             matches!(
@@ -181,13 +195,12 @@ impl Chart {
                     | ["find", "pile", "5000" | "200000"]
             )
         };
-        let panel = |(is_search, title)| {
-            let mut groups = Vec::from_iter(
-                self.groups
-                    .iter()
-                    .filter(|group| group.is_search == is_search),
-            );
-            groups.retain(|group| !has_plots || !group.workload.starts_with("sweep/"));
+        let panel = |(stage, title)| {
+            let mut groups =
+                Vec::from_iter(self.groups.iter().filter(|group| group.stage == stage));
+            let is_for_plots =
+                |group: &Group| stage == Stage::Track || group.workload.starts_with("sweep/");
+            groups.retain(|group| !has_plots || !is_for_plots(group));
             if groups.iter().any(is_main) {
                 groups.retain(is_main);
             }
@@ -195,8 +208,9 @@ impl Chart {
             (!groups.is_empty()).then_some(Panel { title, groups })
         };
         let titles = [
-            (true, "Finding: kept pairs, from boxes or points"),
-            (false, "Filtering: candidate pairs, from a list"),
+            (Stage::Find, "Finding: kept pairs, from boxes or points"),
+            (Stage::Track, "Tracking: kept pairs or hits, at each step"),
+            (Stage::Filter, "Filtering: candidate pairs, from a list"),
         ];
         titles.into_iter().filter_map(panel).collect()
     }
@@ -206,7 +220,11 @@ impl Group {
     fn new(result: &Measurement, values: impl Iterator<Item = Option<Value>>) -> Self {
         Self {
             workload: printable(&result.name),
-            is_search: result.is_search(),
+            stage: match (result.is_search(), result.is_tracked()) {
+                (true, _) => Stage::Find,
+                (_, true) => Stage::Track,
+                _ => Stage::Filter,
+            },
             is_scored: result.is_scored(),
             key_bytes: result.key_bytes,
             values: values.collect(),

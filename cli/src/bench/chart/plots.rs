@@ -1,21 +1,38 @@
-//! The line plots of a chart: throughput against threads, against the table's size, and along each other sweep.
+//! The line plots of a chart: throughput against threads, against the table's size, and along each other sweep;
+//! and the time of a step against the share that moves.
 
-use super::{Chart, Group};
+use super::{Chart, Group, Stage};
+use crate::bench::comparison::distinct;
 use crate::bench::score::geometric_mean;
 
-/// Each sweep's name, its title, and whether its steps are powers of two.
+/// Each sweep's name, the label of its axis, and whether its steps are powers of two.
 const SWEEPS: [(&str, &str, bool); 3] = [
     ("sweep/window/", "Span of the indices (2M shapes)", true),
     ("sweep/batch/", "Pairs per call", true),
     ("sweep/kept/", "Pairs kept, %", false),
 ];
 
+/// What the y axis shows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Scale {
+    /// Millions of pairs per second.
+    #[default]
+    Rate,
+    /// The decimal logarithm of milliseconds.
+    Time,
+}
+
+#[derive(Default)]
 pub struct Plot {
-    pub title: &'static str,
+    pub title: String,
+    pub x_label: &'static str,
+    pub scale: Scale,
     /// Places along the x axis, with their labels.
     pub ticks: Vec<(f64, String)>,
-    /// For each entry of the legend, its places and millions of pairs per second.
+    /// For each entry of the legend, its places and heights.
     pub lines: Vec<Vec<(f64, f64)>>,
+    /// The same for the slowest steps.
+    pub dashed: Vec<Vec<(f64, f64)>>,
     /// Upright lines: the entry of the legend that each belongs to, its place and its label.
     pub marks: Vec<(usize, f64, String)>,
 }
@@ -23,26 +40,27 @@ pub struct Plot {
 impl Chart {
     pub(super) fn plots(&self) -> Vec<Plot> {
         let threads = [
-            (false, "Filtering, by threads"),
-            (true, "Finding, by threads"),
+            (Stage::Filter, "Filtering, by threads"),
+            (Stage::Find, "Finding, by threads"),
         ];
-        let threads = threads.map(|(is_search, title)| self.by_threads(is_search, title));
-        let sweeps = SWEEPS.map(|(prefix, title, is_binary)| {
+        let threads = threads.map(|(stage, title)| self.by_threads(stage, title));
+        let sweeps = SWEEPS.map(|(prefix, x_label, is_binary)| {
             let steps = (0..).zip(self.steps(prefix));
             self.along(
-                title,
+                x_label,
                 steps.map(|(place, (step, group))| (place.into(), label(step, is_binary), group)),
             )
         });
         let plots = threads
             .into_iter()
             .chain([self.by_table_size()])
-            .chain(sweeps);
+            .chain(sweeps)
+            .chain(self.by_movers());
         plots.filter(|plot| plot.ticks.len() > 1).collect()
     }
 
     /// The mean of the score's workloads or, without them, of those that ran on several threads.
-    fn by_threads(&self, is_search: bool, title: &'static str) -> Plot {
+    fn by_threads(&self, stage: Stage, title: &'static str) -> Plot {
         let has_threads = |group: &&Group| {
             group
                 .values
@@ -51,8 +69,7 @@ impl Chart {
                 .any(|value| value.by_threads.len() > 1)
         };
         let mut groups = Vec::from_iter(self.groups.iter().filter(has_threads));
-        groups
-            .retain(|group| group.is_search == is_search && !group.workload.starts_with("sweep/"));
+        groups.retain(|group| group.stage == stage && !group.workload.starts_with("sweep/"));
         if groups.iter().any(|group| group.is_scored) {
             groups.retain(|group| group.is_scored);
         }
@@ -90,11 +107,50 @@ impl Chart {
             .flatten()
             .for_each(|(place, _)| *place = place.log2());
         Plot {
-            title,
+            title: title.to_owned(),
+            x_label: "Threads",
             ticks,
             lines,
-            marks: Vec::new(),
+            ..Plot::default()
         }
+    }
+
+    /// A plot for each scene of the workloads `track/SCENE/BOXES/PERCENT`.
+    fn by_movers(&self) -> Vec<Plot> {
+        let steps = Vec::from_iter(self.groups.iter().filter_map(|group| {
+            let (scene, percent) = group.workload.strip_prefix("track/")?.rsplit_once('/')?;
+            let percent = percent
+                .parse()
+                .ok()
+                .filter(|share| (1e-6..=100.0_f64).contains(share))?;
+            Some((scene, percent, group))
+        }));
+        let plot = |scene: &str| {
+            let steps = || steps.iter().filter(|step| step.0 == scene);
+            let lines = |part: usize| {
+                let line = |entry: usize| {
+                    let points = steps().filter_map(|(_, percent, group)| {
+                        let time = group.values[entry].as_ref()?.milliseconds?[part];
+                        (time > 0.0).then(|| (percent.log10(), time.log10()))
+                    });
+                    points.collect()
+                };
+                (0..self.legend.len()).map(line).collect()
+            };
+            Plot {
+                title: format!("Tracking {scene}: mean, and slowest step (dashed)"),
+                x_label: "Boxes that move, %",
+                scale: Scale::Time,
+                ticks: steps()
+                    .map(|(_, percent, _)| (percent.log10(), percent.to_string()))
+                    .collect(),
+                lines: lines(0),
+                dashed: lines(1),
+                marks: Vec::new(),
+            }
+        };
+        let scenes = distinct(steps.iter().map(|step| step.0));
+        scenes.into_iter().map(plot).collect()
     }
 
     /// Older results do not say how large the keys were, and so cannot show the caches.
@@ -130,7 +186,7 @@ impl Chart {
 
     fn along<'a>(
         &self,
-        title: &'static str,
+        x_label: &'static str,
         steps: impl Iterator<Item = (f64, String, &'a Group)>,
     ) -> Plot {
         let (mut ticks, mut lines) = (Vec::new(), vec![Vec::new(); self.legend.len()]);
@@ -141,10 +197,11 @@ impl Chart {
             }
         }
         Plot {
-            title,
+            title: "Filtering".to_owned(),
+            x_label,
             ticks,
             lines,
-            marks: Vec::new(),
+            ..Plot::default()
         }
     }
 }
