@@ -1,6 +1,6 @@
 /* global scenes */
 // Times whole steps of Matter.js with and without the plug-in, and checks that both end alike.
-// NODE_PATH must name a node_modules folder that holds pairsieve and matter-js.
+// NODE_PATH must name a node_modules folder that holds pairsieve and matter-js. An argument picks one scene.
 
 const assert = require("node:assert");
 require("../bindings/js/example/scenes.js");
@@ -10,13 +10,17 @@ function loadMatter() {
   return require("matter-js");
 }
 
+const COUNTS = { cloud: [200, 1000, 2000, 5000, 20000], pile: [200, 1000, 5000] };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(COUNTS);
+for (const name of names) assert(Object.hasOwn(COUNTS, name), `there is no scene ${name}; choose cloud or pile`);
+
 const copies = [loadMatter(), loadMatter()];
 copies[1].Common.logLevel = 0;
 copies[1].use(require("pairsieve/matter"));
 
 console.log("| Scene | Bodies | Stock, ms per step | With pairsieve | Speed |\n| --- | --- | --- | --- | --- |");
-for (const name of ["cloud", "pile"]) {
-  for (const count of [200, 1000, 5000, 20000].slice(0, name === "pile" ? 3 : 4)) {
+for (const name of names) {
+  for (const count of COUNTS[name]) {
     const times = [[], []];
     // A small scene is run many times over, so that the compiler has warmed up.
     for (let round = 0; round < Math.ceil(6000 / count); round++) {

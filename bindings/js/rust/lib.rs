@@ -8,12 +8,16 @@ mod memory;
 mod search;
 mod store;
 mod table;
+mod tracker;
 
 use std::cell::RefCell;
 use std::error::Error;
 
 use bytemuck::Pod;
 use pairsieve::Finder;
+
+use store::{Store, Table};
+use tracker::Tracker;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -52,27 +56,31 @@ impl Buffer {
 struct State {
     inputs: [Buffer; 12],
     outputs: [Buffer; 3],
-    tables: store::Store,
+    tables: Store<Table>,
+    trackers: Store<Tracker>,
     finder: Finder,
     pairs: Vec<[u32; 2]>,
+    entries: Vec<f64>,
     detector: matter::Detector,
 }
 
 impl State {
-    fn new(tables: store::Store) -> Self {
+    fn new() -> Self {
         Self {
             inputs: Default::default(),
             outputs: Default::default(),
-            tables,
+            tables: Store::new("the table"),
+            trackers: Store::new("the tracker"),
             finder: Finder::serial(),
             pairs: Vec::new(),
+            entries: Vec::new(),
             detector: matter::Detector::default(),
         }
     }
 }
 
 thread_local! {
-    static STATE: RefCell<State> = RefCell::new(State::new(store::Store::default()));
+    static STATE: RefCell<State> = RefCell::new(State::new());
 }
 
 fn call(work: impl FnOnce(&mut State) -> Result<usize>) -> f64 {
@@ -80,7 +88,11 @@ fn call(work: impl FnOnce(&mut State) -> Result<usize>) -> f64 {
         Ok(number) => number as f64,
         Err(error) => {
             // The scratch space of a call that failed may hold all the memory there is.
-            *state = State::new(std::mem::take(&mut state.tables));
+            State {
+                tables: state.tables,
+                trackers: state.trackers,
+                ..
+            } = std::mem::replace(state, State::new());
             _ = state.outputs[0].fill(error.to_string().as_bytes());
             -1.0
         }

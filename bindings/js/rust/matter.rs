@@ -10,6 +10,8 @@ type Body = [[f64; 4]; 2];
 
 /// The most bytes that a step allocates for a body, to fill a new table or else to sort.
 const BODY_BYTES: u64 = 160;
+/// Moving each body so many places costs about as much as a general sort.
+const INSERTION_MOVES: usize = 16;
 
 /// Matter.js reorders its bodies in every step. Slots of the table follow them, so that it rarely changes.
 #[derive(Default)]
@@ -93,7 +95,7 @@ impl Detector {
         self.order.clear();
         self.order
             .extend(bodies.iter().map(|body| body[0][0] + 0.0).zip(0..));
-        self.order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort(&mut self.order);
         self.result.clear();
         self.result.extend(self.order.iter().map(|&(_, old)| old));
         for (position, &old) in (0..).zip(&self.result) {
@@ -112,6 +114,22 @@ impl Detector {
         }
         pairs.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
         Ok(())
+    }
+}
+
+/// A stable sort. The last step's order is nearly right, so it inserts for as long as that is cheap.
+fn sort(order: &mut [(f64, u32)]) {
+    let mut moves = 0;
+    for next in 1..order.len() {
+        let (item, mut at) = (order[next], next);
+        while at > 0 && order[at - 1].0 > item.0 {
+            (order[at], at) = (order[at - 1], at - 1);
+        }
+        order[at] = item;
+        moves += next - at;
+        if moves > INSERTION_MOVES * order.len() {
+            return order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
     }
 }
 

@@ -121,7 +121,7 @@ impl Request {
 }
 
 /// Names the option as JavaScript does.
-fn reword(error: Error) -> String {
+pub fn reword(error: Error) -> String {
     match error {
         Error::TooManyPairs { limit, .. } => {
             format!("more than the limit of {limit} pairs were found; maxPairs sets that limit")

@@ -1,4 +1,4 @@
-//! The live tables, and the memory that building or editing one may take.
+//! The live tables and trackers, and the memory that building or editing a table may take.
 
 use std::ops::Deref;
 
@@ -15,6 +15,8 @@ const SHAPE_PAIR: u64 = 64;
 const BODY_PAIR: u64 = 240;
 /// An edit may double every array, add the optional ones and rebuild the keys: less than so many tables.
 const EDIT_FACTOR: u64 = 4;
+/// Once a tracker has seen a table, an edit may also make or double a column of its journal.
+const JOURNAL_SHAPE: u64 = 24;
 /// What a new table must leave, so that small ones can still be edited, or take the place of freed ones.
 const SPARE: u64 = 1 << 20;
 /// Fewer tables than this make the memory grow only a few times.
@@ -31,6 +33,8 @@ pub struct Lists<'a> {
 pub struct Table {
     table: Box<FilterTable>,
     bytes: usize,
+    edits: u64,
+    pub is_tracked: bool,
 }
 
 impl Table {
@@ -46,6 +50,8 @@ impl Table {
         Ok(Self {
             table: Box::new(table),
             bytes: memory::in_use() - before,
+            edits: 0,
+            is_tracked: false,
         })
     }
 
@@ -53,12 +59,23 @@ impl Table {
         &mut self,
         edit: impl FnOnce(&mut FilterTable) -> pairsieve::Result<T>,
     ) -> Result<T> {
-        memory::expect(EDIT_FACTOR * self.bytes as u64, "the edit")?;
+        let journal = JOURNAL_SHAPE * u64::from(self.is_tracked) * self.len() as u64;
+        memory::expect(EDIT_FACTOR * self.bytes as u64 + journal, "the edit")?;
         let others = memory::in_use() - self.bytes;
         // An error leaves the table as it was, and has memory of its own.
         let result = edit(&mut self.table)?;
         self.bytes = memory::in_use() - others;
+        self.edits += 1;
         Ok(result)
+    }
+
+    pub fn edits(&self) -> u64 {
+        self.edits
+    }
+
+    /// The most bytes that it takes to repeat the edits in a clone, and then to clone the table after all.
+    pub fn clone_bytes(&self) -> u64 {
+        (EDIT_FACTOR + 1) * self.bytes as u64
     }
 }
 
@@ -93,34 +110,42 @@ fn most_distinct(values: impl Iterator<Item = i64>) -> u64 {
     changes.min(highest.abs_diff(lowest))
 }
 
-/// Tables by handle.
-#[derive(Default)]
-pub struct Store {
-    slots: Vec<Option<Table>>,
-    /// It has room for every handle, so that freeing a table needs no memory.
+/// Tables or trackers, by handle.
+pub struct Store<T> {
+    what: &'static str,
+    slots: Vec<Option<T>>,
+    /// It has room for every handle, so that freeing one needs no memory.
     free: Vec<usize>,
 }
 
-impl Store {
-    pub fn add(&mut self, table: Table) -> Result<usize> {
-        memory::expect(SPARE, "the table")?;
+impl<T> Store<T> {
+    pub fn new(what: &'static str) -> Self {
+        Self {
+            what,
+            slots: Vec::new(),
+            free: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, item: T) -> Result<usize> {
+        memory::expect(SPARE, self.what)?;
         if let Some(handle) = self.free.pop() {
-            self.slots[handle] = Some(table);
+            self.slots[handle] = Some(item);
             return Ok(handle);
         }
         let handle = self.slots.len();
         if handle >= MANY {
             memory::grow_ahead();
         }
-        memory::reserve(&mut self.slots, handle + 1, "the table")?;
-        memory::reserve(&mut self.free, handle + 1, "the table")?;
-        self.slots.push(Some(table));
+        memory::reserve(&mut self.slots, handle + 1, self.what)?;
+        memory::reserve(&mut self.free, handle + 1, self.what)?;
+        self.slots.push(Some(item));
         Ok(handle)
     }
 
-    pub fn get(&mut self, handle: usize) -> Result<&mut Table> {
-        let table = self.slots.get_mut(handle).and_then(Option::as_mut);
-        Ok(table.ok_or("the table has been freed")?)
+    pub fn get(&mut self, handle: usize) -> Result<&mut T> {
+        let item = self.slots.get_mut(handle).and_then(Option::as_mut);
+        Ok(item.ok_or_else(|| format!("{} has been freed", self.what))?)
     }
 
     pub fn free(&mut self, handle: usize) {

@@ -6,3 +6,5 @@ export { neighbors, overlaps } from "./search";
 export type { BoxOptions, CellOptions, PointOptions, SearchOptions } from "./search";
 export { FilterTable } from "./table";
 export type { Explanation, TableOptions } from "./table";
+export { Tracker } from "./tracker";
+export type { Changes, QueryOptions, RayHits, TrackerOptions, UpdateOptions } from "./tracker";

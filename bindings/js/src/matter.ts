@@ -1,5 +1,6 @@
 // Replaces the sweep of Matter.js's detector. It reaches the same pairs in the same order, so no result changes.
 
+import { BodyOrder } from "./matter-order";
 import { isStockFilter, isStockOrder, isStockSweep } from "./matter-stock";
 import type { Body, Detector, Matter } from "./matter-types";
 import { call, input, output } from "./module";
@@ -10,6 +11,8 @@ export interface MatterPlugin {
   for: string;
   /** Called by `Matter.use`. */
   install(matter: unknown): void;
+  /** A world with fewer bodies is left to Matter's own sweep, which is faster there. */
+  minBodies: number;
   /** Why the last step went to Matter's own detector, or `undefined` if it did not. */
   fallback: string | undefined;
 }
@@ -17,11 +20,14 @@ export interface MatterPlugin {
 /** The numbers that the module takes of a body. */
 const BODY_LENGTH = 8;
 
+const orders = new WeakMap<Detector, BodyOrder>();
+
 export const matter: MatterPlugin = {
   name: "pairsieve",
   version: VERSION,
   for: "matter-js",
   install: (module) => install(module as Matter),
+  minBodies: 2000,
   fallback: undefined,
 };
 
@@ -40,9 +46,12 @@ function install({ version, Detector: functions, Collision: narrowPhase }: Matte
       obstacle ??
       (functions.canCollide !== filter || functions._compareBoundsX !== order
         ? "Detector.canCollide or its sort order was replaced"
-        : search(detector));
+        : detector.bodies.length < matter.minBodies
+          ? "the world has fewer bodies than minBodies"
+          : search(detector));
     if (matter.fallback) return stock.call(functions, detector, ...others);
-    return collide(detector, takePairs(detector), narrowPhase);
+    // A copy, as a replaced narrow phase may call the module.
+    return collide(detector, output(1, Uint32Array).slice(), narrowPhase);
   };
 }
 
@@ -55,12 +64,15 @@ function whyUnavailable(): string | undefined {
   }
 }
 
-/** Leaves the new order and the pairs in the module's outputs, or returns why it cannot. */
+/** Sorts the bodies, as the next step's ties depend on it, and leaves the pairs in the module. Or says why it cannot. */
 function search(detector: Detector): string | undefined {
   try {
-    const obstacle = readBodies(detector);
-    if (!obstacle) call("matter_pairs");
-    return obstacle;
+    let order = orders.get(detector);
+    if (!order?.matches(detector.bodies)) orders.set(detector, (order = new BodyOrder(detector.bodies)));
+    const obstacle = readBodies(order);
+    if (obstacle) return obstacle;
+    call("matter_pairs");
+    order.rearrange(detector.bodies, output(0, Uint32Array));
   } catch (error) {
     // The module is out of memory, which Matter's own sweep does not need.
     if (error instanceof RangeError) return error.message;
@@ -69,9 +81,10 @@ function search(detector: Detector): string | undefined {
 }
 
 /** Copies what the sweep reads. Returns why the module cannot treat that exactly, if so. */
-function readBodies({ bodies }: Detector): string | undefined {
+function readBodies({ bodies, positions }: BodyOrder): string | undefined {
   const numbers = input(0, Float64Array, bodies.length * BODY_LENGTH);
-  for (let i = 0, at = 0; i < bodies.length; i++, at += BODY_LENGTH) {
+  for (let i = 0; i < bodies.length; i++) {
+    const at = positions[i] * BODY_LENGTH;
     const body = bodies[i];
     const { min, max } = body.bounds;
     const { x: left, y: top } = min;
@@ -95,15 +108,6 @@ function readBodies({ bodies }: Detector): string | undefined {
     numbers[at + 6] = group || 0;
     numbers[at + 7] = body.isStatic || body.isSleeping ? 1 : 0;
   }
-}
-
-/** Sorts the bodies in place, as the next step's ties depend on it, and returns pairs of their positions. */
-function takePairs({ bodies }: Detector): Uint32Array {
-  const order = output(0, Uint32Array);
-  const before = bodies.slice();
-  for (let i = 0; i < order.length; i++) bodies[i] = before[order[i]];
-  // A copy, as a replaced narrow phase may call the module.
-  return output(1, Uint32Array).slice();
 }
 
 function collide(detector: Detector, candidates: Uint32Array, { collides }: Matter["Collision"]): unknown[] {

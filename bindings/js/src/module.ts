@@ -9,6 +9,9 @@ interface ViewType<View> {
   readonly BYTES_PER_ELEMENT: number;
 }
 
+/** The handle of no table and no tracker. */
+export const FREED = 2 ** 32 - 1;
+
 let instance: WebAssembly.Instance | undefined;
 
 /** The module is compiled at its first use, and at once, so that no caller has to wait for a promise. */
@@ -27,12 +30,16 @@ export function call(name: string, ...numbers: (number | bigint)[]): number {
   return result;
 }
 
+/** A part of the module's memory. It is valid only until the next call that does work. */
+export function view<View>(type: ViewType<View>, address: number, length: number): View {
+  return new type(memory(), address, length);
+}
+
 /** Room for an argument. A view is valid only until the next call, as memory may grow. */
 export function input<View>(slot: number, type: ViewType<View>, length: number): View {
   const size = length * type.BYTES_PER_ELEMENT;
   if (size >= 2 ** 31) throw new RangeError(`an array of ${size} bytes is past the limit of 2 GiB`);
-  const address = call("input", slot, size);
-  return new type(memory(), address, length);
+  return view(type, call("input", slot, size), length);
 }
 
 export function inputText(slot: number, text: string): void {
@@ -43,7 +50,7 @@ export function inputText(slot: number, text: string): void {
 /** A result, as a view that is valid only until the next call that does work. */
 export function output<View>(slot: number, type: ViewType<View>): View {
   const length = call("output_bytes", slot) / type.BYTES_PER_ELEMENT;
-  return new type(memory(), call("output_address", slot), length);
+  return view(type, call("output_address", slot), length);
 }
 
 export function outputText(slot: number): string {

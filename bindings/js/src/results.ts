@@ -25,20 +25,21 @@ export interface Distances {
 /** The caller's arrays for a result. A lone one is for the pairs. */
 export type Out = Uint32Array | Partial<Result>;
 
-/** In the order of the module's outputs. */
-const QUANTITIES = ["pairs", "shifts", "distances"] as const;
 const TYPES = { Uint32Array, Int32Array, Float32Array, Float64Array };
 
-/** The type of each quantity that a search gives. */
-export type Layout = { [Quantity in keyof Result]: keyof typeof TYPES };
+type Arrays = Record<string, InstanceType<(typeof TYPES)[keyof typeof TYPES]> | undefined>;
 
-/** Checks `out` against the `layout`, and against the named arrays that the search reads. */
-export function checkOut(out: Out | undefined, layout: Layout, inputs: Record<string, unknown>): Partial<Result> {
+/** The type of each quantity, in the order of the module's outputs. One that this call lacks is `undefined`. */
+export type Layout<Found> = Record<keyof Found & string, keyof typeof TYPES | undefined>;
+
+/** Checks `out` against the `layout`, and against the named arrays that the call reads. */
+export function checkOut<Found>(out: unknown, layout: Layout<Found>, inputs: Record<string, unknown>): Partial<Found> {
   if (out === undefined) return {};
-  const arrays = (isList(out) || out instanceof ArrayBuffer ? { pairs: out } : out) as Partial<Result>;
-  expectKeys("output", arrays, QUANTITIES);
+  const quantities = Object.keys(layout) as (keyof Layout<Found>)[];
+  const arrays = (isList(out) || out instanceof ArrayBuffer ? { [quantities[0]]: out } : out) as Arrays;
+  expectKeys("output", arrays, quantities);
   const taken = Object.entries(inputs);
-  for (const quantity of QUANTITIES) {
+  for (const quantity of quantities) {
     const [array, type, name] = [arrays[quantity], layout[quantity], `out.${quantity}`];
     if (array === undefined) continue;
     if (!type) throw new TypeError(`${name} is given, but this search has no ${quantity}`);
@@ -47,16 +48,15 @@ export function checkOut(out: Out | undefined, layout: Layout, inputs: Record<st
     if (shared) throw new RangeError(`${name} shares memory with ${shared[0]}`);
     taken.push([name, array]);
   }
-  return arrays;
+  return arrays as Partial<Found>;
 }
 
-/** The `count` pairs of the last search. Nothing is written unless everything fits. */
-export function copyResult(count: number, layout: Layout, out: Partial<Result>): Result {
-  const copies = QUANTITIES.flatMap((quantity, slot) => {
-    const type = layout[quantity];
+/** The `count` pairs of the last call. Nothing is written unless everything fits. */
+export function copyResult<Found>(count: number, layout: Layout<Found>, out: Partial<Found>): Found {
+  const copies = Object.entries<keyof typeof TYPES | undefined>(layout).flatMap(([quantity, type], slot) => {
     if (!type) return [];
-    const source = output<NonNullable<Result[keyof Result]>>(slot, TYPES[type]);
-    const target = out[quantity] ?? new TYPES[type](source.length);
+    const source = output<NonNullable<Arrays[string]>>(slot, TYPES[type]);
+    const target = (out as Arrays)[quantity] ?? new TYPES[type](source.length);
     if (target.length >= source.length) return [{ quantity, source, target }];
     const message = `out.${quantity} has room for ${target.length} numbers, but ${count} pairs need ${source.length}`;
     throw Object.assign(new RangeError(message), { needed: count });

@@ -140,10 +140,10 @@ function search(
   const [hasDistances, isStrict, isNearestOnly] = (["distances", "strict", "excludeNearestOnly"] as const).map(
     (name) => options[name] !== undefined && flag(name, options[name]),
   );
-  const layout: Layout = { pairs: "Uint32Array" };
+  const layout: Layout<Result> = { pairs: "Uint32Array", shifts: undefined, distances: undefined };
   if (hasCell) layout.shifts = "Int32Array";
   if (hasDistances) layout.distances = isNarrow ? "Float32Array" : "Float64Array";
-  const out = checkOut(options.out, layout, { ...inputs, cell: options.cell, periodic: options.periodic });
+  const out = checkOut<Result>(options.out, layout, { ...inputs, cell: options.cell, periodic: options.periodic });
 
   // From the lowest bit up, as in `rust/search.rs`.
   const bits = [first.length === 2, radii, second.length, hasCell, hasDistances, isStrict, isNearestOnly];
@@ -153,7 +153,7 @@ function search(
 }
 
 /** The number of shapes in a set, whose arrays must agree with each other, and with `known` if that is given. */
-function measure(set: Shapes, axes: number, known?: number, hasSpare = false): number {
+export function measure(set: Shapes, axes: number, known?: number, hasSpare = false): number {
   const shapes = known ?? countShapes(...set[0], axes);
   for (const [name, reals] of set) {
     expectFlat(name, reals);

@@ -1,7 +1,8 @@
 import { type Integer, type Pairs, expectKeys, index, integer, shown } from "./arguments";
 import { inputBodyPairs, inputShapePairs } from "./arguments";
 import { type Columns, FIELDS, type Shape, inputFields, lengthOf, outputShape } from "./fields";
-import { call, inputText, output, outputText } from "./module";
+import { Insertions } from "./insertions";
+import { FREED, call, inputText, output, outputText } from "./module";
 import type { Distances, Images, Result } from "./results";
 import type { BoxOptions, CellOptions, OpenOptions, PointOptions, Reach, Reals } from "./search";
 import { searchBoxes, searchPoints } from "./search";
@@ -31,14 +32,12 @@ export interface Explanation {
 
 const OPTIONS = [...FIELDS, "engine", "length", "exclusions", "bodyExclusions", "forcedPairs", "forcedBodies"];
 
-/** The handle of no table. */
-const FREED = 2 ** 32 - 1;
-
 const cleaner = new FinalizationRegistry<number>((handle) => call("table_free", handle));
 
 /** The shapes of a scene, with what decides whether two may collide. Shapes count from 0. */
 export class FilterTable {
   private handle: number;
+  private readonly insertions = new Insertions();
 
   /** Copies the fields. One that is left out has the engine's default. */
   constructor(options: TableOptions = {}) {
@@ -85,7 +84,9 @@ export class FilterTable {
   insert(fields: Partial<Shape> = {}): number {
     expectKeys("field", fields, FIELDS);
     inputFields(fields, 1);
-    return call("table_insert", this.handle);
+    const slot = call("table_insert", this.handle);
+    this.insertions.add(slot);
+    return slot;
   }
 
   /** Other indices stay valid, and the slot collides with nothing until it is reused. */

@@ -1,8 +1,12 @@
 /* global scenes */
 const assert = require("node:assert/strict");
-const { test } = require("node:test");
+const { beforeEach, test } = require("node:test");
 const plugin = require("pairsieve/matter");
 require("../example/scenes.js");
+
+const MIN_BODIES = plugin.minBodies;
+// These worlds are small, and would not reach the module.
+beforeEach(() => (plugin.minBodies = 0));
 
 /** A copy of its own, with its own counters of ids and groups. */
 function load(path) {
@@ -66,7 +70,7 @@ function compare({ path = "matter-js", steps = 40, engines = 1, before = () => {
     before(Matter);
     if (hasPlugin) Matter.use(plugin);
     const worlds = Array.from({ length: engines }, (_, seed) => busyWorld(Matter, seed + 1));
-    after(Matter, worlds[0].engine.world.bodies[7]);
+    after(Matter, worlds[0].engine.world.bodies[7], worlds[0].engine);
     return { Matter, worlds };
   });
   const seen = { fallbacks: new Set(), collisions: 0, hasSlept: false };
@@ -89,6 +93,28 @@ function compare({ path = "matter-js", steps = 40, engines = 1, before = () => {
 test("thousands of steps are identical to the bit", () => {
   const { fallbacks, hasSlept } = compare({ steps: 4000 });
   assert.deepEqual([fallbacks, hasSlept], [[undefined], true]);
+});
+
+test("a small world goes to the stock detector, and crossing the threshold either way changes nothing", () => {
+  plugin.minBodies = MIN_BODIES;
+  // Far from the rest, and with ties in x, whose order each detector must leave to the other.
+  const after = (Matter, _, engine) => {
+    const extra = (i) => Matter.Bodies.rectangle(1000 + 30 * (i >> 2), 8 * (i % 4), 10, 10);
+    const crowd = Array.from({ length: MIN_BODIES - 80 }, (_, i) => extra(i));
+    const visitors = Array.from({ length: 40 }, (_, i) => extra(MIN_BODIES + i));
+    Matter.Composite.add(engine.world, crowd);
+    let step = 0;
+    Matter.Events.on(engine, "beforeUpdate", () => {
+      if (++step % 5 === 0) Matter.Composite[step % 10 ? "add" : "remove"](engine.world, visitors);
+    });
+  };
+  assert.deepEqual(compare({ after }).fallbacks, ["the world has fewer bodies than minBodies", undefined]);
+});
+
+test("the two detectors may take turns on an unchanged world", () => {
+  const after = (Matter, _, engine) =>
+    Matter.Events.on(engine, "beforeUpdate", ({ timestamp }) => (plugin.minBodies = timestamp % 100 < 50 ? 0 : 1e9));
+  assert.equal(compare({ after, steps: 300 }).fallbacks.length, 2);
 });
 
 test("several engines share the module", () => {

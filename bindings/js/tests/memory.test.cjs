@@ -2,9 +2,11 @@
 const assert = require("node:assert/strict");
 const { spawnSync } = require("node:child_process");
 const { test } = require("node:test");
-const { FilterTable, matter, neighbors, overlaps } = require("pairsieve");
+const { FilterTable, Tracker, matter, neighbors, overlaps } = require("pairsieve");
 
 const MIB = 48;
+/** Its arrays must be too large for the allocator's headroom. */
+const MORE_MIB = { "a tracker while the memory is full": 256 };
 const range = (length, value) => Array.from({ length }, (_, i) => value(i));
 
 /** Whether `work` ran out of memory. Any other failure, such as a trap, is passed on. */
@@ -122,6 +124,64 @@ const CASES = {
     assert.ok(isRefused(() => table.neighbors(points, 1, { cell: [9, 0, 0, 9] })));
   },
 
+  "large trackers"() {
+    for (const [kind, dimensions] of KINDS.map((kind, i) => [kind, 2 + (i % 2)])) {
+      grow((length) => {
+        const table = new FilterTable({ length, ...kind(length) });
+        const tracker = new Tracker(table, { dimensions });
+        const corner = Float32Array.from(range(dimensions * length, (i) => i));
+        try {
+          tracker.update(corner, corner);
+        } finally {
+          [table, tracker].forEach((owner) => owner.free());
+        }
+      });
+    }
+  },
+
+  "a tracker while the memory is full"() {
+    for (const spare of range(8, (i) => 2 ** i - 1)) {
+      const length = 40_000;
+      const table = new FilterTable({ length, body: range(length, (i) => i) });
+      const tracker = new Tracker(table, { dimensions: 2 });
+      const corner = Float64Array.from(range(4 * length, (i) => i >> 2));
+      let held = 0;
+      const step = (options) => {
+        const { began, ended } = tracker.update(corner, corner, options);
+        held += (began.length - ended.length) / 2;
+      };
+      step();
+      const ballast = [...fill({ length: 50_000 }), ...fill({ length: 5000 })];
+      ballast.splice(0, spare).forEach((other) => other.free());
+      [
+        () => table.insert({ group: 1, world: 2 ** 40 }),
+        () => table.excludeBodies(0, 1),
+        () => step({ moved: [] }),
+        // More edits than the journal holds, so the table is cloned again.
+        () => range(6000, (i) => table.set(i, { group: i })),
+        () => step(),
+        () => tracker.raycast(corner.slice(0, 2000), corner.slice(0, 2000)),
+        () => tracker.pairs(),
+      ].forEach(isRefused);
+      ballast.forEach((other) => other.free());
+      step();
+      assert.equal(2 * held, table.overlaps(corner, corner, { dimensions: 2 }).length);
+      [table, tracker].forEach((owner) => owner.free());
+    }
+  },
+
+  "events and hits that do not fit"() {
+    const tracker = new Tracker(new FilterTable({ length: 5000 }));
+    const [apart, together] = [range(10_000, (i) => i), new Float64Array(10_000)];
+    assert.ok(isRefused(() => tracker.update(together, together)));
+    tracker.update(apart, apart);
+    assert.ok(isRefused(() => tracker.update(together, together)));
+    assert.ok(isRefused(() => tracker.overlaps(together, new Float64Array(10_000).fill(1e6))));
+    const along = (x) => range(10_000, (i) => x + (i % 2));
+    assert.ok(isRefused(() => tracker.raycast(along(0), along(2 ** 14))));
+    assert.deepEqual(tracker.update(together, apart, { moved: [1] }).began, Uint32Array.of(0, 1));
+  },
+
   "the plug-in, which falls back"() {
     const Matter = require("matter-js");
     Matter.Common.logLevel = 0;
@@ -146,7 +206,7 @@ if (process.argv[2] in CASES) {
 } else {
   for (const name of Object.keys(CASES)) {
     test(`running out of memory leaves the module working: ${name}`, () => {
-      const flags = [`--wasm-max-mem-pages=${16 * MIB}`, __filename, name];
+      const flags = [`--wasm-max-mem-pages=${16 * (MORE_MIB[name] ?? MIB)}`, __filename, name];
       const { status, stderr } = spawnSync(process.execPath, flags, { encoding: "utf8" });
       assert.equal(status, 0, stderr);
     });

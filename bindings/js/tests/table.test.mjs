@@ -216,7 +216,9 @@ test("a freed table never reads the one that takes its place", () => {
 });
 
 test("the surface is that of api/", () => {
-  const methods = Object.getOwnPropertyNames(FilterTable.prototype).map((name) => `FilterTable.${name}`);
+  const methods = ["FilterTable", "Tracker"].flatMap((type) =>
+    Object.getOwnPropertyNames(pairsieve[type].prototype).map((name) => `${type}.${name}`),
+  );
   const names = [...Object.keys(pairsieve), ...methods, ...Object.keys(plugin).map((name) => `matter.${name}`)];
   const listed = readFileSync(process.env.SURFACE, "utf8").trim().split("\n");
   assert.deepEqual(names.filter((name) => !/onShapes|onBodies/.test(name)).sort(), listed);

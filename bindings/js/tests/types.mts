@@ -1,5 +1,6 @@
 // Must compile against the installed package, as must its CommonJS twin.
 import { FilterTable, neighbors, overlaps, type CellOptions, type Images, type SearchOptions } from "pairsieve";
+import { Tracker, type Changes } from "pairsieve";
 import plugin from "pairsieve/matter";
 
 const table = new FilterTable({ category: new Uint32Array(2), mask: -1, static: [true, false] });
@@ -25,3 +26,10 @@ export const { shifts, distances } = table.neighbors(points, { radii: [1, 1], ce
 neighbors(points, { strict: true });
 // @ts-expect-error Boxes have no distances.
 overlaps(points, points, { distances: true });
+
+const tracker = new Tracker(table, { dimensions: 2, maxPairs: 9 });
+export const changes: Changes = tracker.update(points, points, { moved: [0], out: { began: new Uint32Array(8) } });
+export const hits: Uint32Array[] = [tracker.pairs(), tracker.overlaps(points, points, { mask: 1n })];
+export const t: Float64Array = tracker.raycast(points, points, { out: { t: new Float64Array(4) } }).t;
+// @ts-expect-error A step has no mask.
+tracker.update(points, points, { mask: 1 });
