@@ -10,6 +10,7 @@
 #   build                                             the program and the peers
 #   score, find, find-peers, find-python              the score and the finder, into docs/results/STEP.json
 #   lists                                             neighbour lists and spheres, likewise; it builds what it needs
+#   track, track-peers                                the tracker, likewise; each builds what it needs
 #   main, extremes, sweeps, engines, layouts, peers   the filter, likewise
 #   tables                                            docs/performance.md, its charts and the README's headline
 set -euo pipefail
@@ -22,7 +23,7 @@ program=$target/release/pairsieve
 folders=("$traces"/*/)
 root=. quick=
 case ${1:-} in
-  -h | --help) sed -n '2,14s/^# \?//p' "$script"; exit ;;
+  -h | --help) sed -n '2,15s/^# \?//p' "$script"; exit ;;
   --quick)
     shift
     root=$target/record quick=--quick folders=("${folders[@]:1:2}")
@@ -31,7 +32,7 @@ case ${1:-} in
     ;;
 esac
 [[ -d ${folders[0]:-} ]] || { echo "error: $traces lacks the traces; set PAIRSIEVE_TRACES" >&2; exit 2; }
-(($#)) || set -- build score find find-peers find-python lists main extremes sweeps engines layouts peers tables
+(($#)) || set -- build score find find-peers find-python lists track track-peers main extremes sweeps engines layouts peers tables
 
 # bench PATTERN QUICK_PATTERN [OPTION]...
 bench() {
@@ -40,6 +41,17 @@ bench() {
   "$program" bench "${folders[@]/#/--trace=}" --json "$result" $quick --only "$only" "${@:3}"
 }
 selected() { "$program" info --json | python3 -c 'import json, sys; print(json.load(sys.stdin)["selected"])'; }
+# Names the CPU in a result from Python, in the program's own words.
+add_cpu() {
+  local sample=$target/cpu.json
+  "$program" bench --quick --only '^find/pile/100$' --json "$sample" >/dev/null
+  python3 - "$sample" "$result" <<'PYTHON'
+import json, pathlib, sys
+sample, result = map(pathlib.Path, sys.argv[1:])
+run = json.loads(sample.read_text())
+result.write_text(json.dumps({"cpu": run["machine"]["cpu"], "selected": run["selected"], **json.loads(result.read_text())}) + "\n")
+PYTHON
+}
 
 for step; do
   result=$root/docs/results/$step.json start=$SECONDS
@@ -49,9 +61,19 @@ for step; do
       benches/peers/run.sh install
       ;;
     find) bench '^find/' '^find/(pile/|worlds)' ;;
-    find-peers) benches/peers/run.sh find "$result" ${quick:+pile bullets moving/0.1 moving/30} ;;
-    find-python) benches/peers/run.sh neighbors "$result" ${quick:+--points 5000} ;;
+    find-peers) benches/peers/run.sh find "$result" ${quick:+pile bullets} ;;
+    find-python)
+      benches/peers/run.sh neighbors "$result" ${quick:+--points 5000}
+      add_cpu
+      ;;
     lists) cargo run --release -p pairsieve-benches --features lists --bin list-peers -- "$result" ${quick:+/1000} ;;
+    track)
+      cargo build --release -p pairsieve-cli
+      bench '^track/' '^track/pile/5000/'
+      ;;
+    track-peers)
+      cargo run --release -p pairsieve-benches --features parry --bin track-peers -- "$result" ${quick:+pile/5000/ pile/200000/1}
+      ;;
     score) bench '^score/' '^score/' ;;
     main)
       calls='pairs|mask|threads|view'
@@ -61,7 +83,10 @@ for step; do
     sweeps) bench '^sweep/' '^sweep/(batch/(16|4096|262144)|kept/(1|50))$' ;;
     engines) bench '^trace/.*/engine/' '^trace/.*/engine/rapier' --backend "$(selected)" ;;
     layouts) bench /layout/ '^trace/.*/layout/offsets' --backend "$(selected)" ;;
-    peers) benches/peers/run.sh measure --json "$result" "${folders[@]}" ;;
+    peers)
+      benches/peers/run.sh measure --json "$result" "${folders[@]}"
+      add_cpu
+      ;;
     tables) python3 benches/tables.py "$root" ;;
     *) echo "error: no step is named $step" >&2; exit 2 ;;
   esac

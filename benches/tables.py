@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Rebuilds the tables and charts of docs/performance.md, and the README's headline, from the files in docs/results.
 
-A table replaces what stands between `<!-- NAME -->` and `<!-- end -->`. The results of `pairsieve bench` are
-read as one run. The charts are drawn by the program that `record.sh build` built.
+A table replaces what stands between `<!-- NAME -->` and `<!-- end -->`. Each names the CPU of the files behind it,
+so the files may come from several machines. One whose results are missing stays as it is.
+The charts are drawn by the program that `record.sh build` built.
 
 `tables.py DIR` works on a copy of the README and docs/ in DIR.
 """
@@ -13,7 +14,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -30,12 +31,29 @@ Json = dict[str, Any]
 Row = list[str | float]
 
 
+class NoResult(Exception):
+    """Nothing was recorded for a table."""
+
+
+@dataclass
+class Source:
+    """The file of one step of `record.sh`."""
+
+    step: str
+    data: Json
+
+    @property
+    def host(self) -> str:
+        cpu = self.data.get("machine", self.data).get("cpu", "not recorded")
+        return f"{cpu}, backend `{self.data['selected']}`" if "selected" in self.data else str(cpu)
+
+
 @dataclass
 class Workload:
     """One result. Times are median nanoseconds per pair, of the selected backend unless one is named."""
 
     data: Json
-    selected: str
+    source: Source
 
     @property
     def name(self) -> str:
@@ -66,13 +84,22 @@ class Workload:
 
     def time(self, name: str = "", threads: int = 1) -> float:
         # `View` has no backends, and is its workload's only contender from the library.
-        ours = self.selected if self.selected in self.backends else self.backends[-1]
+        selected = self.source.data.get("selected")
+        ours = selected if selected in self.backends else self.backends[-1]
         return self.time_of(name=name or ours, threads=threads)
 
     def milliseconds(self, name: str = "") -> str:
         """Of a whole call, to three digits."""
-        time = self.time(name) * self.data["pairs"] / 1e6
+        return self.format_time(self.time(name))
+
+    def format_time(self, per_pair: float) -> str:
+        time = per_pair * self.data["pairs"] / 1e6
         return f"{time:,.0f}" if time >= 99.95 else f"{time:#.3g}"
+
+    def steps(self, name: str) -> Row:
+        """The mean and the slowest step of a course."""
+        [series] = (one for one in self.data["series"] if one["name"] == name)
+        return [self.milliseconds(name), self.format_time(median(series["slowest"]))]
 
     def speedup(self, backend: str = "") -> float:
         return self.time_of(role="baseline") / self.time(backend)
@@ -81,28 +108,46 @@ class Workload:
         return self.time() / self.time(threads=self.threads)
 
 
-def find(run: Json, pattern: str) -> list[Workload]:
-    selected = run.get("selected", "")
-    found = [Workload(data, selected) for data in run["results"] if re.fullmatch(pattern, data["workload"])]
-    return found or sys.exit(f"error: no result in {RESULTS} matches {pattern}")
+Run = list[Workload]
 
 
-def read(format_name: str, same: list[str]) -> Json:
-    """The files of one format, joined. They must agree in the fields that are `same`."""
-    parts = {path: json.loads(path.read_text("utf-8")) for path in sorted(RESULTS.glob("*.json"))}
-    parts = {path: part for path, part in parts.items() if part["format"] == format_name}
-    first = next(iter(parts.values()), None) or sys.exit(f"error: {RESULTS} has no file of format {format_name}")
-    for path, part in parts.items():
-        if part["version"] != 1:
-            sys.exit(f"error: {path} has version {part['version']}")
-        for field in same:
-            if part[field] != first[field]:
-                sys.exit(f"error: {path} and {next(iter(parts))} differ in `{field}`; record both again")
-    return {
-        **first,
-        "score": None,
-        "results": [result for part in parts.values() for result in part.get("results", [])],
-    }
+def find(run: Run, pattern: str) -> Run:
+    found = [one for one in run if re.fullmatch(pattern, one.name)]
+    if not found:
+        raise NoResult(f"no result matches {pattern}")
+    return found
+
+
+def read() -> dict[str, Source]:
+    paths = sorted(RESULTS.glob("*.json"))
+    sources = {path.stem: Source(path.stem, json.loads(path.read_text("utf-8"))) for path in paths}
+    for step, source in sources.items():
+        if source.data["version"] != 1:
+            sys.exit(f"error: {step}.json has version {source.data['version']}")
+    if len({source.data.get("workload_version") for source in sources.values()} - {None}) > 1:
+        sys.exit(f"error: the files in {RESULTS} differ in `workload_version`; record the older ones again")
+    return sources
+
+
+def workloads_of(sources: Iterable[Source], format_name: str) -> Run:
+    files = (source for source in sources if source.data["format"] == format_name)
+    return [Workload(data, source) for source in files for data in source.data["results"]]
+
+
+def hosts(sources: Iterable[Source]) -> str:
+    """Where the files differ, it says which file is from which CPU."""
+    steps: dict[str, dict[str, None]] = {}
+    for source in sources:
+        steps.setdefault(source.host, {})[f"`{source.step}.json`"] = None
+    if len(steps) == 1:
+        return f"CPU: {next(iter(steps))}."
+    return "\n".join(f"CPU of {', '.join(files)}: {host}." for host, files in steps.items())
+
+
+def stated(write: Callable[[Run], str], run: Run, pattern: str) -> str:
+    """What `write` makes of the workloads that match, and their CPU."""
+    found = find(run, pattern)
+    return f"{write(found)}\n\n{hosts(one.source for one in found)}"
 
 
 def table(heading: list[str], rows: Iterable[Row]) -> str:
@@ -115,26 +160,28 @@ def bold(ratio: float) -> str:
     return f"**{ratio:.{1 + (ratio < 1) + (ratio < 0.1)}f}x**"
 
 
-def machine(run: Json) -> str:
-    host, build = run["machine"], run["build"]
-    caches = ", ".join(f"L{cache['level']} {cache['bytes'] >> 10:,} KiB" for cache in host["caches"])
-    compiler = build["compiler"].split(" (")[0]
-    software = f"{compiler}, `{build['target']}`; backend `{run['selected']}`"
-    return f"{host['cpu']}; {host['threads']} threads; {caches}; {software}."
+def machines(run: Run) -> str:
+    def describe(data: Json) -> str:
+        host, build = data["machine"], data["build"]
+        caches = ", ".join(f"L{cache['level']} {cache['bytes'] >> 10:,} KiB" for cache in host["caches"])
+        compiler = build["compiler"].split(" (")[0]
+        software = f"{compiler}, `{build['target']}`; backend `{data['selected']}`"
+        return f"- {host['cpu']}; {host['threads']} threads; {caches}; {software}."
+
+    return "\n".join(dict.fromkeys(describe(one.source.data) for one in find(run, ".*")))
 
 
-def scores() -> str:
-    score = json.loads((RESULTS / "score.json").read_text("utf-8"))["score"]
+def scores(run: Run) -> str:
+    score = run[0].source.data["score"]
     rows: Iterable[Row] = (
         [title, f"{score[part]:.0f}", f"{score[part + '_floor_share']:.0%}"]
         for title, part in [("Single core", "single"), (f"All cores ({score['threads']})", "all")]
     )
-    return table(["This machine", "Score", "The filter's share of the floor's speed"], rows)
+    return table(["Cores", "Score", "The filter's share of the floor's speed"], rows)
 
 
-def searches(run: Json) -> str:
-    workloads = find(run, "find/.*")
-    backends, threads = workloads[0].backends, workloads[0].threads
+def searches(run: Run) -> str:
+    backends, threads = run[0].backends, run[0].threads
 
     def row(one: Workload) -> Row:
         baseline = f"{one.milliseconds(one.baselines[0])}, {one.baselines[0]}"
@@ -144,50 +191,46 @@ def searches(run: Json) -> str:
     columns = [*(f"`{name}`" for name in backends), f"{threads} threads against one"]
     small, large = (one.time() * one.data["pairs"] for one in find(run, "find/pile/200000?"))
     return (
-        table(["Workload", "Shapes", "Kept pairs", "Baseline", *columns], map(row, workloads))
+        table(["Workload", "Shapes", "Kept pairs", "Baseline", *columns], map(row, run))
         + f"\n\nA pile of 200,000 boxes takes {large / small:.1f} times as long as one of 20,000."
     )
 
 
-def search_peers(peers: Json) -> str:
+def search_peers(peers: Run) -> str:
     rows: Iterable[Row] = (
         [f"`{one.name}`", one.milliseconds(), name, one.milliseconds(name), bold(one.time(name) / one.time())]
-        for one in find(peers, "find/(?!moving/).*")
+        for one in peers
         for name in one.baselines
     )
     return table(["Workload", "pairsieve", "Peer", "Peer's time", "Lead"], rows)
 
 
-def list_peers(lists: Json) -> str:
+def list_peers(lists: Run) -> str:
     def row(one: Workload) -> Row:
         [peer] = one.baselines
         times = [one.milliseconds(), peer, one.milliseconds(peer)]
         return [f"`{one.name}`", *one.counts("kept"), *times, bold(one.speedup())]
 
     heading = ["Workload", "Entries", "pairsieve", "Against", "Its time", "Speed"]
-    return f"CPU: {lists['cpu']}, backend `{lists['selected']}`.\n\n" + table(heading, map(row, find(lists, ".*")))
+    return table(heading, map(row, lists))
 
 
-def kept_tree(peers: Json) -> str:
-    steps = find(peers, "find/moving/.*")
-    shares = [f"{step.part(-1)}%" for step in steps]
-    lost = [place for place, step in enumerate(steps) if step.speedup() < 1]
-    if not lost:
-        verdict = "The finder is faster at each of these shares."
-    elif lost[-1] == len(steps) - 1:
-        verdict = "The kept tree is faster even when every box moves."
-    else:
-        most, least = shares[lost[-1] :][:2]
-        verdict = f"The kept tree is faster with **{most}** of the boxes moving, and the finder from **{least}** on."
-    rows: list[Row] = [
-        ["Kept tree", *(step.milliseconds(step.baselines[0]) for step in steps)],
-        ["pairsieve", *(step.milliseconds() for step in steps)],
-        ["Lead", *(bold(step.speedup()) for step in steps)],
-    ]
-    return f"{verdict}\n\n" + table(["Boxes that move", *shares], rows)
+def course(one: Workload) -> Row:
+    scene = {"pile": "2D pile", "pile-3d": "3D pile", "bullets": "Bullets"}[one.part(1)]
+    works = {"still": "Nothing moves, no list", "overlaps": "1,000 box queries", "rays": "1,000 short rays"}
+    return [scene, *one.counts("shapes"), works.get(one.part(3), f"{one.part(3)}% move")]
 
 
-def games(run: Json, output: str) -> str:
+def courses(run: Run) -> str:
+    def row(one: Workload) -> Row:
+        rival = one.baselines[0]
+        return [*course(one), *one.steps(one.backends[0]), rival, *one.steps(rival), bold(one.speedup())]
+
+    heading = ["Scene", "Boxes", "Work", "Tracker", "Slowest step", "Against", "Its time", "Its slowest", "Speed"]
+    return table(heading, map(row, run))
+
+
+def games(run: Run, output: str) -> str:
     workloads = find(run, f"{GAMES}/{output}")
     backends = workloads[0].backends
 
@@ -203,7 +246,7 @@ def games(run: Json, output: str) -> str:
     )
 
 
-def group_test(run: Json) -> str:
+def group_test(run: Run) -> str:
     name = "loop with group test"
     rows: Iterable[Row] = (
         [f"`{one.name.removesuffix('/pairs')}`", bold(one.speedup()), bold(one.time(name) / one.time())]
@@ -213,30 +256,46 @@ def group_test(run: Json) -> str:
     return table(["Scene", "Against the baseline", "Against a loop that tests groups"], rows)
 
 
-def headline(run: Json, peers: Json) -> str:
-    def search(name: str, title: str) -> Row:
-        [one] = find(peers, name)
-        peer = one.baselines[0]
-        return [title.format(*one.counts("shapes")), f"{one.milliseconds()} ms", f"{bold(one.speedup())} {peer}"]
-
+def headline(run: Run, peers: Run, trees: Run) -> str:
     def cell(one: Workload) -> str:
         return f"{1000 / one.time():,.0f}M per second, {bold(one.speedup())}"
 
-    found = [
-        search("find/pile/200000", "A pile of {} boxes"),
-        search("find/bullets", "{} bullets that ignore each other"),
-        search("find/pile-3d", "A 3D pile of {} boxes"),
-        search("find/liquid/periodic-f64", "A periodic liquid of {} points, from Python"),
+    def against(pool: Run, heading: str, titles: dict[str, str]) -> tuple[str, Run]:
+        found = [find(pool, name)[0] for name in titles]
+        rows: Iterable[Row] = (
+            [
+                title.format(*one.counts("shapes")),
+                f"{one.milliseconds()} ms",
+                f"{bold(one.speedup())} {one.baselines[0]}",
+            ]
+            for one, title in zip(found, titles.values(), strict=True)
+        )
+        return table([heading, "Time", "Against a peer"], rows), found
+
+    searched = {
+        "find/pile/200000": "A pile of {} boxes",
+        "find/bullets": "{} bullets that ignore each other",
+        "find/pile-3d": "A 3D pile of {} boxes",
+        "find/liquid/periodic-f64": "A periodic liquid of {} points, from Python",
+    }
+    tracked = {
+        "track/pile/200000/1": "A pile of {} boxes, of which 1% move",
+        "track/pile/200000/100": "The same, all moving",
+    }
+    kept, masks = find(run, "trace/[^/]+/pairs"), find(run, "trace/[^/]+/mask")
+    filtered: list[Row] = [
+        [f"`{pairs.part(1)}`", cell(pairs), cell(mask)] for pairs, mask in zip(kept, masks, strict=True)
     ]
-    outputs = zip(find(run, "trace/[^/]+/pairs"), find(run, "trace/[^/]+/mask"), strict=True)
-    filtered: list[Row] = [[f"`{pairs.part(1)}`", cell(pairs), cell(mask)] for pairs, mask in outputs]
-    return "\n\n".join(
-        [
-            f"One thread, default build. CPU: {run['machine']['cpu']}, backend `{run['selected']}`.",
-            table(["Finding kept pairs", "Time", "Against a peer"], found),
-            table(["Filtering an engine's trace, against a scalar loop", "Kept pairs", "Bitmask"], filtered),
-        ]
-    )
+    parts = [
+        against(peers, "Finding kept pairs", searched),
+        against(trees, "Tracking the pairs that began and ended, per step", tracked),
+        (table(["Filtering an engine's trace, against a scalar loop", "Kept pairs", "Bitmask"], filtered), kept),
+    ]
+    cpus = [hosts(one.source for one in found) for _, found in parts]
+    if len(set(cpus)) == 1:
+        return "\n\n".join([f"One thread, default build. {cpus[0]}", *(text for text, _ in parts)])
+    tables = (f"{text}\n\n{cpu}" for (text, _), cpu in zip(parts, cpus, strict=True))
+    return "\n\n".join(["One thread, default build.", *tables])
 
 
 def leads(peers: Json) -> Iterator[tuple[str, Json, float]]:
@@ -265,7 +324,7 @@ def against_baseline(workloads: list[Workload]) -> str:
     return table(["Workload", "Baseline", "pairsieve", "Speed"], rows)
 
 
-def layouts(run: Json) -> str:
+def layouts(run: Run) -> str:
     workloads = find(run, ".*/layout/.*")
     scenes = dict.fromkeys(f"`{one.part(1)}`" for one in workloads)
     rows: dict[str, Row] = {}
@@ -274,7 +333,7 @@ def layouts(run: Json) -> str:
     return table(["Layout", *scenes], rows.values())
 
 
-def threads(run: Json) -> str:
+def threads(run: Run) -> str:
     workloads = find(run, f"{GAMES}/threads")
     count = workloads[0].threads
 
@@ -287,7 +346,7 @@ def threads(run: Json) -> str:
     return table(["Scene", *heading], map(row, workloads))
 
 
-def batches(run: Json) -> str:
+def batches(run: Run) -> str:
     steps = find(run, "sweep/batch/.*")
     sizes = [f"{int(step.part(-1)):,}" for step in steps]
     pays = [size for at, size in enumerate(sizes) if all(step.thread_gain() >= 1.1 for step in steps[at:])]
@@ -300,7 +359,7 @@ def batches(run: Json) -> str:
     return f"{count} threads gain 10% or more {verdict}.\n\n" + table(["Pairs per call", *sizes], rows)
 
 
-def costs(run: Json) -> str:
+def costs(run: Run) -> str:
     def span(figures: list[float], digits: int) -> str:
         return f"{min(figures):.{digits}f} to {max(figures):.{digits}f}"
 
@@ -312,14 +371,18 @@ def costs(run: Json) -> str:
     )
 
 
-def losses(run: Json) -> str:
-    lost = [f"`{one.name}` ({one.speedup():.2f}x)" for one in find(run, "(?!score/).*") if round(one.speedup(), 2) < 1]
+def losses(run: Run) -> str:
+    lost = [f"`{one.name}` ({one.speedup():.2f}x)" for one in run if round(one.speedup(), 2) < 1]
     return "\n".join(f"- {one}" for one in lost) or "No workload ran slower than its baseline."
 
 
-def draw_chart(run: Json, pattern: str, name: str) -> None:
+def draw_chart(run: Run, pattern: str, name: str) -> None:
+    """A chart names one machine, so it leaves out the results of any other than that of its first workload."""
+    found = find(run, pattern)
+    source = found[0].source
+    results = [one.data for one in found if one.source.host == source.host]
     with tempfile.NamedTemporaryFile("w", suffix=".json") as part:
-        json.dump({**run, "results": [one.data for one in find(run, pattern)]}, part)
+        json.dump({**source.data, "score": None, "results": results}, part)
         part.flush()
         command = [PROGRAM, "compare", part.name, "--svg", ROOT / "docs" / name]
         subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
@@ -328,39 +391,60 @@ def draw_chart(run: Json, pattern: str, name: str) -> None:
 def main() -> None:
     if not PROGRAM.exists():
         sys.exit("error: run `cargo build --release -p pairsieve-cli` first")
-    run = read("pairsieve-bench", same=["machine", "build", "workload_version"])
-    peers = read("pairsieve-find-peers", same=[])
-    if peers.get("cpu") != run["machine"]["cpu"]:
-        sys.exit(f"error: {RESULTS / 'find-peers.json'} is from another machine than the rest")
+    sources = read()
+    run, peers, lists, trees = (
+        workloads_of(sources.values(), f"pairsieve-{name}")
+        for name in ["bench", "find-peers", "list-peers", "track-peers"]
+    )
+
+    def filter_peers() -> str:
+        if "peers" not in sources:
+            raise NoResult("peers.json is missing")
+        return f"{peer_table(sources['peers'].data)}\n\n{hosts([sources['peers']])}"
+
     others = "(extreme|worlds|layers)/.*|particles/polymers.*|scene/[^/]+/(positions|count|retain|set)"
-    sections = {
-        "headline": headline(run, peers),
-        "machine": machine(run),
-        "score": scores(),
-        "find": searches(run),
-        "find-peers": search_peers(peers),
-        "lists": list_peers(read("pairsieve-list-peers", same=[])),
-        "kept-tree": kept_tree(peers),
-        "pairs": games(run, "pairs"),
-        "group-test": group_test(run),
-        "mask": games(run, "mask"),
-        "view": against_baseline(find(run, f"{GAMES}/view")),
-        "batches": batches(run),
-        "threads": threads(run),
-        "layouts": layouts(run),
-        "others": against_baseline(find(run, others)),
-        "costs": costs(run),
-        "peers": peer_table(read("pairsieve-peers", same=[])),
-        "losses": losses(run),
+    sections: dict[str, Callable[[], str]] = {
+        "headline": lambda: headline(run, peers, trees),
+        "machine": lambda: machines(run),
+        "score": lambda: stated(scores, run, "score/.*"),
+        "find": lambda: stated(searches, run, "find/.*"),
+        "find-peers": lambda: stated(search_peers, peers, "find/(?!moving/).*"),
+        "lists": lambda: stated(list_peers, lists, "find/.*"),
+        "track": lambda: stated(courses, run, "track/.*"),
+        "track-peers": lambda: stated(courses, trees, "track/.*"),
+        "pairs": lambda: stated(lambda found: games(found, "pairs"), run, f"{GAMES}/pairs"),
+        "group-test": lambda: group_test(run),
+        "mask": lambda: stated(lambda found: games(found, "mask"), run, f"{GAMES}/mask"),
+        "view": lambda: stated(against_baseline, run, f"{GAMES}/view"),
+        "batches": lambda: stated(batches, run, "sweep/batch/.*"),
+        "threads": lambda: stated(threads, run, f"{GAMES}/threads"),
+        "layouts": lambda: stated(layouts, run, ".*/layout/.*"),
+        "others": lambda: stated(against_baseline, run, others),
+        "costs": lambda: stated(costs, run, f"{GAMES}/pairs|trace/.*/engine/.*"),
+        "peers": filter_peers,
+        "losses": lambda: stated(losses, run, "(?!score/).*"),
     }
+
+    def rewrite(match: re.Match[str]) -> str:
+        try:
+            return f"<!-- {match[1]} -->\n{sections[match[1]]()}\n<!-- end -->"
+        except NoResult as error:
+            print(f"warning: the table `{match[1]}` stays as it is: {error}", file=sys.stderr)
+            return match[0]
+
+    charts = {
+        "performance.find.svg": "(score/)?find/.*",
+        "performance.track.svg": "track/.*",
+        "performance.svg": "(?!(score/)?find/|track/).*",
+    }
+    for name, pattern in charts.items():
+        try:
+            draw_chart(run, pattern, name)
+        except NoResult as error:
+            print(f"warning: {name} stays as it is: {error}", file=sys.stderr)
     marked = re.compile(r"<!-- (\S+) -->\n.*?<!-- end -->", re.DOTALL)
-    draw_chart(run, "(score/)?find/.*", "performance.find.svg")
-    draw_chart(run, "(?!(score/)?find/).*", "performance.svg")
     for page in PAGES:
-        text = marked.sub(
-            lambda match: f"<!-- {match[1]} -->\n{sections[match[1]]}\n<!-- end -->", page.read_text("utf-8")
-        )
-        page.write_text(text, "utf-8")
+        page.write_text(marked.sub(rewrite, page.read_text("utf-8")), "utf-8")
 
 
 if __name__ == "__main__":
