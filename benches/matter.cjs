@@ -1,6 +1,7 @@
 /* global scenes */
 // Times whole steps of Matter.js with and without the plug-in, and checks that both end alike.
-// NODE_PATH must name a node_modules folder that holds pairsieve and matter-js. An argument picks one scene.
+// NODE_PATH must name a node_modules folder that holds pairsieve and matter-js.
+// Arguments pick a scene, and then its sizes.
 
 const assert = require("node:assert");
 require("../bindings/js/example/scenes.js");
@@ -10,17 +11,18 @@ function loadMatter() {
   return require("matter-js");
 }
 
-const COUNTS = { cloud: [200, 1000, 2000, 5000, 20000], pile: [200, 1000, 5000] };
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(COUNTS);
-for (const name of names) assert(Object.hasOwn(COUNTS, name), `there is no scene ${name}; choose cloud or pile`);
+const COUNTS = { cloud: [200, 1000, 2000, 5000, 20000], pile: [200, 1000, 2000, 5000] };
+const [scene, ...sizes] = process.argv.slice(2);
+assert(!scene || Object.hasOwn(COUNTS, scene), `there is no scene ${scene}; choose cloud or pile`);
+for (const size of sizes) assert(/^[1-9]\d*$/.test(size), `${size} is no number of bodies`);
 
 const copies = [loadMatter(), loadMatter()];
 copies[1].Common.logLevel = 0;
 copies[1].use(require("pairsieve/matter"));
 
 console.log("| Scene | Bodies | Stock, ms per step | With pairsieve | Speed |\n| --- | --- | --- | --- | --- |");
-for (const name of names) {
-  for (const count of COUNTS[name]) {
+for (const name of scene ? [scene] : Object.keys(COUNTS)) {
+  for (const count of sizes.length ? sizes.map(Number) : COUNTS[name]) {
     const times = [[], []];
     // A small scene is run many times over, so that the compiler has warmed up.
     for (let round = 0; round < Math.ceil(6000 / count); round++) {
