@@ -1,5 +1,7 @@
 //! Failures, as the exceptions that a NumPy user expects.
 
+use std::hint::black_box;
+
 use pairsieve::Error;
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyValueError};
 use pyo3::prelude::*;
@@ -19,8 +21,12 @@ pub fn exception(error: Error) -> PyErr {
 /// Raises `MemoryError` unless the system grants `count` times `bytes`. A refusal in the work that
 /// follows would abort the interpreter.
 pub fn expect_room(count: usize, bytes: usize, what: &str) -> PyResult<()> {
-    let mut probe = Vec::<u8>::new();
-    let granted = probe.try_reserve_exact(count.saturating_mul(bytes));
-    std::hint::black_box(probe);
-    granted.map_err(|_| PyMemoryError::new_err(format!("there is not enough memory for {what}")))
+    with_capacity::<u8>(count.saturating_mul(bytes), what).map(|probe| _ = black_box(probe))
+}
+
+pub fn with_capacity<T>(len: usize, what: &str) -> PyResult<Vec<T>> {
+    let mut items = Vec::new();
+    (items.try_reserve_exact(len))
+        .map_err(|_| PyMemoryError::new_err(format!("there is not enough memory for {what}")))?;
+    Ok(items)
 }

@@ -4,6 +4,7 @@
 mod arrays;
 mod bitmask;
 mod buffers;
+mod coordinates;
 mod error;
 mod fields;
 mod find;
@@ -11,6 +12,7 @@ mod jobs;
 mod layers;
 mod list;
 mod listed;
+mod lock;
 mod pool;
 mod quantity;
 mod query;
@@ -20,10 +22,12 @@ mod shortcut;
 mod sieve;
 mod signals;
 mod table;
+mod track;
+mod tracker;
 
 use pyo3::prelude::*;
 
-// Locks are taken only while the GIL is held, so that `fork` never copies a locked one.
+// Locks are held only with the GIL, so that `fork` never copies a locked one. `lock.rs` has the exception.
 #[pymodule(gil_used = true)]
 mod _native {
     use pairsieve::{Backend, Engine};
@@ -36,6 +40,7 @@ mod _native {
         layers::Layers,
         sieve::Sieve,
         table::Table,
+        tracker::Tracker,
     };
 
     #[pymodule_export]

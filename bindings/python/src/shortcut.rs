@@ -33,7 +33,7 @@ fn plain_pairs<'py>(object: &Object<'py>) -> Option<Array<'py>> {
     plain(object).filter(|array| matches!(array.shape(), [_, 2]))
 }
 
-fn plain<'py>(object: &Object<'py>) -> Option<Array<'py>> {
+pub fn plain<'py>(object: &Object<'py>) -> Option<Array<'py>> {
     // A subclass may be a masked array.
     let array = object.cast_exact::<PyUntypedArray>().ok()?;
     (array.dtype().is_native_byteorder() != Some(false)).then(|| array.clone())

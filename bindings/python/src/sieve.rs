@@ -18,7 +18,7 @@ use crate::table::Table;
 
 /// A backend and a number of threads. It holds no scratch space, so threads can share it.
 #[pyclass(frozen, module = "pairsieve._native")]
-pub struct Sieve(Runner);
+pub struct Sieve(pub Runner);
 
 #[pymethods]
 impl Sieve {

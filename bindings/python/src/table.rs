@@ -2,8 +2,11 @@
 //!
 //! A call takes a snapshot, and an edit copies the table only if a snapshot is in use. So nobody
 //! waits, and a child of `fork` inherits no lock from a thread that it lacks.
+//!
+//! To a tracker, such a copy would be another table. So trackers share a [`Tracked`] twin, which is never
+//! copied and gets every edit in place.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use numpy::PyArray1;
 use pairsieve::{FilterTable, Names, Shape};
@@ -15,16 +18,26 @@ use crate::error::{exception, expect_room};
 use crate::fields::{Columns, Plain, columns_of, integer};
 use crate::layers::{Layers, rule};
 use crate::listed::Listed;
+use crate::lock::Lock;
 use crate::reports::{Explanation, Finding};
 
 /// The most memory that each shape takes in a copy of a table, in a list of pairs, in its columns, and in a check.
-const COPY_BYTES: usize = 100;
+pub const COPY_BYTES: usize = 100;
 const LISTED_BYTES: usize = 40;
 const COLUMN_BYTES: usize = 100;
 const CHECK_BYTES: usize = 250;
 
 #[pyclass(frozen, module = "pairsieve._native")]
-pub struct Table(Mutex<Arc<FilterTable>>);
+pub struct Table {
+    current: Mutex<Arc<FilterTable>>,
+    tracked: Mutex<Weak<Lock<Tracked>>>,
+}
+
+pub struct Tracked {
+    pub table: FilterTable,
+    /// How many calls have edited it.
+    pub edits: u64,
+}
 
 #[pymethods]
 impl Table {
@@ -37,11 +50,11 @@ impl Table {
     ) -> PyResult<Self> {
         let rule = rule(engine, layers).map_err(exception)?;
         let table = columns.fields()?.build(py, rule)?;
-        Ok(Self(Mutex::new(Arc::new(table))))
+        Ok(Self::of(Arc::new(table)))
     }
 
     fn copy(&self) -> Self {
-        Self(Mutex::new(self.snapshot()))
+        Self::of(self.snapshot())
     }
 
     fn __len__(&self) -> usize {
@@ -97,7 +110,7 @@ impl Table {
         let changed = items_mut::<u8>(&mut changed)?;
         expect_room(self.__len__() + 8 * pairs.len(), LISTED_BYTES, name)?;
         self.edit(|table| {
-            for (&pair, changed) in pairs.iter().zip(changed) {
+            for (&pair, changed) in pairs.iter().zip(&mut *changed) {
                 *changed = list.set(table, pair, listed)?.into();
             }
             Ok(())
@@ -170,14 +183,45 @@ impl Table {
 }
 
 impl Table {
+    fn of(table: Arc<FilterTable>) -> Self {
+        Self {
+            current: Mutex::new(table),
+            tracked: Mutex::default(),
+        }
+    }
+
+    /// The twin, which lives as long as a tracker has it.
+    pub fn tracked(&self) -> PyResult<Arc<Lock<Tracked>>> {
+        if let Some(tracked) = locked(&self.tracked).upgrade() {
+            return Ok(tracked);
+        }
+        expect_room(self.__len__(), COPY_BYTES, "a copy of the table")?;
+        let table = FilterTable::clone(&self.lock());
+        let tracked = Arc::new(Lock::new(Tracked { table, edits: 0 }));
+        *locked(&self.tracked) = Arc::downgrade(&tracked);
+        Ok(tracked)
+    }
+
     pub fn snapshot(&self) -> Arc<FilterTable> {
         self.lock().clone()
     }
 
-    fn edit<T>(&self, edit: impl FnOnce(&mut FilterTable) -> pairsieve::Result<T>) -> PyResult<T> {
+    /// It waits for the steps of trackers.
+    fn edit<T>(
+        &self,
+        mut edit: impl FnMut(&mut FilterTable) -> pairsieve::Result<T>,
+    ) -> PyResult<T> {
+        let tracked = locked(&self.tracked).upgrade();
+        let twin = (tracked.as_deref()).map(|tracked| Python::attach(|py| tracked.write(py)));
+        let twin = twin.transpose()?;
         let mut table = self.lock();
         if Arc::strong_count(&table) > 1 {
             expect_room(table.len(), COPY_BYTES, "a copy of the table")?;
+        }
+        if let Some(mut twin) = twin {
+            // It equals the table, so it ends the same way, even in a failure.
+            _ = edit(&mut twin.table);
+            twin.edits += 1;
         }
         let result = edit(Arc::make_mut(&mut table));
         drop(table);
@@ -186,8 +230,12 @@ impl Table {
 
     /// No Python code may run while this is held, or another thread could take the GIL and wait.
     fn lock(&self) -> MutexGuard<'_, Arc<FilterTable>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.current)
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn default_shape(table: &FilterTable) -> Shape {

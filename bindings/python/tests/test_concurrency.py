@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from pairsieve import FilterTable
+from pairsieve import FilterTable, Tracker
 from scenes import MANY, assert_same
 from searches import CROWD, assert_same_result, lattice_points
 
@@ -40,13 +40,18 @@ def crowd(rng):
     return FilterTable(group=-rng.integers(0, 4, CROWD)), lattice_points(rng, CROWD, span=16)
 
 
-@pytest.mark.parametrize("name", ["filter", "overlaps", "neighbors"])
+@pytest.mark.parametrize("name", ["filter", "overlaps", "neighbors", "update", "query", "raycast"])
 def test_the_gil_is_released(scene, crowd, name):
     pairs, interval, (table, points) = scene.pairs(MANY), sys.getswitchinterval(), crowd
+    tracker = Tracker(table)
+    tracker.update(points, points)
     call = {
         "filter": lambda: scene.table.filter(pairs, out=out),
         "overlaps": lambda: table.overlaps(points, points),
         "neighbors": lambda: table.neighbors(points, 1.0),
+        "update": lambda: tracker.update(points, points),
+        "query": lambda: tracker.overlaps(points, points),
+        "raycast": lambda: tracker.raycast(points, points),
     }[name]
     out, asked, answered = np.empty_like(pairs), threading.Event(), threading.Event()
     other = threading.Thread(target=lambda: (asked.wait(), answered.set()))

@@ -19,6 +19,7 @@ from ._native import engines
 from ._reports import Breakdown, Direction, DroppedKinds, Explanation, Finding, Kind
 from ._sieve import available_backends, selected_backend
 from ._table import FilterTable
+from ._tracker import Tracker
 
 __version__: str = _native.VERSION
 
@@ -38,6 +39,7 @@ __all__ = [
     "PaddedNeighbors",
     "Shape",
     "Split",
+    "Tracker",
     "ase",
     "available_backends",
     "changes",

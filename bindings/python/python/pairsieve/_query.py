@@ -51,16 +51,21 @@ class Query:
             self.owned, count = integer(owned, "owned"), len(self.shapes[0])
             if not 0 <= self.owned <= count:
                 raise ValueError(f"owned must be from 0 to the {count} shapes, not {owned}")
-        if max_pairs is not None:
-            self.max_pairs = min(integer(max_pairs, "max_pairs"), sys.maxsize)
-            if self.max_pairs < 0:
-                raise ValueError(f"max_pairs must be 0 or more, not {max_pairs}")
+        self.max_pairs = pair_limit(max_pairs)
         self.strict = flag(strict, "strict")
 
     def set_cells(self, cell: Any, periodic: Any, exclude_nearest_only: object) -> None:
         systems = None if self.systems is None else len(self.systems) - 1
         self.cells = cells(cell, periodic, self.shapes[0].shape[1], systems)
         self.exclude_nearest_only = flag(exclude_nearest_only, "exclude_nearest_only")
+
+
+def pair_limit(max_pairs: Any) -> int | None:
+    if max_pairs is None:
+        return None
+    if (limit := integer(max_pairs, "max_pairs")) < 0:
+        raise ValueError(f"max_pairs must be 0 or more, not {max_pairs}")
+    return min(limit, sys.maxsize)
 
 
 def boxes(lower: Any, upper: Any, others: Any, count: int | None) -> Query:
