@@ -2,7 +2,7 @@
 
 use pairsieve::layout::{Neighbors, Split};
 use pairsieve::oracle::judge_pair;
-use pairsieve::{Backend, Filter, FilterTable, Finder, Query, Sieve};
+use pairsieve::{Backend, Filter, FilterTable, Finder, Listing, Query, Sieve, Tracker};
 
 const SHAPES: u32 = 40;
 
@@ -69,5 +69,19 @@ fn a_search_stays_in_bounds() {
         let pairs = &mut Vec::new();
         assert_eq!(finder.overlaps_into(&table, &lower, &upper, pairs), Ok(139));
         assert_eq!(finder.pairs_into(&table, &ring, pairs), Ok(140));
+        let (offsets, entries) = (&mut Vec::new(), &mut Vec::new());
+        assert_eq!(
+            finder.rows_into(&table, &ring, Listing::Full, offsets, entries),
+            Ok(280)
+        );
+        let mut tracker = Tracker::serial().with_backend(backend).unwrap();
+        assert_eq!(
+            tracker
+                .update(&table, &lower, &upper)
+                .unwrap()
+                .began()
+                .len(),
+            139
+        );
     }
 }

@@ -26,10 +26,10 @@ pub(crate) fn prefetch<T>(start: *const T, len: usize) {
     }
 }
 
-/// Asks for the line in which an item begins.
+/// Asks for the line in which an item begins. Any address will do.
 #[inline(always)]
-pub(crate) fn prefetch_item<T>(item: &T) {
-    prefetch(std::ptr::from_ref(item).cast::<[u8; CACHE_LINE]>(), 1);
+pub(crate) fn prefetch_item<T>(item: *const T) {
+    prefetch(item.cast::<[u8; CACHE_LINE]>(), 1);
 }
 
 /// Hides how a block was made. Otherwise the compiler replaces an insert from memory with a load, a

@@ -6,22 +6,26 @@
 use super::node::Aabb;
 use super::scene::{Delta, Scene, set};
 use super::{Pair, push};
+use crate::arch::hint::{prefetch_ahead, prefetch_item};
 use crate::bitmask::{WORD, set_bits};
+use crate::error::reserve;
 use crate::find::real::Real;
 use crate::{FilterTable, Finder, Outputs, Query, Result};
 
-pub(super) struct Afresh<T> {
+pub(super) struct Afresh<T, const N: usize> {
     pub finder: Finder,
     pub max_pairs: Option<usize>,
     /// The pairs of the last step, if that was of this kind.
     pairs: Vec<Pair>,
     pub has_pairs: bool,
     next: Vec<Pair>,
+    /// The boxes of the last step and of this one again, each in one piece. Pairs fetch them in no order.
+    whole: [Vec<Aabb<T, N>>; 2],
     /// The new boxes, if only some may be read from the caller.
     boxes: [Vec<T>; 2],
 }
 
-impl<T: Real> Afresh<T> {
+impl<T: Real, const N: usize> Afresh<T, N> {
     pub fn new(finder: Finder) -> Self {
         Self {
             finder,
@@ -29,12 +33,13 @@ impl<T: Real> Afresh<T> {
             pairs: Vec::new(),
             has_pairs: false,
             next: Vec::new(),
+            whole: Default::default(),
             boxes: Default::default(),
         }
     }
 
     /// Adds the pairs that ended, and those that began.
-    pub fn step<const N: usize>(
+    pub fn step(
         &mut self,
         scene: &Scene<T, N>,
         table: &FilterTable,
@@ -57,14 +62,16 @@ impl<T: Real> Afresh<T> {
                 scene,
                 Outputs::new().pairs(&mut self.pairs),
             )?;
+            join(scene.boxes(), &mut self.whole[0])?;
         }
+        join(boxes, &mut self.whole[1])?;
+        let [old, new] = &self.whole;
         let is_edited = delta.has_new_rule || !delta.edited.is_empty();
         for (pairs, rule, boxes, changes) in [
-            (&self.pairs, table, boxes, ended),
-            (&self.next, &scene.table, scene.boxes(), began),
+            (&self.pairs, table, new, ended),
+            (&self.next, &scene.table, old, began),
         ] {
-            let overlap =
-                |[a, b]: Pair| Aabb::<T, N>::read(boxes, a).overlaps(Aabb::read(boxes, b));
+            let overlap = |[a, b]: Pair| boxes[a as usize].overlaps(boxes[b as usize]);
             let (view, is_old) = (rule.view(), |shape| !scene.is_new(table, shape));
             let holds = |pair @ [a, b]: Pair| {
                 view.test(a as usize, b as usize) == Some(true)
@@ -73,11 +80,12 @@ impl<T: Real> Afresh<T> {
                     && overlap(pair)
             };
             match is_edited {
-                true => add_unless(pairs, holds, changes)?,
-                false => add_unless(pairs, overlap, changes)?,
+                true => add_unless(pairs, boxes, holds, changes)?,
+                false => add_unless(pairs, boxes, overlap, changes)?,
             }
         }
         std::mem::swap(&mut self.pairs, &mut self.next);
+        self.whole.reverse();
         self.has_pairs = true;
         Ok(())
     }
@@ -93,12 +101,35 @@ pub(super) fn find_pairs<T: Real, const N: usize>(
     finder.find(Some(&scene.table), &query, outputs)
 }
 
+fn join<T: Real, const N: usize>(
+    [lower, upper]: [&[T]; 2],
+    whole: &mut Vec<Aabb<T, N>>,
+) -> Result<()> {
+    whole.clear();
+    reserve(whole, lower.len() / (N / 2), "the tracker")?;
+    let corners = lower.chunks_exact(N / 2).zip(upper.chunks_exact(N / 2));
+    whole.extend(corners.map(|(lower, upper)| Aabb::read([lower, upper], 0)));
+    Ok(())
+}
+
 /// A word of verdicts comes first, so that no branch waits for a box to be fetched.
 #[inline(always)]
-fn add_unless(pairs: &[Pair], holds: impl Fn(Pair) -> bool, changes: &mut Vec<Pair>) -> Result<()> {
-    for pairs in pairs.chunks(WORD) {
-        let word = (pairs.iter().rev()).fold(0, |word, &pair| 2 * word + u64::from(!holds(pair)));
-        set_bits(word).try_for_each(|bit| push(changes, pairs[bit]))?;
+fn add_unless<B>(
+    pairs: &[Pair],
+    boxes: &[B],
+    holds: impl Fn(Pair) -> bool,
+    changes: &mut Vec<Pair>,
+) -> Result<()> {
+    for (number, word) in pairs.chunks(WORD).enumerate() {
+        prefetch_ahead(word.as_ptr(), WORD);
+        let (later, mut bits) = (pairs.get((number + 2) * WORD..).unwrap_or_default(), 0);
+        for (bit, &pair) in word.iter().enumerate() {
+            for &shape in later.get(bit).into_iter().flatten() {
+                prefetch_item(boxes.as_ptr().wrapping_add(shape as usize));
+            }
+            bits |= u64::from(!holds(pair)) << bit;
+        }
+        set_bits(bits).try_for_each(|bit| push(changes, word[bit]))?;
     }
     Ok(())
 }

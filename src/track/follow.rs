@@ -21,8 +21,6 @@ use crate::{FilterTable, Result};
 /// The memory of such steps.
 pub(super) struct Follower<T, const N: usize> {
     motion: Motion<T, N>,
-    /// The movers that are not singled out.
-    movers: Vec<u32>,
     singles: Vec<u32>,
     /// The singles' pairs before and after.
     pairs: [Vec<Pair>; 2],
@@ -64,9 +62,6 @@ impl<T: Real, const N: usize> Follower<T, N> {
             }
         }
 
-        for &shape in &self.movers {
-            (self.motion).move_shape(step.index, shape, Aabb::read(step.boxes, shape))?;
-        }
         let budget = step.budget - step.effort.tests;
         let Some(tests) = step
             .loops
@@ -75,7 +70,7 @@ impl<T: Real, const N: usize> Follower<T, N> {
             return Ok(false);
         };
         step.effort.tests += tests;
-        step.effort.searches += self.movers.len();
+        step.effort.searches += self.motion.movers();
         let view = table.view();
         for pairs in &mut *changes {
             pairs.retain(|&[a, b]| view.test(a as usize, b as usize) == Some(true));
@@ -107,7 +102,6 @@ impl<T: Real, const N: usize> Follower<T, N> {
 
     fn single_out(&mut self, step: &Step<T, N>) -> Result<()> {
         self.motion.clear();
-        self.movers.clear();
         self.singles.clear();
         self.pairs.iter_mut().for_each(Vec::clear);
         let Delta { movers, edited, .. } = step.delta;
@@ -118,14 +112,13 @@ impl<T: Real, const N: usize> Follower<T, N> {
             .iter()
             .filter(|shape| edited.binary_search(shape).is_err())
         {
-            match Motion::is_leap(
+            if !self.motion.admit(
                 step.index,
                 shape,
                 step.scene.aabb(shape),
                 Aabb::read(step.boxes, shape),
-            ) {
-                true => push(&mut self.singles, shape)?,
-                false => push(&mut self.movers, shape)?,
+            )? {
+                push(&mut self.singles, shape)?;
             }
         }
         Ok(())
@@ -203,7 +196,6 @@ impl<T, const N: usize> Default for Follower<T, N> {
     fn default() -> Self {
         Self {
             motion: Motion::default(),
-            movers: Vec::new(),
             singles: Vec::new(),
             pairs: Default::default(),
         }

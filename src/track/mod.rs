@@ -27,6 +27,7 @@ use state::Track;
 
 use crate::arch::Arch;
 use crate::array::Appender;
+use crate::error::reserve;
 use crate::find::query::Set;
 use crate::{ArrayMut, Backend, Error, FilterTable, Finder, Float, Outputs, Result};
 
@@ -423,13 +424,9 @@ fn ordered(a: u32, b: u32) -> Pair {
 /// Appends an item, where the system may refuse.
 #[inline(always)]
 fn push<I>(items: &mut Vec<I>, item: I) -> Result<()> {
-    items.try_reserve(1).map_err(out_of_memory)?;
+    if items.len() == items.capacity() {
+        reserve(items, items.len() + 1, "the tracker")?;
+    }
     items.push(item);
     Ok(())
-}
-
-fn out_of_memory(_: std::collections::TryReserveError) -> Error {
-    Error::OutOfMemory {
-        what: "the tracker",
-    }
 }

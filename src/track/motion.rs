@@ -9,17 +9,24 @@ use super::index::{Index, MAX_PENDING, NO_SLOT};
 use super::node::{Aabb, Block, WIDTH};
 use super::{Pair, ordered, push};
 use crate::arch::Floats;
+use crate::arch::hint::{prefetch, prefetch_item};
 use crate::bitmask::set_bits;
 use crate::find::real::Real;
 use crate::{FilterTable, Result};
 
 /// A leaf that has grown by this factor gives up a shape.
 const STRETCH: f32 = 1.3;
+/// The leaves that are asked for before they are needed.
+const AHEAD: usize = 12;
 
 /// The memory of one step.
 pub(super) struct Motion<T, const N: usize> {
-    /// The leaves that have movers.
-    leaves: Vec<u32>,
+    /// Each mover's slot, above the place of its new box. In the order of the tree, one leaf's search leaves the next
+    /// one's nodes in the cache.
+    order: Vec<u64>,
+    boxes: Vec<Aabb<T, N>>,
+    /// The leaves that have movers, each with the box around their moves.
+    leaves: Vec<(u32, Aabb<T, N>)>,
     /// Their boxes before the step.
     before: Vec<Block<T, N>>,
     /// The nodes whose box waits to be computed again.
@@ -30,76 +37,103 @@ pub(super) struct Motion<T, const N: usize> {
 
 impl<T: Real, const N: usize> Motion<T, N> {
     pub fn clear(&mut self) {
+        self.order.clear();
+        self.boxes.clear();
         self.leaves.clear();
         self.before.clear();
         self.stale.clear();
         self.strays.clear();
     }
 
-    /// Whether a move would stretch a shape's leaf over much of the scene.
+    /// Takes a shape among the movers, unless its move would stretch its leaf over much of the scene.
     #[inline]
-    pub fn is_leap(index: &Index<T, N>, shape: u32, from: Aabb<T, N>, to: Aabb<T, N>) -> bool {
-        let leaf = index.slots[shape as usize] / WIDTH as u32;
-        index.prefetch(leaf);
-        (from.union(to).size() - from.size()).into() > index.links[leaf as usize].usual_size.into()
-    }
-
-    #[inline]
-    pub fn move_shape(
+    pub fn admit(
         &mut self,
-        index: &mut Index<T, N>,
+        index: &Index<T, N>,
         shape: u32,
-        aabb: Aabb<T, N>,
-    ) -> Result<()> {
+        from: Aabb<T, N>,
+        to: Aabb<T, N>,
+    ) -> Result<bool> {
         let slot = index.slots[shape as usize];
-        let (leaf, lane) = (slot as usize / WIDTH, slot as usize % WIDTH);
-        let link = &mut index.links[leaf];
-        if link.moved == 0 {
-            link.before = self.before.len() as u32;
-            push(&mut self.before, index.nodes[leaf].boxes)?;
-            push(&mut self.leaves, leaf as u32)?;
+        let is_leap = (from.union(to).size() - from.size()).into()
+            > index.links[slot as usize / WIDTH].usual_size.into();
+        if !is_leap {
+            push(
+                &mut self.order,
+                u64::from(slot) << u32::BITS | self.boxes.len() as u64,
+            )?;
+            push(&mut self.boxes, to)?;
         }
-        link.moved |= 1 << lane;
-        index.set_aabb(slot, aabb);
-        Ok(())
+        Ok(!is_leap)
     }
 
-    /// Makes each node cover its shapes, as they were and as they are.
+    pub fn movers(&self) -> usize {
+        self.order.len()
+    }
+
+    /// Moves the shapes, and makes each node cover its own as they were and as they are.
     #[inline(always)]
     pub fn refit<S: Floats<T>>(&mut self, simd: S, index: &mut Index<T, N>) -> Result<()> {
-        // In the order of the tree, so that one leaf's search leaves the next one's nodes in the cache.
-        self.leaves.sort_unstable();
-        self.stale
-            .try_reserve(self.leaves.len())
-            .map_err(super::out_of_memory)?;
-        self.stale.extend(&self.leaves);
+        self.order.sort_unstable();
+        let leaf_of = |key: u64| (key >> u32::BITS) as usize / WIDTH;
+        let mut done = 0;
+        for movers in self.order.chunk_by(|&a, &b| leaf_of(a) == leaf_of(b)) {
+            done += movers.len();
+            if let Some(&later) = self.order.get(done + AHEAD) {
+                index.prefetch(leaf_of(later) as u32);
+                prefetch_item(self.boxes.as_ptr().wrapping_add(later as u32 as usize));
+            }
+            let leaf = leaf_of(movers[0]);
+            let (boxes, link) = (&mut index.nodes[leaf].boxes, &mut index.links[leaf]);
+            let (mut bounds, mut reach) = (boxes.bounds(simd), Aabb::empty());
+            link.before = self.before.len() as u32;
+            push(&mut self.before, *boxes)?;
+            let size = bounds.size().into() as f32;
+            for &key in movers {
+                let (lane, aabb) = (
+                    (key >> u32::BITS) as usize % WIDTH,
+                    self.boxes[key as u32 as usize],
+                );
+                reach = reach.union(boxes.get(lane)).union(aabb);
+                boxes.set(lane, aabb);
+                link.moved |= 1 << lane;
+            }
+            bounds = bounds.union(reach);
+            link.usual_size = link.usual_size.min(size);
+            let (parent, is_stretched) = (link.parent, size > STRETCH * link.usual_size);
+            push(&mut self.leaves, (leaf as u32, reach))?;
+            if is_stretched {
+                push(&mut self.strays, farthest_mover(index, leaf))?;
+            }
+            Self::set_bounds(index, parent, bounds, &mut self.stale)?;
+        }
         let mut next = 0;
         while let Some(&node) = self.stale.get(next) {
             next += 1;
-            let link = &mut index.links[node as usize];
-            let (parent, mut bounds) = (link.parent, index.nodes[node as usize].boxes.bounds(simd));
-            link.is_stale = false;
-            if link.is_leaf {
-                let (size, before) = (
-                    bounds.size().into() as f32,
-                    &self.before[link.before as usize],
-                );
-                link.usual_size = link.usual_size.min(size);
-                for lane in set_bits(link.moved.into()) {
-                    bounds = bounds.union(before.get(lane));
-                }
-                if size > STRETCH * link.usual_size {
-                    push(&mut self.strays, farthest_mover(index, node as usize))?;
-                }
-            }
+            index.links[node as usize].is_stale = false;
+            let (parent, bounds) = (
+                index.links[node as usize].parent,
+                index.nodes[node as usize].boxes.bounds(simd),
+            );
             if parent != NO_SLOT && index.aabb(parent) != bounds {
-                index.set_aabb(parent, bounds);
-                if !std::mem::replace(&mut index.links[parent as usize / WIDTH].is_stale, true) {
-                    push(&mut self.stale, parent / WIDTH as u32)?;
-                }
+                Self::set_bounds(index, parent, bounds, &mut self.stale)?;
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn set_bounds(
+        index: &mut Index<T, N>,
+        slot: u32,
+        bounds: Aabb<T, N>,
+        stale: &mut Vec<u32>,
+    ) -> Result<()> {
+        index.set_aabb(slot, bounds);
+        match std::mem::replace(&mut index.links[slot as usize / WIDTH].is_stale, true) {
+            true => Ok(()),
+            false => push(stale, slot / WIDTH as u32),
+        }
     }
 
     /// Adds the pairs of boxes that have ceased to overlap, and those that have begun to. Returns the number of its
@@ -114,14 +148,14 @@ impl<T: Real, const N: usize> Motion<T, N> {
         changes: &mut [Vec<Pair>; 2],
     ) -> Result<Option<usize>> {
         let (pending, mut tests) = (&mut [0; MAX_PENDING], 0);
-        for &leaf in &self.leaves {
+        for (at, &(leaf, reach)) in self.leaves.iter().enumerate() {
+            if let Some(&(later, _)) = self.leaves.get(at + AHEAD) {
+                index.prefetch(later);
+                prefetch(&raw const self.before[at + AHEAD], 1);
+            }
             let (leaf, index, mut result) = (leaf as usize, &*index, Ok(()));
             let (own, link) = (&index.nodes[leaf], index.links[leaf]);
             let (own_before, moved) = (&self.before[link.before as usize], u64::from(link.moved));
-            let mut reach = Aabb::empty();
-            for lane in set_bits(moved) {
-                reach = reach.union(own_before.get(lane)).union(own.boxes.get(lane));
-            }
             let seeker = index.profiles.get(leaf).map(|profile| (profile, table));
             let nodes = index.descend(
                 simd,
@@ -174,7 +208,7 @@ impl<T: Real, const N: usize> Motion<T, N> {
                 return Ok(None);
             }
         }
-        (self.leaves.iter()).for_each(|&leaf| index.links[leaf as usize].moved = 0);
+        (self.leaves.iter()).for_each(|&(leaf, _)| index.links[leaf as usize].moved = 0);
         Ok(Some(tests))
     }
 }
@@ -202,6 +236,8 @@ fn farthest_mover<T: Real, const N: usize>(index: &Index<T, N>, leaf: usize) -> 
 impl<T, const N: usize> Default for Motion<T, N> {
     fn default() -> Self {
         Self {
+            order: Vec::new(),
+            boxes: Vec::new(),
             leaves: Vec::new(),
             before: Vec::new(),
             stale: Vec::new(),

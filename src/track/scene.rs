@@ -67,8 +67,8 @@ impl<T: Real, const N: usize> Scene<T, N> {
         most: usize,
         delta: &mut Delta,
     ) -> Result<()> {
-        (moved.iter().copied().flatten())
-            .try_for_each(|&shape| table.check_index(shape as usize))?;
+        (moved.and_then(|moved| moved.iter().copied().max()))
+            .map_or(Ok(()), |shape| table.check_index(shape as usize))?;
         let version = self
             .version
             .filter(|&version| table.journal.has_had(version));
@@ -83,9 +83,15 @@ impl<T: Real, const N: usize> Scene<T, N> {
         match moved {
             Some(moved) => {
                 reserve(movers, moved.len(), "the tracker")?;
-                let has_moved =
-                    |&shape: &u32| !self.has(shape) || self.aabb(shape) != Aabb::read(boxes, shape);
-                movers.extend(moved.iter().copied().filter(has_moved));
+                let (old, known) = (self.boxes(), self.table.len());
+                for &shape in moved {
+                    // A new shape is added below in any case.
+                    if (shape as usize) < known
+                        && Aabb::<T, N>::read(old, shape) != Aabb::read(boxes, shape)
+                    {
+                        movers.push(shape);
+                    }
+                }
             }
             None => delta.reads_all = !self.find_movers(loops, boxes, most, movers)?,
         }
@@ -107,15 +113,26 @@ impl<T: Real, const N: usize> Scene<T, N> {
             None => (0..table.len() as u32).try_for_each(add_if_new)?,
         }
         (edits.into_iter().flatten()).try_for_each(|edit| self.add_edited(edit, edited))?;
-        for list in [&mut *movers, edited] {
+        for list in [&mut *movers, edited]
+            .into_iter()
+            .filter(|list| !list.is_sorted_by(|a, b| a < b))
+        {
             list.sort_unstable();
             list.dedup();
         }
-        movers.retain(|&shape| !table.is_removed(shape as usize));
+        if table.vacancies().next().is_some() {
+            movers.retain(|&shape| !table.is_removed(shape as usize));
+        }
         let is_sound = |aabb: Aabb<T, N>| aabb.overlaps(aabb);
-        match movers
+        // Otherwise the finder checks them.
+        let followed = if delta.reads_all || movers.len() > most {
+            &[]
+        } else {
+            &movers[..]
+        };
+        match followed
             .iter()
-            .find(|&&shape| !delta.reads_all && !is_sound(Aabb::read(boxes, shape)))
+            .find(|&&shape| !is_sound(Aabb::read(boxes, shape)))
         {
             Some(&shape) => set::<T, N>(boxes).check_shape(shape as usize),
             None => Ok(()),
@@ -217,8 +234,14 @@ impl<T: Real, const N: usize> Scene<T, N> {
 
     fn patch(own: &mut Vec<T>, new: &[T], movers: &[u32]) {
         own.resize(new.len(), T::of(0.0));
-        for start in movers.iter().map(|&shape| shape as usize * Self::AXES) {
-            own[start..][..Self::AXES].copy_from_slice(&new[start..][..Self::AXES]);
+        // Many movers come in runs, and most often in one.
+        for run in movers.chunk_by(|a, b| a + 1 == *b) {
+            let start = run[0] as usize * Self::AXES;
+            match run.len() {
+                1 => own[start..][..Self::AXES].copy_from_slice(&new[start..][..Self::AXES]),
+                len => own[start..][..len * Self::AXES]
+                    .copy_from_slice(&new[start..][..len * Self::AXES]),
+            }
         }
     }
 

@@ -62,7 +62,7 @@ struct State<T, const N: usize> {
     policy: Policy,
     delta: Delta,
     follower: Follower<T, N>,
-    afresh: Afresh<T>,
+    afresh: Afresh<T, N>,
     report: Report,
 }
 
