@@ -96,6 +96,12 @@ pub enum Error {
         /// The backend asked for.
         backend: Backend,
     },
+    /// The system would not start a pool's threads.
+    #[non_exhaustive]
+    ThreadsUnavailable {
+        /// How many were asked for.
+        count: usize,
+    },
     /// No engine or backend has this name.
     #[non_exhaustive]
     UnknownName {
@@ -438,6 +444,7 @@ impl fmt::Display for Error {
                 Some(column) => write!(f, "`{name}[{index}, {column}]` {problem}"),
                 None => write!(f, "`{name}[{index}]` {problem}"),
             },
+            Self::ThreadsUnavailable { count } => write!(f, "cannot start {count} threads"),
             Self::Interrupted => f.write_str("the search was interrupted"),
             Self::BadArgument { name, problem } => write!(f, "`{name}` {problem}"),
             Self::TooManyPairs { limit } => {

@@ -36,7 +36,6 @@ mod arch;
 mod array;
 mod bitmask;
 mod error;
-mod executor;
 mod find;
 mod index;
 mod kernel;
@@ -45,6 +44,7 @@ mod named;
 mod rule;
 mod sieve;
 mod table;
+mod threads;
 mod track;
 
 #[doc(hidden)]
@@ -61,6 +61,7 @@ pub use find::{Cell, Finder, Float, Found, Listing, Neighbor, Outputs, Query};
 pub use rule::{Engine, Filter, GroupTest, LayerMatrix, MaskTest, Mode, Rule, Shape, oracle};
 pub use sieve::Sieve;
 pub use table::{FilterTable, TableBuilder, View};
+pub use threads::{ParallelFor, Threads};
 pub use track::{Changes, Tracker};
 
 /// Runs the manual's examples as doctests.

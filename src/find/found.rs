@@ -13,7 +13,7 @@ use super::system::{Input, System};
 use super::write::Writer;
 use crate::Result;
 use crate::arch::Arch;
-use crate::executor::Executor;
+use crate::threads::Threads;
 
 /// Fewer entries than this are written before a helper would have woken.
 const MIN_ENTRIES: usize = 1 << 16;
@@ -23,7 +23,7 @@ const MIN_ENTRIES: usize = 1 << 16;
 pub struct Found<'a> {
     pub(super) input: Input<'a>,
     pub(super) arch: Arch,
-    pub(super) executor: &'a Executor,
+    pub(super) threads: &'a Threads,
     pub(super) schedule: &'a mut Schedule,
     pub(super) count: Count,
 }
@@ -57,13 +57,13 @@ impl Found<'_> {
                 .iter_mut()
                 .for_each(|task| task.scratch.stack = Stack::default());
         }
-        let executor = if len >= MIN_ENTRIES {
-            self.executor
+        let threads = if len >= MIN_ENTRIES {
+            self.threads
         } else {
-            &Executor::Serial
+            &Threads::CALLER
         };
         let budget = &Budget::new(input.query, 0);
-        let write = |executor: &Executor,
+        let write = |threads: &Threads,
                      system: &System,
                      images: &Images,
                      segments: &[Segment],
@@ -78,12 +78,12 @@ impl Found<'_> {
             let entries = |segment: &Segment| listing.entries(segment.count);
             let mut own = columns.take(segments.iter().map(entries).sum(), system.own.len());
             if own.ends.is_wanted() {
-                return writer.write_rows(executor, segments, rows, own);
+                return writer.write_rows(threads, segments, rows, own);
             }
             let parts = segments
                 .iter()
                 .map(|&segment| (segment, own.take(entries(&segment), 0)));
-            executor.try_for_each(parts, |(segment, mut columns)| {
+            threads.try_for_each(parts, |(segment, mut columns)| {
                 writer.write_flat(segment, &mut columns)
             })
         };
@@ -100,7 +100,7 @@ impl Found<'_> {
                 let segments =
                     Vec::from_iter(tasks.iter().flat_map(|task| task.scratch.hits.segments()));
                 write(
-                    executor,
+                    threads,
                     &system,
                     &shared.images,
                     &segments,
@@ -117,7 +117,7 @@ impl Found<'_> {
                 let own = columns.take(listing.entries(task.scratch.hits.count), rows);
                 (task, own)
             });
-            executor.try_for_each(parts, |(task, mut columns)| {
+            threads.try_for_each(parts, |(task, mut columns)| {
                 let systems = task.systems();
                 let Task {
                     scratch,
@@ -134,7 +134,7 @@ impl Found<'_> {
                         budget.poll()?;
                     }
                     write(
-                        &Executor::Serial,
+                        &Threads::CALLER,
                         &system,
                         &plan.images,
                         &[segment],

@@ -195,10 +195,8 @@ impl<S: Floats<T>, T: Real, G: Geometry<N>, const N: usize> Loops for Shapes<S, 
         limits: &Limits,
         found: &mut Candidates,
     ) -> usize {
-        if const { matches!(G::KIND, Kind::Point) } {
-            if limits.outer == limits.inner {
-                return self.scan_leaf::<false>(stack, leaf, next, limits, found);
-            }
+        if const { matches!(G::KIND, Kind::Point) } && limits.outer == limits.inner {
+            return self.scan_leaf::<false>(stack, leaf, next, limits, found);
         }
         self.scan_leaf::<true>(stack, leaf, next, limits, found)
     }

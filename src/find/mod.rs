@@ -54,7 +54,7 @@ use system::Input;
 use types::TypeRadii;
 
 use crate::arch::Arch;
-use crate::executor::Executor;
+use crate::threads::Threads;
 use crate::{ArrayMut, Backend, FilterTable, Result};
 
 /// Without a limit of the caller's, a search holds at most this many pairs before it knows that they are within
@@ -85,7 +85,7 @@ const MAX_UNCOUNTED: usize = 1 << 27;
 /// After an error the contents of the outputs are unspecified.
 pub struct Finder {
     arch: Arch,
-    executor: Executor,
+    threads: Threads,
     memory: Memory,
 }
 
@@ -102,7 +102,7 @@ impl Finder {
     pub fn serial() -> Self {
         Self {
             arch: Arch::selected(),
-            executor: Executor::Serial,
+            threads: Threads::CALLER,
             memory: Memory::default(),
         }
     }
@@ -112,10 +112,14 @@ impl Finder {
     #[cfg(feature = "rayon")]
     #[must_use]
     pub fn parallel() -> Self {
-        Self {
-            executor: Executor::Rayon,
-            ..Self::serial()
-        }
+        Self::serial().with_threads(Threads::rayon())
+    }
+
+    /// The same finder on `threads`. Small calls still stay on the calling one.
+    #[must_use]
+    pub fn with_threads(mut self, threads: Threads) -> Self {
+        self.threads = threads;
+        self
     }
 
     /// The same finder on `backend`.
@@ -349,7 +353,7 @@ impl Finder {
             forced_bodies,
             budget: Budget::new(query, max_held),
         };
-        if let Err(error) = schedule.search(&self.executor, &call) {
+        if let Err(error) = schedule.search(&self.threads, &call) {
             // A search that ran away may have taken much.
             self.release_memory();
             return Err(error);
@@ -370,7 +374,7 @@ impl Finder {
                 type_radii: type_radii.get(),
             },
             arch: self.arch,
-            executor: &self.executor,
+            threads: &self.threads,
             count: schedule.count(),
             schedule,
         }
@@ -389,8 +393,9 @@ fn max_uncounted(query: &Query) -> usize {
 impl Clone for Finder {
     fn clone(&self) -> Self {
         Self {
+            arch: self.arch,
+            threads: self.threads.clone(),
             memory: Memory::default(),
-            ..*self
         }
     }
 }

@@ -14,7 +14,7 @@ use super::write::{Direction, Writer};
 use crate::Result;
 use crate::arch::hint::{prefetch, prefetch_ahead};
 use crate::error::{reserve, resize};
-use crate::executor::Executor;
+use crate::threads::Threads;
 
 /// Each thread that scatters needs a cursor for every row.
 const MAX_SCATTERS: usize = 8;
@@ -35,7 +35,7 @@ pub(super) struct RowScratch {
 impl Writer<'_> {
     pub fn write_rows(
         &self,
-        executor: &Executor,
+        threads: &Threads,
         segments: &[Segment],
         scratch: &mut RowScratch,
         mut columns: Columns,
@@ -46,17 +46,14 @@ impl Writer<'_> {
             return Ok(());
         }
         let len = listing.entries(segments.iter().map(|segment| segment.count).sum());
-        let executor = if len > 2 * PIECE {
-            executor
+        let threads = if len > 2 * PIECE {
+            threads
         } else {
-            &Executor::Serial
+            &Threads::CALLER
         };
-        let shares = executor
-            .threads()
-            .min(segments.len())
-            .clamp(1, MAX_SCATTERS);
+        let shares = threads.count().min(segments.len()).clamp(1, MAX_SCATTERS);
         resize(cursors, shares * rows, "the rows")?;
-        executor.try_for_each(
+        threads.try_for_each(
             share(segments, shares).zip(cursors.chunks_mut(rows)),
             |(segments, counts)| {
                 counts.fill(0);
@@ -67,7 +64,7 @@ impl Writer<'_> {
         )?;
         let scatter = |cursors: &mut [usize], ids: &mut [u32]| {
             let slots = as_atomic(ids);
-            executor.try_for_each(
+            threads.try_for_each(
                 share(segments, shares).zip(cursors.chunks_mut(rows)),
                 |(segments, cursors)| {
                     segments
@@ -119,19 +116,13 @@ impl Writer<'_> {
             resize(ids, len, "the rows")?;
         }
         scatter(cursors, ids)?;
-        self.expand(
-            executor,
-            ids,
-            &cursors[(shares - 1) * rows..],
-            ends,
-            columns,
-        )
+        self.expand(threads, ids, &cursors[(shares - 1) * rows..], ends, columns)
     }
 
     /// Writes each row from its ids, which end at its source.
     fn expand(
         &self,
-        executor: &Executor,
+        threads: &Threads,
         ids: &[u32],
         sources: &[usize],
         ends: &[usize],
@@ -147,7 +138,7 @@ impl Writer<'_> {
             let len = start(next) - start(first);
             Some((first..next, len, columns.take(len, 0)))
         });
-        executor.try_for_each(pieces, |(rows, len, mut columns)| {
+        threads.try_for_each(pieces, |(rows, len, mut columns)| {
             self.budget.poll()?;
             let row_len = |row: usize| ends[row] - start(row);
             let (mut unread, mut rest) = (rows.clone(), &ids[..0]);

@@ -12,7 +12,7 @@ use super::search::{Call, Plan, Scratch, Search};
 use super::system::System;
 use super::tree::Node;
 use crate::Result;
-use crate::executor::Executor;
+use crate::threads::Threads;
 
 /// A task of less weight does not repay handing it over. A unit is about the work for one shape.
 const MIN_WEIGHT: usize = 2048;
@@ -69,25 +69,25 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn search(&mut self, executor: &Executor, call: &Call) -> Result<()> {
+    pub fn search(&mut self, threads: &Threads, call: &Call) -> Result<()> {
         self.stages.clear();
         self.spares.append(&mut self.tasks);
         self.spares.sort_unstable_by_key(|task| Reverse(task.age));
         let (query, size) = (call.input.query, |number| call.input.system(number).len());
         let systems = query.system_count();
-        if matches!(executor, Executor::Serial) || query.len() < MIN_SHAPES {
-            return self.search_alone(&Executor::Serial, call, 0..systems, usize::MAX);
+        if threads.is_caller() || query.len() < MIN_SHAPES {
+            return self.search_alone(&Threads::CALLER, call, 0..systems, usize::MAX);
         }
-        let most = (query.len() / tasks_for(executor, query.len())).max(MIN_WEIGHT / 2);
+        let most = (query.len() / tasks_for(threads, query.len())).max(MIN_WEIGHT / 2);
         let mut start = 0;
         for large in (0..systems).filter(|&number| systems == 1 || size(number) > 2 * most) {
             if start < large {
-                self.search_alone(executor, call, start..large, most)?;
+                self.search_alone(threads, call, start..large, most)?;
             }
-            self.search_shared(executor, call, &call.input.system(large))?;
+            self.search_shared(threads, call, &call.input.system(large))?;
             start = large + 1;
         }
-        self.search_alone(executor, call, start..systems, most)
+        self.search_alone(threads, call, start..systems, most)
     }
 
     pub fn count(&self) -> Count {
@@ -97,7 +97,7 @@ impl Schedule {
     /// Gives each task systems of about `most` shapes.
     fn search_alone(
         &mut self,
-        executor: &Executor,
+        threads: &Threads,
         call: &Call,
         systems: Range<usize>,
         most: usize,
@@ -115,7 +115,7 @@ impl Schedule {
             tasks,
             is_shared: false,
         });
-        executor.try_for_each(self.tasks[first..].iter_mut(), |task| {
+        threads.try_for_each(self.tasks[first..].iter_mut(), |task| {
             let (systems, Task { scratch, plan, .. }) = (task.systems(), &mut **task);
             for system in systems.map(|number| call.input.system(number)) {
                 plan.prepare(call, &system)?;
@@ -126,12 +126,12 @@ impl Schedule {
         })
     }
 
-    fn search_shared(&mut self, executor: &Executor, call: &Call, system: &System) -> Result<()> {
+    fn search_shared(&mut self, threads: &Threads, call: &Call, system: &System) -> Result<()> {
         let mut plan = std::mem::take(&mut self.shared);
         let first = self.tasks.len();
         let result = plan
             .prepare(call, system)
-            .and_then(|()| self.share(executor, call, system, &plan));
+            .and_then(|()| self.share(threads, call, system, &plan));
         self.shared = plan;
         self.stages.push(Stage {
             systems: system.number..system.number + 1,
@@ -143,19 +143,19 @@ impl Schedule {
 
     fn share(
         &mut self,
-        executor: &Executor,
+        threads: &Threads,
         call: &Call,
         system: &System,
         plan: &Plan,
     ) -> Result<()> {
         let (first, jobs) = (self.tasks.len(), &plan.jobs.list);
         let shapes = jobs.iter().map(|job| job.len()).sum();
-        let most = (shapes / tasks_for(executor, shapes)).max(MIN_WEIGHT);
+        let most = (shapes / tasks_for(threads, shapes)).max(MIN_WEIGHT);
         for group in groups(0..jobs.len(), most, |job| jobs[job].len()) {
             let task = self.task(Work::Jobs(group));
             self.tasks.push(task);
         }
-        executor.try_for_each(self.tasks[first..].iter_mut(), |task| {
+        threads.try_for_each(self.tasks[first..].iter_mut(), |task| {
             let Work::Jobs(group) = std::mem::take(&mut task.work) else {
                 return Ok(());
             };
@@ -172,7 +172,7 @@ impl Schedule {
             .iter()
             .map(|task| task.work.weight())
             .fold(0, usize::saturating_add);
-        let most = (weight / tasks_for(executor, weight)).max(2 * MIN_WEIGHT);
+        let most = (weight / tasks_for(threads, weight)).max(2 * MIN_WEIGHT);
         let is_heavy = |task: &Task| task.work.weight() > most;
         while self.tasks[first..].iter().any(|task| is_heavy(task)) {
             // Each heavy task gets a new one before it, for its smaller part.
@@ -184,7 +184,7 @@ impl Schedule {
             }
             let groups = self.tasks[first..].chunk_by_mut(|_, next| is_heavy(next));
             let pairs = Vec::from_iter(groups.filter(|group| group.len() == 2));
-            executor.try_for_each(pairs.into_iter(), |pair| {
+            threads.try_for_each(pairs.into_iter(), |pair| {
                 let [before, task] = pair else { return Ok(()) };
                 let Work::Node {
                     node, is_forced, ..
@@ -198,12 +198,12 @@ impl Schedule {
 
         let mut order = Vec::from_iter(&mut self.tasks[first..]);
         order.sort_by_key(|task| Reverse(task.work.weight()));
-        let executor = if weight > 2 * MIN_WEIGHT {
-            executor
+        let threads = if weight > 2 * MIN_WEIGHT {
+            threads
         } else {
-            &Executor::Serial
+            &Threads::CALLER
         };
-        executor.try_for_each(order.into_iter(), |task| {
+        threads.try_for_each(order.into_iter(), |task| {
             if let Work::Node {
                 node, is_forced, ..
             } = task.work
@@ -294,14 +294,14 @@ impl Work {
 }
 
 /// Into how many tasks to cut so much work. A small search does not even start the pool.
-fn tasks_for(executor: &Executor, weight: usize) -> usize {
+fn tasks_for(threads: &Threads, weight: usize) -> usize {
     match if weight > 2 * MIN_WEIGHT {
-        executor.threads()
+        threads.count()
     } else {
         1
     } {
         1 => 1,
-        threads => TASKS_PER_THREAD * threads,
+        count => TASKS_PER_THREAD * count,
     }
 }
 

@@ -22,9 +22,7 @@ pub use neighbors::{Neighbors, Offsets, Padded, Pointers, RowForm, Rows};
 pub use one_to_many::OneToMany;
 pub(crate) use sealed::{Cursor, Retain, Source};
 pub use split::Split;
-#[cfg(feature = "rayon")]
-pub(crate) use staging::MAX_STAGED;
-pub(crate) use staging::Staging;
+pub(crate) use staging::{MAX_STAGED, Staging};
 
 use crate::View;
 use crate::array::Target;

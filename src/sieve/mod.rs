@@ -2,7 +2,6 @@
 
 mod payload;
 mod scan;
-#[cfg(feature = "rayon")]
 mod threads;
 
 use std::fmt;
@@ -17,7 +16,7 @@ use crate::kernel::Selection;
 use crate::layout::{
     Cursor, FlatPairs, Index, Neighbors, Pairs, PairsMut, RowForm, RowWriter, Split, Staging,
 };
-use crate::{Array, ArrayMut, Backend, Breakdown, FilterTable, Result};
+use crate::{Array, ArrayMut, Backend, Breakdown, FilterTable, Result, Threads};
 
 /// A list of fewer pairs goes through a [`View`](crate::View), which needs no set-up.
 const SHORT: usize = 48;
@@ -41,7 +40,7 @@ const SHORT: usize = 48;
 #[derive(Clone)]
 pub struct Sieve {
     arch: Arch,
-    may_use_threads: bool,
+    threads: Threads,
     staging: Staging,
     /// The bitmask of a call that decides every pair before it moves one.
     words: Vec<u64>,
@@ -53,7 +52,7 @@ impl Sieve {
     pub fn serial() -> Self {
         Self {
             arch: Arch::selected(),
-            may_use_threads: false,
+            threads: Threads::CALLER,
             staging: Staging::default(),
             words: Vec::new(),
         }
@@ -72,9 +71,14 @@ impl Sieve {
     #[cfg(feature = "rayon")]
     #[must_use]
     pub fn parallel() -> Self {
-        let mut sieve = Self::serial();
-        sieve.may_use_threads = true;
-        sieve
+        Self::serial().with_threads(Threads::rayon())
+    }
+
+    /// The same sieve on `threads`. Small calls still stay on the calling one.
+    #[must_use]
+    pub fn with_threads(mut self, threads: Threads) -> Self {
+        self.threads = threads;
+        self
     }
 
     /// The same sieve on `backend`.
@@ -180,11 +184,7 @@ impl Sieve {
         let scan = Scan::new(&arch, table, list)?;
         let mut out = RowWriter::new(list, bounds.target(), entries.target())?;
         let push = |selection: Selection, staging: &mut _| out.push(arch, staging, selection);
-        let kept = match self.uses_threads(scan.len) {
-            #[cfg(feature = "rayon")]
-            true => threads::each_batch(&scan, push),
-            _ => scan.each_batch(&mut self.staging, push),
-        };
+        let kept = scan.each_batch(&mut self.staging, push);
         let kept = kept.ok_or_else(|| scan.first_error())?;
         out.finish().map(|()| kept)
     }
@@ -267,10 +267,9 @@ impl Sieve {
         if let Some(word) = scan.short() {
             return Ok(word.count_ones() as usize);
         }
-        let kept = match self.uses_threads(scan.len) {
-            #[cfg(feature = "rayon")]
-            true => threads::count(&scan),
-            _ => scan.each_batch(&mut self.staging, |_, _| {}),
+        let kept = match threads::pay_for(&self.threads, scan.len) {
+            true => threads::count(&self.threads, &scan),
+            false => scan.each_batch(&mut self.staging, |_, _| {}),
         };
         kept.ok_or_else(|| scan.first_error())
     }
@@ -306,13 +305,6 @@ impl Sieve {
 
 /// The steps that the calls are made of, each on one thread or many.
 impl Sieve {
-    fn uses_threads(&self, _len: usize) -> bool {
-        #[cfg(feature = "rayon")]
-        return self.may_use_threads && threads::pay_for(_len);
-        #[cfg(not(feature = "rayon"))]
-        false
-    }
-
     /// Writes the kept items of `columns`, each of which has one for each pair.
     #[inline(never)]
     fn copy<P: Pairs + ?Sized, T: Pod + Send + Sync, const N: usize>(
@@ -325,9 +317,9 @@ impl Sieve {
         let arch = self.arch;
         let scan = Scan::new(&arch, table, pairs)?;
         let mut outs = outs.map(Target::appender);
-        let kept = match self.uses_threads(scan.len) {
-            #[cfg(feature = "rayon")]
+        let kept = match threads::pay_for(&self.threads, scan.len) {
             true => threads::copy(
+                &self.threads,
                 scan.kernel,
                 (columns, 1),
                 &mut outs,
@@ -339,7 +331,7 @@ impl Sieve {
                     scan.mask(staging, cursor, words)
                 },
             ),
-            _ => scan.copy(&mut self.staging, columns, &mut outs),
+            false => scan.copy(&mut self.staging, columns, &mut outs),
         };
         let kept = kept.ok_or_else(|| scan.first_error())?;
         outs.into_iter().try_fold(kept, |_, out| out.finish())
@@ -359,10 +351,9 @@ impl Sieve {
             words.fill(word);
             return Ok((scan.len, word.count_ones() as usize));
         }
-        let kept = match self.uses_threads(scan.len) {
-            #[cfg(feature = "rayon")]
-            true => threads::mask(&scan, words),
-            _ => scan.mask(&mut self.staging, Cursor::default(), words),
+        let kept = match threads::pay_for(&self.threads, scan.len) {
+            true => threads::mask(&self.threads, &scan, words),
+            false => scan.mask(&mut self.staging, Cursor::default(), words),
         };
         Ok((scan.len, kept.ok_or_else(|| scan.first_error())?))
     }
@@ -395,7 +386,7 @@ impl fmt::Debug for Sieve {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sieve")
             .field("backend", &self.backend())
-            .field("parallel", &self.may_use_threads)
+            .field("threads", &self.threads)
             .finish_non_exhaustive()
     }
 }

@@ -2,7 +2,6 @@
 
 use bytemuck::Pod;
 
-#[cfg(feature = "rayon")]
 use super::threads;
 use crate::bitmask::{WORD, count_ones};
 use crate::kernel::Selection;
@@ -67,10 +66,10 @@ impl Sieve {
         let values = values.items();
         let selection = self.selection(mask, values.len(), width)?;
         let mut out = [out.target().appender()];
-        match self.uses_threads(selection.len) {
-            #[cfg(feature = "rayon")]
+        match threads::pay_for(&self.threads, selection.len) {
             true => {
                 _ = threads::copy(
+                    &self.threads,
                     selection.kernel,
                     ([values], width),
                     &mut out,
@@ -80,7 +79,7 @@ impl Sieve {
                     },
                 );
             }
-            _ => out[0].extend(selection, values, width),
+            false => out[0].extend(selection, values, width),
         }
         let [out] = out;
         out.finish().map(|_| selection.kept)

@@ -1,11 +1,12 @@
-//! The same work over the threads of the current rayon pool, in one pass.
+//! The same work on several threads, in one pass.
 //!
-//! Threads take chunks in order. Each decides its chunk, waits for its turn to claim a place in the
-//! output, and moves the kept items while they are still in its own cache. A second pass would read
-//! the list from memory again, and wake the pool again.
+//! Threads take chunks in order. A chunk's place in the output is known once all earlier ones are decided, and the
+//! thread that decides the last of those moves its items. Mostly that is the chunk's own, which still has them in its
+//! cache. So no thread waits for another, and the list is read from memory once.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::mem::MaybeUninit;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::Pod;
 
@@ -14,6 +15,7 @@ use crate::array::Appender;
 use crate::bitmask::WORD;
 use crate::kernel::{Kernel, Move, Selection};
 use crate::layout::{Cursor, MAX_STAGED, Source, Staging};
+use crate::threads::{Threads, lock};
 
 /// The pairs of one task: 64 KiB of 32-bit pairs, which stay in the second-level cache.
 const CHUNK: usize = MAX_STAGED;
@@ -23,42 +25,42 @@ const MIN_PAIRS: usize = 8 * CHUNK;
 const ROUND: usize = 2048 * CHUNK;
 
 /// Whether threads pay for `len` pairs. A small batch does not even start the pool.
-pub(super) fn pay_for(len: usize) -> bool {
-    len >= MIN_PAIRS && rayon::current_num_threads() > 1
+#[inline]
+pub(super) fn pay_for(threads: &Threads, len: usize) -> bool {
+    len >= MIN_PAIRS && threads.count() > 1
 }
 
-pub(super) fn mask<P: Source + ?Sized>(scan: &Scan<P>, words: &mut [u64]) -> Option<usize> {
+pub(super) fn mask<P: Source + ?Sized>(
+    threads: &Threads,
+    scan: &Scan<P>,
+    words: &mut [u64],
+) -> Option<usize> {
     let tasks = cursors(scan).zip(words.chunks_mut(CHUNK / WORD));
-    share(tasks, |_, staging, (cursor, words)| {
+    share(threads, tasks, |staging, (cursor, words)| {
         scan.mask(staging, cursor, words)
     })
 }
 
-pub(super) fn count<P: Source + ?Sized>(scan: &Scan<P>) -> Option<usize> {
-    share(cursors(scan), |_, staging, cursor| {
+pub(super) fn count<P: Source + ?Sized>(threads: &Threads, scan: &Scan<P>) -> Option<usize> {
+    share(threads, cursors(scan), |staging, cursor| {
         let words = (scan.len - cursor.position).min(CHUNK).div_ceil(WORD);
         scan.mask(staging, cursor, &mut [0; CHUNK / WORD][..words])
     })
 }
 
-/// [`Scan::each_batch`], where each chunk is one batch. Only `visit` runs on one thread at a time.
-pub(super) fn each_batch<P: Source + ?Sized>(
-    scan: &Scan<P>,
-    visit: impl FnMut(Selection, &mut Staging) + Send,
-) -> Option<usize> {
-    let visit = Mutex::new(visit);
-    share(cursors(scan), |turn, staging, mut cursor| {
-        let words = &mut [0; CHUNK / WORD];
-        let selection = scan.batch(staging, &mut cursor, words, &mut [])?;
-        turn.take(|| lock(&visit)(selection, staging))?;
-        Some(selection.kept)
-    })
+/// The chunks that are decided, and the room that they have not yet claimed.
+struct Queue<'a, T, const N: usize> {
+    /// The verdicts of each, and how many they keep.
+    decided: Vec<Option<(&'a [u64], usize)>>,
+    next: usize,
+    rooms: [&'a mut [MaybeUninit<T>]; N],
 }
 
 /// Appends the kept items of `N` columns, which have `width` values for each. `decide` writes the
 /// verdicts from a position on, and returns how many it keeps.
 #[expect(unsafe_code, reason = "the outputs are not cleared first")]
 pub(super) fn copy<T: Pod + Send + Sync, const N: usize>(
+    threads: &Threads,
     kernel: &dyn Kernel,
     (columns, width): ([&[T]; N], usize),
     outs: &mut [Appender<T>; N],
@@ -67,33 +69,43 @@ pub(super) fn copy<T: Pod + Send + Sync, const N: usize>(
     let (items, mut total) = (columns[0].len() / width, 0);
     for round in (0..items).step_by(ROUND) {
         let end = items.min(round + ROUND);
-        // SAFETY: a `Move` writes only initialised items.
-        let rooms = (outs.each_mut()).map(|out| unsafe { out.room((end - round) * width) });
-        let rooms = Mutex::new(rooms);
-        let kept = share((round..end).step_by(CHUNK), |turn, staging, start| {
-            let len = CHUNK.min(end - start);
-            let words = &mut [0; CHUNK / WORD][..len.div_ceil(WORD)];
-            let kept = decide(staging, start, words)?;
-            // Each task gets exactly its own room, so no store can reach another's.
-            let own = turn.take(|| {
-                lock(&rooms)
-                    .each_mut()
-                    .map(|rest| claim(rest, kept * width))
-            })?;
-            let selection = Selection {
-                kernel,
-                words,
-                len,
-                kept,
-            };
-            for (column, room) in columns.iter().zip(own) {
-                let (values, fits) = (&column[start * width..][..len * width], room.len() / width);
-                let mut items = Move::copy(values, width, room);
-                selection.apply(&mut items);
-                assert_eq!(items.filled().len(), fits * width * size_of::<T>());
-            }
-            Some(kept)
-        })?;
+        let mut words = vec![0; (end - round).div_ceil(WORD)];
+        let queue = Mutex::new(Queue {
+            decided: vec![None; (end - round).div_ceil(CHUNK)],
+            next: 0,
+            // SAFETY: a `Move` writes only initialised items.
+            rooms: (outs.each_mut()).map(|out| unsafe { out.room((end - round) * width) }),
+        });
+        let kept = share(
+            threads,
+            words.chunks_mut(CHUNK / WORD).enumerate(),
+            |staging, (chunk, words)| {
+                let own = decide(staging, round + chunk * CHUNK, words)?;
+                let mut news = Some((&*words, own));
+                while let Some((chunk, words, kept, rooms)) =
+                    { lock(&queue).claim(chunk, news.take(), width) }
+                {
+                    let start = round + chunk * CHUNK;
+                    let selection = Selection {
+                        kernel,
+                        words,
+                        len: CHUNK.min(end - start),
+                        kept,
+                    };
+                    // Each chunk has exactly its own room, so no store can reach another's.
+                    for (column, room) in columns.iter().zip(rooms) {
+                        let (values, fits) = (
+                            &column[start * width..][..selection.len * width],
+                            room.len() / width,
+                        );
+                        let mut items = Move::copy(values, width, room);
+                        selection.apply(&mut items);
+                        assert_eq!(items.filled().len(), fits * width * size_of::<T>());
+                    }
+                }
+                Some(own)
+            },
+        )?;
         // SAFETY: the tasks have filled that much of each room, or else all of it.
         (outs.iter_mut()).for_each(|out| unsafe { out.advance(kept * width) });
         total += kept;
@@ -101,10 +113,25 @@ pub(super) fn copy<T: Pod + Send + Sync, const N: usize>(
     Some(total)
 }
 
-/// Splits off the first `len` items, or all that are left.
-fn claim<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
-    rest.split_off_mut(..len.min(rest.len()))
-        .unwrap_or_default()
+type Claim<'a, T, const N: usize> = (usize, &'a [u64], usize, [&'a mut [MaybeUninit<T>]; N]);
+
+impl<'a, T, const N: usize> Queue<'a, T, N> {
+    /// Takes the verdicts on `chunk`, if there are any, and gives the next chunk that can be moved.
+    fn claim(
+        &mut self,
+        chunk: usize,
+        news: Option<(&'a [u64], usize)>,
+        width: usize,
+    ) -> Option<Claim<'a, T, N>> {
+        self.decided[chunk] = self.decided[chunk].or(news);
+        let (words, kept) = (*self.decided.get(self.next)?)?;
+        let rooms = (self.rooms.each_mut()).map(|rest| {
+            rest.split_off_mut(..rest.len().min(kept * width))
+                .unwrap_or_default()
+        });
+        self.next += 1;
+        Some((self.next - 1, words, kept, rooms))
+    }
 }
 
 /// Where each chunk begins.
@@ -119,72 +146,27 @@ fn cursors<P: Source + ?Sized>(scan: &Scan<P>) -> impl ExactSizeIterator<Item = 
 }
 
 /// Hands out `tasks` in order, and sums what `work` returns. The first `None` stops all threads.
-///
-/// The calling thread works too, so the job starts before any other has woken.
 fn share<T>(
+    threads: &Threads,
     tasks: impl ExactSizeIterator<Item = T> + Send,
-    work: impl Fn(Turn, &mut Staging, T) -> Option<usize> + Sync,
+    work: impl Fn(&mut Staging, T) -> Option<usize> + Sync,
 ) -> Option<usize> {
-    let threads = rayon::current_num_threads().min(tasks.len() / 2);
-    let (tasks, team) = (Mutex::new(tasks.enumerate()), &Team::default());
-    let worker = || {
-        let (mut staging, failure) = (Staging::default(), Failure(team));
-        let next = || lock(&tasks).next();
-        while let Some((number, task)) = next() {
-            match work(Turn { team, number }, &mut staging, task) {
-                Some(kept) if !team.has_failed.load(Relaxed) => team.total.fetch_add(kept, Relaxed),
-                _ => return,
-            };
+    let count = threads.count().min(tasks.len().div_ceil(2));
+    let (tasks, total, has_failed) = (
+        Mutex::new(tasks),
+        AtomicUsize::new(0),
+        AtomicBool::new(false),
+    );
+    let next = || lock(&tasks).next().filter(|_| !has_failed.load(Relaxed));
+    threads.broadcast(count, &|| {
+        let mut staging = Staging::default();
+        match std::iter::from_fn(next)
+            .map(|task| work(&mut staging, task))
+            .sum()
+        {
+            Some(kept) => _ = total.fetch_add(kept, Relaxed),
+            None => has_failed.store(true, Relaxed),
         }
-        std::mem::forget(failure);
-    };
-    rayon::in_place_scope(|scope| {
-        (1..threads).for_each(|_| scope.spawn(|_| worker()));
-        worker();
     });
-    (!team.has_failed.load(Relaxed)).then(|| team.total.load(Relaxed))
-}
-
-#[derive(Default)]
-struct Team {
-    /// The task whose turn it is.
-    turn: AtomicUsize,
-    total: AtomicUsize,
-    has_failed: AtomicBool,
-}
-
-/// Tells the team that a worker has left early, even by a panic, so that none waits for its turn.
-struct Failure<'a>(&'a Team);
-
-impl Drop for Failure<'_> {
-    fn drop(&mut self) {
-        self.0.has_failed.store(true, Relaxed);
-    }
-}
-
-/// One task's place in the order.
-struct Turn<'a> {
-    team: &'a Team,
-    number: usize,
-}
-
-impl Turn<'_> {
-    /// Runs `step` after those of all earlier tasks, unless one has failed. Each of them is running
-    /// already, so the wait is short.
-    fn take<R>(self, step: impl FnOnce() -> R) -> Option<R> {
-        while self.team.turn.load(Acquire) != self.number {
-            if self.team.has_failed.load(Relaxed) {
-                return None;
-            }
-            std::thread::yield_now();
-        }
-        let result = step();
-        self.team.turn.store(self.number + 1, Release);
-        Some(result)
-    }
-}
-
-/// A panic is reported by rayon, so a poisoned lock adds nothing.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    (!has_failed.into_inner()).then(|| total.into_inner())
 }

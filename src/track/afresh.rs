@@ -26,9 +26,9 @@ pub(super) struct Afresh<T, const N: usize> {
 }
 
 impl<T: Real, const N: usize> Afresh<T, N> {
-    pub fn new(finder: Finder) -> Self {
+    pub fn new() -> Self {
         Self {
-            finder,
+            finder: Finder::serial(),
             max_pairs: None,
             pairs: Vec::new(),
             has_pairs: false,

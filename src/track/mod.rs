@@ -29,7 +29,7 @@ use crate::arch::Arch;
 use crate::array::Appender;
 use crate::error::reserve;
 use crate::find::query::Set;
-use crate::{ArrayMut, Backend, Error, FilterTable, Finder, Float, Outputs, Result};
+use crate::{ArrayMut, Backend, Error, FilterTable, Float, Outputs, Result, Threads};
 
 type Pair = [u32; 2];
 
@@ -37,7 +37,7 @@ type Pair = [u32; 2];
 /// changed, and answers box and ray queries. `T` is `f32` or `f64`, and `D` is 2 or 3.
 ///
 /// Removing the pairs that ended from those of the last step, and then adding those that began, gives what a
-/// [`Finder`] finds. The order of events and hits is the same on every backend and any number of threads.
+/// [`Finder`](crate::Finder) finds. The order of events and hits is the same on every backend and any number of threads.
 ///
 /// ```
 /// use pairsieve::{Filter, FilterTable, Tracker};
@@ -88,23 +88,26 @@ impl<T: Float, const D: usize> Tracker<T, D> {
     /// A tracker that works on the calling thread and never starts another.
     #[must_use]
     pub fn serial() -> Self {
-        Self::with_finder(Finder::serial())
+        const { assert!(D == 2 || D == 3, "shapes have 2 or 3 dimensions") };
+        Self {
+            state: state::new(size_of::<T>() == size_of::<f32>(), D),
+            backend: Backend::selected(),
+            coordinate: PhantomData,
+        }
     }
 
     /// A tracker that uses the current rayon pool for steps in which most shapes move.
     #[cfg(feature = "rayon")]
     #[must_use]
     pub fn parallel() -> Self {
-        Self::with_finder(Finder::parallel())
+        Self::serial().with_threads(Threads::rayon())
     }
 
-    fn with_finder(finder: Finder) -> Self {
-        const { assert!(D == 2 || D == 3, "shapes have 2 or 3 dimensions") };
-        Self {
-            backend: finder.backend(),
-            state: state::new(finder, size_of::<T>() == size_of::<f32>(), D),
-            coordinate: PhantomData,
-        }
+    /// The same tracker on `threads`. Small calls still stay on the calling one.
+    #[must_use]
+    pub fn with_threads(mut self, threads: Threads) -> Self {
+        self.state.set_threads(threads);
+        self
     }
 
     /// The same tracker on `backend`.
@@ -134,7 +137,7 @@ impl<T: Float, const D: usize> Tracker<T, D> {
     /// by comparing the boxes with its own copies, and learns of edits from the table.
     ///
     /// # Errors
-    /// Those of a [`Finder`] for boxes. An error leaves the tracker as it was.
+    /// Those of a [`Finder`](crate::Finder) for boxes. An error leaves the tracker as it was.
     pub fn update(
         &mut self,
         table: &FilterTable,

@@ -86,7 +86,8 @@ impl<T: Real, const N: usize> Index<T, N> {
             );
             *columns = [axis, N / 2 + axis];
             if path < 0.0 {
-                (columns.reverse(), origins.reverse());
+                columns.reverse();
+                origins.reverse();
             }
             // With a NaN, the axis holds back nothing.
             let is_usable = path == 0.0 || (1e-30..1e30).contains(&path.abs());

@@ -15,14 +15,15 @@ use super::policy::Policy;
 use super::query::Sweep;
 use super::scene::{Delta, Scene};
 use crate::arch::{Arch, dispatch};
-use crate::executor::lock;
 use crate::find::query::Set;
 use crate::find::real::{Real, with_layout};
-use crate::{Error, FilterTable, Finder, Outputs, Query, Result};
+use crate::threads::lock;
+use crate::{Error, FilterTable, Outputs, Query, Result, Threads};
 
 /// A [`State`] of any type, so that it is compiled in this crate and not in each caller.
 pub(super) trait Track: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn set_arch(&mut self, arch: Arch) -> Result<()>;
+    fn set_threads(&mut self, threads: Threads);
     fn set_max_pairs(&mut self, limit: usize);
     fn max_pairs(&self) -> usize;
     fn update(&mut self, table: &FilterTable, boxes: Set, moved: Option<&[u32]>) -> Result<()>;
@@ -66,10 +67,8 @@ struct State<T, const N: usize> {
     report: Report,
 }
 
-pub(super) fn new(finder: Finder, is_f32: bool, axes: usize) -> Box<dyn Track> {
-    with_layout!(is_f32, axes, |T, D| Box::new(State::<T, { 2 * D }>::new(
-        finder
-    )))
+pub(super) fn new(is_f32: bool, axes: usize) -> Box<dyn Track> {
+    with_layout!(is_f32, axes, |T, D| Box::new(State::<T, { 2 * D }>::new()))
 }
 
 /// A type of coordinate that the loops are compiled for.
@@ -90,7 +89,7 @@ macro_rules! trackable {
 trackable!(f32, f64);
 
 impl<T: Trackable, const N: usize> State<T, N> {
-    fn new(finder: Finder) -> Self {
+    fn new() -> Self {
         Self {
             arch: Arch::selected(),
             loops: T::loops(Arch::selected()),
@@ -100,7 +99,7 @@ impl<T: Trackable, const N: usize> State<T, N> {
             policy: Policy::default(),
             delta: Delta::default(),
             follower: Follower::default(),
-            afresh: Afresh::new(finder),
+            afresh: Afresh::new(),
             report: Report::default(),
         }
     }
@@ -196,6 +195,10 @@ impl<T: Trackable, const N: usize> Track for State<T, N> {
         self.afresh.finder = self.afresh.finder.clone().with_backend(arch.backend())?;
         (self.arch, self.loops) = (arch, T::loops(arch));
         Ok(())
+    }
+
+    fn set_threads(&mut self, threads: Threads) {
+        self.afresh.finder = self.afresh.finder.clone().with_threads(threads);
     }
 
     fn set_max_pairs(&mut self, limit: usize) {

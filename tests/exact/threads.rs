@@ -1,7 +1,9 @@
 //! The same outputs and the same errors at any thread count.
 
+use std::sync::mpsc::channel;
+
 use fastrand::Rng;
-use pairsieve::Sieve;
+use pairsieve::{Finder, Listing, ParallelFor, Query, Sieve, Threads};
 use rayon::ThreadPoolBuilder;
 
 use crate::bitmasks::check_compaction;
@@ -14,9 +16,13 @@ use crate::support::*;
 pub const LARGE: usize = 1 << 18;
 const THREADS: [usize; 4] = [2, 3, 4, 7];
 
-fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.unwrap().install(work)
+/// Two threads come from rayon, and any other number from a host.
+fn sieve_on(count: usize) -> Sieve {
+    Sieve::serial().with_threads(if count == 2 {
+        Threads::start(2).unwrap()
+    } else {
+        threads(count)
+    })
 }
 
 fn check(scene: &Scene, pairs: &[[i64; 2]], layout: Layout, threads: usize, rng: &mut Rng) {
@@ -27,9 +33,7 @@ fn check(scene: &Scene, pairs: &[[i64; 2]], layout: Layout, threads: usize, rng:
         pairs,
         spelling,
     };
-    with_threads(threads, || {
-        (layout.check)(&trial, &mut sieves(&Sieve::parallel()));
-    });
+    (layout.check)(&trial, &mut sieves(&sieve_on(threads)));
 }
 
 #[test]
@@ -79,9 +83,7 @@ fn payloads() {
     let rng = &mut rng();
     for (width, threads) in sample([1, 4, 8, 12].into_iter().zip(THREADS)) {
         let len = LARGE + rng.usize(..20_000);
-        with_threads(threads, || {
-            check_compaction::<u8>(&Sieve::parallel(), len, width, rng)
-        });
+        check_compaction::<u8>(&sieve_on(threads), len, width, rng);
     }
 }
 
@@ -93,4 +95,51 @@ fn many_threads_share_one_table() {
             scope.spawn(move || check_every_style(scene, 1024, &mut Rng::with_seed(seed)));
         }
     });
+}
+
+/// A filter and a search, each large enough for threads.
+fn work_on(threads: &Threads) {
+    let (table, pairs) = (Recipe::sized(4, 4).scene().table, vec![[0_u32, 1]; LARGE]);
+    let kept =
+        Sieve::serial()
+            .with_threads(threads.clone())
+            .filter_into(&table, &pairs, &mut Vec::new());
+    assert_eq!(kept, Sieve::serial().count(&table, &pairs));
+    let points = Vec::from_iter((0..100_000).map(|point| [point as f32, 0.0]));
+    let mut finder = Finder::serial().with_threads(threads.clone());
+    assert_eq!(
+        finder.count(None, &Query::points(&points, 1.0), Listing::Half),
+        Ok(99_999)
+    );
+}
+
+#[test]
+fn a_call_does_not_wait_for_a_busy_pool() {
+    let pool = ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let ((release, released), (start, started)) = (channel::<()>(), channel());
+    pool.spawn(move || {
+        start.send(()).unwrap();
+        _ = released.recv();
+    });
+    started.recv().unwrap();
+    pool.install(|| work_on(&Threads::rayon()));
+    drop(release);
+}
+
+#[test]
+fn a_host_may_run_tasks_one_after_another_or_not_at_all() {
+    struct InTurn(usize);
+
+    impl ParallelFor for InTurn {
+        fn threads(&self) -> usize {
+            8
+        }
+
+        fn run(&self, count: usize, task: &(dyn Fn() + Sync)) {
+            (0..count.min(self.0)).for_each(|_| task());
+        }
+    }
+
+    work_on(&Threads::host(InTurn(8)));
+    work_on(&Threads::host(InTurn(0)));
 }

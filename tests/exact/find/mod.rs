@@ -5,7 +5,6 @@ mod errors;
 mod properties;
 mod runaways;
 mod scale;
-#[cfg(feature = "rayon")]
 mod threads;
 
 use pairsieve::{Filter, FilterTable};

@@ -1,25 +1,17 @@
 //! Any number of threads gives the order of one.
 
-use std::sync::mpsc::channel;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use pairsieve::{Error, Filter, FilterTable, Finder, Listing, Outputs, Query, Shape};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use pairsieve::{Error, Filter, FilterTable, Finder, Listing, ParallelFor, Query, Shape, Threads};
 
 use crate::effort::{rng, scaled};
 use crate::support::*;
-
-fn pool(threads: usize) -> ThreadPool {
-    ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .unwrap()
-}
 
 /// Worlds of uneven sizes in one heap, with shapes of every world among them.
 #[test]
 fn worlds_in_order_give_the_pairs_of_each_world() {
     let (rng, plain) = (&mut rng(), Shape::new(Filter::DEFAULT));
-    let pool = pool(3);
     for (largest, shared) in [(1, 1), (30, 0), (30, 3), (30, 60), (6000, 2)] {
         let mut shapes = Vec::new();
         while shapes.len() < 10_000 {
@@ -49,11 +41,11 @@ fn worlds_in_order_give_the_pairs_of_each_world() {
             }
         }
         let mut all = finders(&Finder::serial());
-        all.push(Finder::parallel());
+        all.push(Finder::serial().with_threads(threads(3)));
         let mut first = None;
         for finder in &mut all {
             let mut pairs = Vec::new();
-            let found = pool.install(|| finder.overlaps_into(&table, &lower, &upper, &mut pairs));
+            let found = finder.overlaps_into(&table, &lower, &upper, &mut pairs);
             assert_eq!(found, Ok(wanted.len()));
             assert_same(&pairs, first.get_or_insert_with(|| pairs.clone()));
         }
@@ -70,7 +62,7 @@ fn every_spread_on_any_number_of_threads() {
         .into_iter()
         .cycle()
         .take(Spread::ALL.len().max(scaled(140)));
-    for (spread, threads) in spreads.zip([2, 3, 8].into_iter().cycle()) {
+    for (spread, count) in spreads.zip([2, 3, 8].into_iter().cycle()) {
         let mut placement = Placement {
             spread,
             offset: 0.0,
@@ -95,26 +87,36 @@ fn every_spread_on_any_number_of_threads() {
         println!("{recipe:?} {placement:?}");
         let scene = recipe.scene();
         let (search, table) = (placement.search(&scene), Some(&scene.table));
-        let mut both = finders(&Finder::parallel());
+        let mut both = finders(&Finder::serial().with_threads(threads(count)));
         both.push(Finder::serial());
-        pool(threads).install(|| {
-            let found = search.agreed(table, &mut both).len();
-            search.with(|query| {
-                for (listing, has_rows) in [(Listing::Full, false), (Listing::Half, true), (Listing::Full, true)] {
-                    let [parallel, serial] = [both.len() - 2, both.len() - 1].map(|finder| {
-                        let mut offsets = Vec::new();
-                        let rows = has_rows.then_some(&mut offsets);
-                        (search.entries(&mut both[finder], table, query, listing, rows), offsets)
-                    });
-                    assert_same(&parallel.0, &serial.0);
-                    assert_same(&parallel.1, &serial.1);
-                }
-                let Some(fewer) = found.checked_sub(1) else { return };
-                let too_small = both[0].pairs_into(&scene.table, query, &mut vec![[0; 2]; found / 2][..]);
-                assert!(matches!(too_small, Err(Error::OutputTooSmall { needed, .. }) if needed == found));
-                let capped = both[0].pairs_into(&scene.table, &query.max_pairs(fewer), &mut vec![]);
-                assert!(matches!(capped, Err(Error::TooManyPairs { .. })));
-            });
+        let found = search.agreed(table, &mut both).len();
+        search.with(|query| {
+            for (listing, has_rows) in [
+                (Listing::Full, false),
+                (Listing::Half, true),
+                (Listing::Full, true),
+            ] {
+                let [parallel, serial] = [both.len() - 2, both.len() - 1].map(|finder| {
+                    let mut offsets = Vec::new();
+                    let rows = has_rows.then_some(&mut offsets);
+                    (
+                        search.entries(&mut both[finder], table, query, listing, rows),
+                        offsets,
+                    )
+                });
+                assert_same(&parallel.0, &serial.0);
+                assert_same(&parallel.1, &serial.1);
+            }
+            let Some(fewer) = found.checked_sub(1) else {
+                return;
+            };
+            let too_small =
+                both[0].pairs_into(&scene.table, query, &mut vec![[0; 2]; found / 2][..]);
+            assert!(
+                matches!(too_small, Err(Error::OutputTooSmall { needed, .. }) if needed == found)
+            );
+            let capped = both[0].pairs_into(&scene.table, &query.max_pairs(fewer), &mut vec![]);
+            assert!(matches!(capped, Err(Error::TooManyPairs { .. })));
         });
     }
 }
@@ -141,25 +143,34 @@ fn small_systems_around_a_large_one() {
         systems: Some([offsets, Vec::new()]),
         ..Search::default()
     };
-    pool(3).install(|| {
-        let mut both = [Finder::parallel(), Finder::serial()];
-        let half = search.agreed(None, &mut both);
-        assert!(half.len() > 50_000);
-        search.with(|query| search.check_lists(None, query, &half, &mut both[0]));
-    });
+    let mut both = [Finder::serial().with_threads(threads(3)), Finder::serial()];
+    let half = search.agreed(None, &mut both);
+    assert!(half.len() > 50_000);
+    search.with(|query| search.check_lists(None, query, &half, &mut both[0]));
 }
 
 #[test]
-fn a_search_does_not_wait_for_a_busy_pool() {
-    let points = Vec::from_iter((0..100_000).map(|point| [point as f32, 0.0]));
-    let (pool, (release, released), (start, started)) = (pool(2), channel::<()>(), channel());
-    pool.spawn(move || {
-        start.send(()).unwrap();
-        _ = released.recv();
-    });
-    started.recv().unwrap();
-    let found = pool
-        .install(|| Finder::parallel().find(None, &Query::points(&points, 1.0), Outputs::new()));
-    assert_eq!(found, Ok(99_999));
-    drop(release);
+fn a_few_dense_points_are_shared_too() {
+    struct Watched(Arc<AtomicUsize>);
+
+    impl ParallelFor for Watched {
+        fn threads(&self) -> usize {
+            2
+        }
+
+        fn run(&self, _: usize, task: &(dyn Fn() + Sync)) {
+            self.0.fetch_add(1, Relaxed);
+            task();
+        }
+    }
+
+    let (runs, rng) = (Arc::new(AtomicUsize::new(0)), &mut rng());
+    let mut finder = Finder::serial().with_threads(Threads::host(Watched(runs.clone())));
+    let points = Vec::from_iter((0..2000).map(|_| [rng.f32(), rng.f32()]));
+    for (cutoff, is_shared) in [(0.01, false), (0.5, true)] {
+        finder
+            .count(None, &Query::points(&points, cutoff), Listing::Half)
+            .unwrap();
+        assert_eq!(runs.load(Relaxed) > 0, is_shared);
+    }
 }

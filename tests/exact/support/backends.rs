@@ -3,7 +3,7 @@
 use std::env;
 use std::sync::LazyLock;
 
-use pairsieve::{Backend, Finder, Float, Sieve, Tracker};
+use pairsieve::{Backend, Finder, Float, ParallelFor, Sieve, Threads, Tracker};
 
 static BACKENDS: LazyLock<Vec<Backend>> = LazyLock::new(|| {
     let available: Vec<_> = Backend::available().collect();
@@ -40,6 +40,23 @@ pub fn trackers<T: Float, const D: usize>() -> Vec<Tracker<T, D>> {
         tracker
     });
     forced.collect()
+}
+
+/// So many threads, even if there are fewer cores.
+pub fn threads(count: usize) -> Threads {
+    struct Scoped(usize);
+
+    impl ParallelFor for Scoped {
+        fn threads(&self) -> usize {
+            self.0
+        }
+
+        fn run(&self, count: usize, task: &(dyn Fn() + Sync)) {
+            std::thread::scope(|scope| (0..count).for_each(|_| _ = scope.spawn(task)));
+        }
+    }
+
+    Threads::host(Scoped(count))
 }
 
 fn listed_in(variable: &str) -> Option<Vec<Backend>> {

@@ -16,7 +16,7 @@ mod scene;
 mod search;
 mod trial;
 
-pub use backends::{finders, sieves, trackers};
+pub use backends::{finders, sieves, threads, trackers};
 pub use history::History;
 pub use layouts::{LAYOUTS, Layout};
 pub use lists::{Style, bad_indices};
