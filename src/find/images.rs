@@ -285,6 +285,10 @@ impl Images {
         Ok(())
     }
 
+    pub fn may_be_too_many(&self) -> bool {
+        self.steps.len() > MAX_IMAGES.1
+    }
+
     /// Whether two images of one pair can be within the cutoff.
     pub fn has_repeats(&self) -> bool {
         self.packing.flip != 0

@@ -7,56 +7,105 @@ use super::geometry::Kind;
 use super::images::Images;
 use super::lattice::{add, sub};
 use super::real::{Real, with_layout};
-use super::stack::{List, Stack};
+use super::search::Search;
+use super::stack::{List, PAD, Room, Stack};
 use super::system::System;
-use crate::Result;
+use crate::{Result, Threads};
 
-/// Copies shapes, and then images, to a new list.
-#[inline(always)]
-pub(super) fn load(
-    stack: &mut Stack,
-    system: &System,
-    images: &Images,
-    frame: &Frame,
-    ids: [&[u32]; 2],
-) -> Result<List> {
-    let list = stack.push(ids[0].len() + ids[1].len())?;
-    for (start, ids) in [(0, ids[0]), (ids[0].len(), ids[1])] {
-        let room = Room {
-            stack,
-            list,
-            start,
-            ids,
-        };
+/// The shapes or images that a thread loads or lists at a time.
+pub(super) const CHUNK: usize = 1 << 14;
+
+impl Search<'_> {
+    /// Copies shapes, and then images, to a new list.
+    #[inline(always)]
+    pub fn load_list(
+        &self,
+        threads: &Threads,
+        stack: &mut Stack,
+        [shapes, images]: [&[u32]; 2],
+    ) -> Result<List> {
+        let list = stack.push(shapes.len() + images.len())?;
+        if list.len > 2 * CHUNK && !threads.is_caller() {
+            self.load_chunks(threads, stack.room(list), list.len, [shapes, images])?;
+        } else if list.len > 0 {
+            let room = &mut stack.room(list);
+            self.load_part(Part {
+                room,
+                start: 0,
+                ids: shapes,
+            });
+            self.load_part(Part {
+                room,
+                start: shapes.len(),
+                ids: images,
+            });
+        }
+        Ok(list)
+    }
+
+    fn load_chunks(
+        &self,
+        threads: &Threads,
+        mut rest: Room,
+        mut left: usize,
+        ids: [&[u32]; 2],
+    ) -> Result<()> {
+        let words = if self.frame.is_f32 { 1 } else { 2 };
+        let chunks = ids
+            .into_iter()
+            .flat_map(|ids| ids.chunks(CHUNK))
+            .map(|ids| {
+                left -= ids.len();
+                (
+                    ids,
+                    rest.take(words * (ids.len() + if left == 0 { PAD } else { 0 })),
+                )
+            });
+        threads.try_for_each(chunks, |(ids, mut room)| {
+            self.load_part(Part {
+                room: &mut room,
+                start: 0,
+                ids,
+            });
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn load_part(&self, part: Part) {
+        let Self {
+            system,
+            images,
+            frame,
+            ..
+        } = *self;
         with_layout!(
             system.is_f32(),
             system.axes(),
             |T, D| match (system.kind(), frame.is_f32) {
-                _ if ids.is_empty() => {}
-                (Kind::Box, _) => room.boxes::<T, D, { 2 * D }>(system),
-                (Kind::Point, true) => room.points::<T, D, f32, D>(system, images, frame),
-                (Kind::Point, false) => room.points::<T, D, f64, D>(system, images, frame),
-                (Kind::Sphere, true) => room.points::<T, D, f32, { D + 1 }>(system, images, frame),
-                (Kind::Sphere, false) => room.points::<T, D, f64, { D + 1 }>(system, images, frame),
+                _ if part.ids.is_empty() => {}
+                (Kind::Box, _) => part.boxes::<T, D, { 2 * D }>(system),
+                (Kind::Point, true) => part.points::<T, D, f32, D>(system, images, frame),
+                (Kind::Point, false) => part.points::<T, D, f64, D>(system, images, frame),
+                (Kind::Sphere, true) => part.points::<T, D, f32, { D + 1 }>(system, images, frame),
+                (Kind::Sphere, false) => part.points::<T, D, f64, { D + 1 }>(system, images, frame),
             }
         );
     }
-    Ok(list)
 }
 
-/// The part of a list that `ids` go to.
-struct Room<'a> {
-    stack: &'a mut Stack,
-    list: List,
+/// Some ids, and where in a room they go.
+struct Part<'a, 'r> {
+    room: &'a mut Room<'r>,
     start: usize,
     ids: &'a [u32],
 }
 
-impl Room<'_> {
+impl Part<'_, '_> {
     #[inline(always)]
     fn write<T: Real, const N: usize>(self, shapes: impl ExactSizeIterator<Item = [T; N]>) {
-        self.stack
-            .write(self.list, self.start, self.ids.iter().copied().zip(shapes));
+        self.room
+            .write(self.start, self.ids.iter().copied().zip(shapes));
     }
 
     #[inline(never)]

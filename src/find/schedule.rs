@@ -155,7 +155,7 @@ impl Schedule {
             let task = self.task(Work::Jobs(group));
             self.tasks.push(task);
         }
-        threads.try_for_each(self.tasks[first..].iter_mut(), |task| {
+        let start = |threads: &Threads, task: &mut Task| {
             let Work::Jobs(group) = std::mem::take(&mut task.work) else {
                 return Ok(());
             };
@@ -163,10 +163,16 @@ impl Schedule {
                 return plan.run(call, system, &jobs[group], &mut task.scratch);
             };
             let search = plan.search(call, system, job.is_forced);
-            let root = search.load(&mut task.scratch, job)?;
+            let root = search.load(threads, &mut task.scratch, job)?;
             task.work = Work::node(&search, &task.scratch, root);
             Ok(())
-        })?;
+        };
+        match &mut self.tasks[first..] {
+            [only] => start(threads, only)?,
+            tasks => {
+                threads.try_for_each(tasks.iter_mut(), |task| start(&Threads::CALLER, task))?
+            }
+        }
 
         let weight = self.tasks[first..]
             .iter()

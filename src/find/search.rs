@@ -7,14 +7,15 @@ use super::frame::Frame;
 use super::hits::Hits;
 use super::images::Images;
 use super::jobs::{Job, Jobs};
-use super::load::load;
+use super::load::CHUNK;
 use super::loops::{Loops, loops};
 use super::partition::Marks;
 use super::stack::Stack;
 use super::system::{Input, System};
 use super::tree::Node;
 use crate::arch::Arch;
-use crate::{Result, View};
+use crate::error::reserve;
+use crate::{Result, Threads, View};
 
 /// The caller may interrupt after every so many comparisons.
 const POLL: u64 = 1 << 20;
@@ -101,7 +102,7 @@ impl Plan {
         for jobs in jobs.chunk_by(|a, b| a.is_forced == b.is_forced) {
             let search = self.search(call, system, jobs[0].is_forced);
             for job in jobs {
-                let root = &mut search.load(scratch, job)?;
+                let root = &mut search.load(&Threads::CALLER, scratch, job)?;
                 search.walk(scratch, root)?;
             }
             search.flush(scratch)?;
@@ -121,7 +122,7 @@ impl Scratch {
 impl Search<'_> {
     /// Empties the stack, and puts a job on it.
     #[inline(always)]
-    pub fn load(&self, scratch: &mut Scratch, job: &Job) -> Result<Node> {
+    pub fn load(&self, threads: &Threads, scratch: &mut Scratch, job: &Job) -> Result<Node> {
         self.spend(scratch, job.len())?;
         let (Scratch { stack, images, .. }, system) = (scratch, self.system);
         let (own, others) = (
@@ -132,14 +133,42 @@ impl Search<'_> {
         if system.cell.is_some() {
             let radius = system.max_radius(own.iter().copied());
             if job.has_own_pairs {
-                self.images.list(system, own, radius, true, images)?;
+                self.list_images(threads, own, radius, true, images)?;
             }
-            self.images.list(system, others, radius, false, images)?;
+            self.list_images(threads, others, radius, false, images)?;
         }
         stack.reset(system.kind().columns(system.axes()), self.frame.is_f32);
-        let shapes = load(stack, system, self.images, self.frame, [own, &[]])?;
-        let near = load(stack, system, self.images, self.frame, [others, images])?;
+        let shapes = self.load_list(threads, stack, [own, &[]])?;
+        let near = self.load_list(threads, stack, [others, images])?;
         Ok(self.root(stack, [shapes, near], job.has_own_pairs))
+    }
+
+    /// [`Images::list`], a chunk at a time.
+    fn list_images(
+        &self,
+        threads: &Threads,
+        locals: &[u32],
+        radius: f64,
+        is_half: bool,
+        ids: &mut Vec<u32>,
+    ) -> Result<()> {
+        let list =
+            |locals, ids: &mut _| self.images.list(self.system, locals, radius, is_half, ids);
+        // A chunk could not tell that all together have too many.
+        if locals.len() <= 2 * CHUNK || threads.is_caller() || self.images.may_be_too_many() {
+            return list(locals, ids);
+        }
+        let mut chunks = vec![Vec::new(); locals.len().div_ceil(CHUNK)];
+        threads.try_for_each(locals.chunks(CHUNK).zip(&mut chunks), |(locals, ids)| {
+            list(locals, ids)
+        })?;
+        reserve(
+            ids,
+            ids.len() + chunks.iter().map(Vec::len).sum::<usize>(),
+            "the periodic images",
+        )?;
+        chunks.iter().for_each(|chunk| ids.extend(chunk));
+        Ok(())
     }
 
     /// Counts comparisons of one shape with another, or with a node.

@@ -42,6 +42,48 @@ pub(crate) struct Stack {
     pub top: usize,
 }
 
+/// Some places of a list, in each of its columns.
+#[derive(Default)]
+pub(crate) struct Room<'a> {
+    columns: [&'a mut [u32]; MAX_COLUMNS + 1],
+}
+
+impl Room<'_> {
+    /// Splits off the first `words` of each column.
+    pub fn take(&mut self, words: usize) -> Self {
+        let columns = (self.columns.each_mut())
+            .map(|column| column.split_off_mut(..words).unwrap_or_default());
+        Self { columns }
+    }
+
+    /// Writes shapes with their ids from place `start` on, and the NaNs after them if it has room for those.
+    #[inline(always)]
+    pub fn write<T: Real, const N: usize>(
+        &mut self,
+        start: usize,
+        shapes: impl ExactSizeIterator<Item = (u32, [T; N])>,
+    ) {
+        let (len, mut all) = (shapes.len(), self.columns.iter_mut());
+        let mut next = || {
+            &mut cast_slice_mut::<_, T>(all.next().expect("`N` is at most `MAX_COLUMNS`"))[start..]
+        };
+        let mut columns: [_; N] = std::array::from_fn(|_| next().split_at_mut(len));
+        let ids = &mut next()[..len];
+        for (at, (id, values)) in (0..len).zip(shapes) {
+            for ((column, _), value) in columns.iter_mut().zip(values) {
+                column[at] = value;
+            }
+            ids[at] = T::from_id(id);
+        }
+        for padding in columns
+            .into_iter()
+            .filter_map(|(_, rest)| rest.first_chunk_mut())
+        {
+            *padding = [T::of(f64::NAN); PAD];
+        }
+    }
+}
+
 impl Stack {
     /// Empties it, for lists of `columns` coordinates.
     pub fn reset(&mut self, columns: usize, is_f32: bool) {
@@ -62,34 +104,15 @@ impl Stack {
         Ok(List { start, stride, len })
     }
 
-    /// Writes shapes to a list, from place `start` on.
+    /// The places of a new list, and of its padding.
     #[inline(always)]
-    pub fn write<T: Real, const N: usize>(
-        &mut self,
-        list: List,
-        start: usize,
-        shapes: impl ExactSizeIterator<Item = (u32, [T; N])>,
-    ) {
-        let (mut rest, len) = (
-            &mut cast_slice_mut::<_, T>(&mut self.lines)[list.start..],
-            shapes.len(),
-        );
-        let mut next = || {
-            &mut rest
-                .split_off_mut(..list.stride)
-                .expect("the stack has `N` columns")[start..]
-        };
-        let mut columns: [_; N] = std::array::from_fn(|_| &mut next()[..len + PAD]);
-        let ids = &mut next()[..len];
-        for (at, (id, values)) in (0..len).zip(shapes) {
-            for (column, value) in columns.iter_mut().zip(values) {
-                column[..len][at] = value;
-            }
-            ids[at] = T::from_id(id);
+    pub fn room(&mut self, list: List) -> Room<'_> {
+        let (mut room, words) = (Room::default(), self.words);
+        let mut rest = &mut cast_slice_mut::<_, u32>(&mut self.lines)[list.start * words..];
+        for column in &mut room.columns[..self.columns + 1] {
+            (*column, rest) = rest.split_at_mut(list.stride * words);
         }
-        for column in columns {
-            column[len..][..PAD].fill(T::of(f64::NAN));
-        }
+        room
     }
 
     /// Empties it, and copies lists from another stack.

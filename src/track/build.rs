@@ -65,8 +65,7 @@ impl<T: Real, const N: usize> Index<T, N> {
         live.extend((0..table.len() as u32).filter(|&shape| !table.is_removed(shape as usize)));
         stack.reset(N, is_f32);
         let shapes = stack.push(live.len())?;
-        stack.write(
-            shapes,
+        stack.room(shapes).write(
             0,
             live.iter()
                 .map(|&shape| (shape, Aabb::<T, N>::read(boxes, shape).0)),

@@ -125,7 +125,14 @@ fn every_spread_on_any_number_of_threads() {
 fn small_systems_around_a_large_one() {
     let (rng, mut offsets) = (&mut rng(), vec![0]);
     for system in 0..600 {
-        offsets.push(offsets[system] + if system == 250 { 9000 } else { rng.usize(..20) });
+        offsets.push(
+            offsets[system]
+                + if system == 250 {
+                    35_000
+                } else {
+                    rng.usize(..20)
+                },
+        );
     }
     let side = |ends: &[usize]| ((ends[1] - ends[0]) as f64).cbrt().max(1.0);
     let cube = |side| [[side, 0.0, 0.0], [0.0, side, 0.0], [0.0, 0.0, side]];
@@ -135,7 +142,7 @@ fn small_systems_around_a_large_one() {
     let search = Search {
         axes: 3,
         lower: values.map(|side| 2.0 * side * rng.f64()).collect(),
-        cutoff: 1.5,
+        cutoff: 1.2,
         cells: offsets
             .windows(2)
             .map(|ends| (cube(side(ends)), [true, rng.bool(), true]))
