@@ -21,6 +21,7 @@ pub(crate) mod hint;
 mod neon;
 mod portable;
 mod scalar;
+mod stream;
 
 use std::panic::RefUnwindSafe;
 
@@ -28,6 +29,7 @@ pub use backend::Backend;
 pub(crate) use backend::{Arch, dispatch};
 use bytemuck::Pod;
 pub(crate) use scalar::Scalar;
+pub(crate) use stream::Stream;
 use wide::u8x16;
 
 /// The bytes in a *block*: the part of a vector within which shuffles and packs work.

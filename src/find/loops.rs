@@ -244,10 +244,12 @@ impl<S: Floats<T>, T: Real, G: Geometry<N>, const N: usize> Shapes<S, T, G, N> {
                                 len += hits.count_ones() as usize;
                             };
                         }
-                        let later = if has_own_pairs { shape + 1 } else { usize::MAX };
-                        let mut lanes = u64::MAX << (later % S::LANES);
-                        for at in vectors::<S, T>(later - later % S::LANES, shapes) {
-                            test!(own, shapes, at, std::mem::replace(&mut lanes, u64::MAX));
+                        if has_own_pairs {
+                            let at = (shape + 1) / S::LANES * S::LANES;
+                            test!(own, shapes, at, u64::MAX << ((shape + 1) % S::LANES));
+                            for at in vectors::<S, T>(at + S::LANES, shapes) {
+                                test!(own, shapes, at, u64::MAX);
+                            }
                         }
                         for at in vectors::<S, T>(0, near) {
                             test!(others, near, at, u64::MAX);

@@ -57,6 +57,8 @@ pub(super) enum Quantity {
     Distances,
 }
 
+/// The bytes of a large last-level cache.
+const HUGE: usize = 32 << 20;
 const QUANTITIES: usize = NAMES.len();
 const NAMES: [&str; 6] = [
     "the output",
@@ -104,6 +106,8 @@ pub(super) struct Columns<'a> {
     pub listing: Listing,
     /// What indices and offsets count from.
     pub base: u32,
+    /// Whether the whole result is too large to stay in the cache.
+    pub are_huge: bool,
     /// How many entries come before these.
     pub start: usize,
     /// Where each row ends.
@@ -264,7 +268,13 @@ impl<'a> Outputs<'a> {
         let mut ends = Array::sized(self.offsets, rows + 1)?;
         ends.take(1)
             .fill_with_offsets([self.base as usize].into_iter());
+        let are_huge = columns
+            .iter()
+            .map(|column| column.bytes.len())
+            .sum::<usize>()
+            > HUGE;
         Ok(Columns {
+            are_huge,
             listing: self.listing,
             base: self.base,
             start: 0,

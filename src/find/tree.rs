@@ -12,7 +12,7 @@ use super::stack::{Bounds, List, Stack};
 use crate::Result;
 
 /// A node is a leaf if each of its shapes has only this many others to be tested against, on average.
-const FEW_TESTS: usize = 96;
+const FEW_TESTS: usize = 72;
 /// A node that has more is a leaf only with this many shapes.
 const LEAF: usize = 48;
 /// With more near shapes than this, a leaf is split further until its shapes are alike.

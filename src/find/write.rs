@@ -1,19 +1,20 @@
 //! Writes the hits of one system as entries, a block at a time and every column from front to back.
 
-use bytemuck::{Pod, cast_slice_mut};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::block::{BLOCK, Block, narrow_square};
 use super::budget::Budget;
 use super::candidates::spread;
 use super::hits::Segment;
 use super::images::Images;
-use super::lattice::square;
-use super::outputs::{Column, Columns, Listing, Quantity};
+use super::lattice::{Vector, square};
+use super::outputs::{Columns, Listing, Quantity};
 use super::real::{Real, with_layout};
 use super::stack::PAD;
 use super::system::System;
 use crate::Result;
 use crate::arch::Arch;
+use crate::arch::Stream;
 use crate::arch::hint::{prefetch, prefetch_ahead};
 
 /// The caller may interrupt after every so many pairs.
@@ -65,7 +66,8 @@ impl Writer<'_> {
         direction: Direction,
         columns: &mut Columns,
     ) -> Result<()> {
-        let mut memory;
+        // Neither is cleared unless it is needed, which a small call would feel.
+        let (mut memory, mut buffer);
         let mut block = None;
         if [Quantity::Shifts, Quantity::Vectors, Quantity::Distances]
             .into_iter()
@@ -73,6 +75,16 @@ impl Writer<'_> {
         {
             memory = Block::new();
             block = Some(&mut memory);
+        }
+        let mut sink = Sink {
+            is_mirrored: direction == Direction::Both,
+            buffer: None,
+            stream: Stream::default(),
+            columns,
+        };
+        if sink.columns.are_huge {
+            buffer = [[[0.0; 3]; 2]; BLOCK];
+            sink.buffer = Some(&mut buffer);
         }
         let (mut firsts, mut ids, mut run) = ([0; BLOCK + PAD], [0; BLOCK], (0, 0));
         let step = if direction == Direction::FromOwn {
@@ -104,7 +116,7 @@ impl Writer<'_> {
                 &firsts[..len],
                 &ids[..len],
                 direction,
-                columns,
+                &mut sink,
             )?;
         }
         Ok(())
@@ -128,7 +140,7 @@ impl Writer<'_> {
         firsts: &[u32],
         ids: &[u32],
         direction: Direction,
-        columns: &mut Columns,
+        sink: &mut Sink,
     ) -> Result<()> {
         let (system, images, packing) = (self.system, self.images, self.images.packing);
         if direction == Direction::FromOwn {
@@ -144,10 +156,9 @@ impl Writer<'_> {
                 &all_firsts[..len],
                 &all_ids[..len],
                 Direction::AsGiven,
-                columns,
+                sink,
             );
         }
-        let is_mirrored = direction == Direction::Both;
         let pairs = firsts.iter().zip(ids).map(move |(&first, &id)| {
             let is_swapped = (direction == Direction::LowerFirst) & (packing.local(id) < first);
             match is_swapped {
@@ -155,13 +166,14 @@ impl Writer<'_> {
                 false => [first, id],
             }
         });
-        let has_measures = columns.wants(Quantity::Vectors) || columns.wants(Quantity::Distances);
+        let has_measures =
+            sink.columns.wants(Quantity::Vectors) || sink.columns.wants(Quantity::Distances);
         if has_measures {
             system.prefetch_points(ids.iter().map(|&id| packing.local(id)));
         }
         self.arch.vectorize(
             #[inline(always)]
-            || self.write_indices(pairs.clone(), is_mirrored, columns),
+            || self.write_indices(pairs.clone(), sink),
         );
         let Some(block) = block else {
             return Ok(());
@@ -170,23 +182,18 @@ impl Writer<'_> {
             #[inline(always)]
             || block.fill(images, pairs),
         );
-        block.unwrap(system, images, columns.wants(Quantity::Shifts))?;
-        let mut next = |quantity| Output::next(columns.get(quantity), ids.len(), is_mirrored);
-        let shifts = next(Quantity::Shifts);
-        self.arch.vectorize(
-            #[inline(always)]
-            || match shifts.column.item.numbers {
-                0 => {}
-                2 => write_shifts::<2>(block, images, shifts),
-                _ => write_shifts::<3>(block, images, shifts),
-            },
-        );
+        block.unwrap(system, images, sink.columns.wants(Quantity::Shifts))?;
+        match sink.columns.get(Quantity::Shifts).item.numbers {
+            0 => {}
+            2 => write_shifts::<2>(block, images, sink),
+            _ => write_shifts::<3>(block, images, sink),
+        }
         if has_measures {
             block.measure(system, images);
-            let (vectors, distances) = (next(Quantity::Vectors), next(Quantity::Distances));
+            self.write_vectors(block, sink);
             self.arch.vectorize(
                 #[inline(always)]
-                || self.write_measures(block, vectors, distances),
+                || self.write_distances(block, sink),
             );
         }
         Ok(())
@@ -196,114 +203,119 @@ impl Writer<'_> {
     fn write_indices(
         &self,
         pairs: impl ExactSizeIterator<Item = [u32; 2]> + Clone,
-        is_mirrored: bool,
-        columns: &mut Columns,
+        sink: &mut Sink,
     ) {
-        let ([first_base, second_base], packing) = (self.index_bases(columns), self.images.packing);
+        let ([first_base, second_base], packing) =
+            (self.index_bases(sink.columns), self.images.packing);
         let pairs = pairs.map(move |[first, id]| {
             [
                 first.wrapping_add(first_base),
                 packing.local(id).wrapping_add(second_base),
             ]
         });
+        let wide = pairs.clone().map(|[i, j]| [u64::from(i), u64::from(j)]);
         macro_rules! write {
-            ($quantity:ident, |$i:ident, $j:ident| $entry:expr, $mirror:expr) => {
-                let output =
-                    Output::next(columns.get(Quantity::$quantity), pairs.len(), is_mirrored);
-                match output.column.item.size {
+            ($quantity:expr, |$i:ident, $j:ident| $entry:expr, $mirror:expr) => {
+                match sink.columns.get($quantity).item.size {
                     0 => {}
-                    4 => output.fill(pairs.clone().map(|[$i, $j]| [$entry, $mirror])),
-                    _ => output.fill(
-                        pairs
-                            .clone()
-                            .map(|[i, j]| [u64::from(i), u64::from(j)])
-                            .map(|[$i, $j]| [$entry, $mirror]),
-                    ),
+                    4 => sink.fill($quantity, pairs.clone().map(|[$i, $j]| [$entry, $mirror])),
+                    _ => sink.fill($quantity, wide.clone().map(|[$i, $j]| [$entry, $mirror])),
                 }
             };
         }
-        write!(Pairs, |i, j| [i, j], [j, i]);
-        write!(I, |i, j| i, j);
-        write!(J, |i, j| j, i);
+        write!(Quantity::Pairs, |i, j| [i, j], [j, i]);
+        write!(Quantity::I, |i, j| i, j);
+        write!(Quantity::J, |i, j| j, i);
+    }
+
+    fn write_vectors(&self, block: &Block, sink: &mut Sink) {
+        let axes = sink.columns.get(Quantity::Vectors).item.numbers;
+        if axes == 0 {
+            return;
+        }
+        with_layout!(self.system.is_f32(), axes, |T, D| {
+            let vectors = block.vectors[..block.len].iter().map(|vector| {
+                let mut both = [[T::of(0.0); D]; 2];
+                for axis in 0..D {
+                    // Subtracting from 0 never gives -0.
+                    (both[0][axis], both[1][axis]) =
+                        (T::of(vector[axis]), T::of(0.0 - vector[axis]));
+                }
+                both
+            });
+            sink.fill(Quantity::Vectors, vectors);
+        });
     }
 
     #[inline(always)]
-    fn write_measures(&self, block: &Block, vectors: Output, distances: Output) {
-        let measured = block.vectors[..block.len].iter();
-        if vectors.column.is_wanted() {
-            with_layout!(self.system.is_f32(), vectors.column.item.numbers, |T, D| {
-                vectors.fill(measured.clone().map(|vector| {
-                    let mut both = [[T::of(0.0); D]; 2];
-                    for axis in 0..D {
-                        // Subtracting from 0 never gives -0.
-                        (both[0][axis], both[1][axis]) =
-                            (T::of(vector[axis]), T::of(0.0 - vector[axis]));
-                    }
-                    both
-                }));
-            });
-        }
-        match distances.column.item.size {
+    fn write_distances(&self, block: &Block, sink: &mut Sink) {
+        let (vectors, quantity) = (block.vectors[..block.len].iter(), Quantity::Distances);
+        match sink.columns.get(quantity).item.size {
             0 => {}
-            4 if self.system.is_narrow() => {
-                distances.fill(measured.map(|&vector| [narrow_square(vector).sqrt(); 2]))
-            }
-            4 => distances.fill(measured.map(|&vector| [square(vector).sqrt() as f32; 2])),
-            _ => distances.fill(measured.map(|&vector| [square(vector).sqrt(); 2])),
+            4 if self.system.is_narrow() => sink.fill(
+                quantity,
+                vectors.map(|&vector| [narrow_square(vector).sqrt(); 2]),
+            ),
+            4 => sink.fill(
+                quantity,
+                vectors.map(|&vector| [square(vector).sqrt() as f32; 2]),
+            ),
+            _ => sink.fill(quantity, vectors.map(|&vector| [square(vector).sqrt(); 2])),
         }
     }
 }
 
-#[inline(always)]
-fn write_shifts<const D: usize>(block: &Block, images: &Images, output: Output) {
+fn write_shifts<const D: usize>(block: &Block, images: &Images, sink: &mut Sink) {
     let steps = block.steps(images);
-    output.fill(block.codes[..block.len].iter().map(|&code| {
+    let shifts = block.codes[..block.len].iter().map(|&code| {
         let (shift, mut both) = (steps[code as usize].shift, [[0; D]; 2]);
         for axis in 0..D {
             (both[0][axis], both[1][axis]) = (shift[axis], shift[axis].wrapping_neg());
         }
         both
-    }));
+    });
+    sink.fill(Quantity::Shifts, shifts);
 }
 
-/// The part of a column that one block fills.
-struct Output<'a> {
-    column: Column<'a>,
+/// Where blocks go.
+struct Sink<'a, 'c> {
+    columns: &'a mut Columns<'c>,
     is_mirrored: bool,
+    /// For outputs that are too large for the cache: where a block is put together, to be streamed out.
+    buffer: Option<&'a mut Buffer>,
+    stream: Stream<'c>,
 }
 
-impl<'a> Output<'a> {
-    #[inline(always)]
-    fn next(column: &mut Column<'a>, pairs: usize, is_mirrored: bool) -> Self {
-        let own = column.take(pairs << usize::from(is_mirrored));
-        // The next block then need not wait for its memory.
-        prefetch(
-            column.bytes.as_ptr(),
-            own.bytes.len().min(column.bytes.len()),
-        );
-        Self {
-            column: own,
-            is_mirrored,
-        }
-    }
+/// The largest column of a block.
+type Buffer = [[Vector; 2]; BLOCK];
 
+impl Sink<'_, '_> {
     /// Takes the item of each pair, and that of its mirror.
     #[inline(always)]
-    fn fill<T: Pod>(self, items: impl Iterator<Item = [T; 2]>) {
+    fn fill<T: Pod>(&mut self, quantity: Quantity, items: impl ExactSizeIterator<Item = [T; 2]>) {
+        let column = self.columns.get(quantity);
+        let target = column
+            .take(items.len() << usize::from(self.is_mirrored))
+            .bytes;
+        let room = match &mut self.buffer {
+            Some(buffer) => &mut cast_slice_mut(&mut buffer[..])[..target.len()],
+            None => {
+                // The next block then need not wait for its memory.
+                prefetch(column.bytes.as_ptr(), target.len().min(column.bytes.len()));
+                &mut *target
+            }
+        };
         if self.is_mirrored {
-            for (slot, both) in cast_slice_mut::<_, [T; 2]>(self.column.bytes)
-                .iter_mut()
-                .zip(items)
-            {
+            for (slot, both) in cast_slice_mut::<_, [T; 2]>(room).iter_mut().zip(items) {
                 *slot = both;
             }
         } else {
-            for (slot, [item, _]) in cast_slice_mut::<_, T>(self.column.bytes)
-                .iter_mut()
-                .zip(items)
-            {
+            for (slot, [item, _]) in cast_slice_mut::<_, T>(room).iter_mut().zip(items) {
                 *slot = item;
             }
+        }
+        if let Some(buffer) = &self.buffer {
+            self.stream.copy(cast_slice(&buffer[..]), target);
         }
     }
 }

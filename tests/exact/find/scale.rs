@@ -1,6 +1,6 @@
 //! The memory that a search takes.
 
-use pairsieve::{Error, Finder, Listing, Query};
+use pairsieve::{Error, Finder, Listing, Outputs, Query};
 
 use super::open_table;
 use crate::allocator::{Usage, measure, with_limit};
@@ -87,4 +87,20 @@ fn an_output_too_large_for_memory_or_the_cap_is_an_error() {
         let is_refused = |found| matches!(found, Err(Error::OutOfMemory { .. }));
         assert!(results.into_iter().all(is_refused));
     }
+}
+
+#[test]
+fn a_result_too_large_for_the_cache_is_written_whole_at_any_alignment() {
+    let points = Vec::from_iter((0..1100).map(|point| [f64::from(point), 0.0, 0.0]));
+    let (query, len) = (Query::points(&points, 2000.0), 1100 * 1099);
+    let (mut i, mut j, mut vectors) = (vec![u32::MAX; len + 2], vec![], Vec::<[f64; 3]>::new());
+    let outputs = Outputs::new()
+        .listing(Listing::Full)
+        .i(&mut i[1..=len])
+        .j::<u32>(&mut j)
+        .vectors(&mut vectors);
+    assert_eq!(Finder::serial().find(None, &query, outputs), Ok(len));
+    assert!(i[0] == u32::MAX && i[len + 1] == u32::MAX);
+    assert!((0..len).all(|at| i[at + 1] != j[at]
+        && vectors[at] == [f64::from(j[at]) - f64::from(i[at + 1]), 0.0, 0.0]));
 }
