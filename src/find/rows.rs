@@ -149,9 +149,10 @@ impl Writer<'_> {
                         .copy_from_slice(rest);
                     let row = unread.next().expect("the rows cover the piece");
                     if let Some(&end) = sources.get(row + AHEAD.0) {
+                        let len = row_len(row + AHEAD.0);
                         prefetch(
-                            ids.as_ptr().wrapping_add(end).wrapping_sub(AHEAD.1 - 1),
-                            AHEAD.1,
+                            ids.as_ptr().wrapping_add(end - len),
+                            len.min(4 * AHEAD.1) + AHEAD.1 / 2 - 1,
                         );
                     }
                     rest = &ids[sources[row] - row_len(row)..sources[row]];

@@ -92,11 +92,14 @@ impl Writer<'_> {
         } else {
             BLOCK
         };
-        for start in (0..len).step_by(step) {
+        // The first block is short, so that the later ones are aligned as the array is.
+        let skipped = (sink.columns.start >> usize::from(sink.is_mirrored)) % PAD;
+        let end = skipped + len;
+        for start in (0..end).step_by(step).filter(|_| len > 0) {
             if (start + step) % POLL == 0 {
                 self.budget.poll()?;
             }
-            let len = step.min(len - start);
+            let len = end.min(start + step) - start.max(skipped);
             read(&mut ids[..len]);
             self.arch.vectorize(
                 #[inline(always)]
