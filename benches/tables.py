@@ -278,6 +278,8 @@ def headline(run: Run, peers: Run, trees: Run) -> str:
         "find/pile-3d": "A 3D pile of {} boxes",
         "find/liquid/periodic-f64": "A periodic liquid of {} points, from Python",
     }
+    weakest = min(find(peers, "find/.*"), key=lambda one: one.speedup()).name
+    searched.setdefault(weakest, f"The smallest lead: `{weakest}`")
     tracked = {
         "track/pile/200000/1": "A pile of {} boxes, of which 1% move",
         "track/pile/200000/100": "The same, all moving",

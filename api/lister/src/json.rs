@@ -6,12 +6,13 @@ use serde_json::Value;
 use crate::{Lines, run};
 
 /// Runs that between them fill in every field.
-const RUNS: [&str; 6] = [
+const RUNS: [&str; 7] = [
     "info --json",
     "find api/lister/trace/filters.csv --points api/lister/points.txt --cutoff 1 --json /dev/stdout",
     "layers cli/tests/samples/layers-v1.toml --format json",
     "layers cli/tests/samples/layers-v1.toml --format json --engine matter",
     "bench --quick --trace api/lister/trace --only ^trace/trace/(pairs|engine/matter)$ --json /dev/stdout",
+    "bench --quick --only ^track/pile/5000/1$ --json /dev/stdout",
     "bench --quick --threads 1 --only ^score/ --json /dev/stdout",
 ];
 

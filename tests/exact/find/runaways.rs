@@ -84,7 +84,7 @@ fn forced_pairs_do_not_stop_pruning() {
 #[test]
 fn varied_filters_that_share_a_bit_are_not_compared() {
     let filters =
-        (0..SHAPES as u64).map(|index| Filter::new(1, 1 << 4 | index << 5 | index % 16, 0));
+        (0..SHAPES as u64).map(|index| Filter::new(1, (1 << 4) | (index << 5) | (index % 16), 0));
     let filters = Vec::from_iter(filters.chain([Filter::new(1, 0, 0)]));
     let table = FilterTable::builder()
         .rule(Engine::IsaacGym)

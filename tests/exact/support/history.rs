@@ -259,7 +259,10 @@ impl<T: Float + std::fmt::Debug, const D: usize> History<T, D> {
             hits.sort_unstable();
             assert_same(&hits, &wanted);
             tracker
-                .overlap(lower, upper, mask, |_| Break(visits += 1))
+                .overlap(lower, upper, mask, |_| {
+                    visits += 1;
+                    Break(())
+                })
                 .unwrap();
             assert_eq!(visits, wanted.len().min(1));
         }
