@@ -3,7 +3,8 @@
 //! No pair is stored. A leaf with a mover keeps its boxes as they were beside those as they are, and a change is
 //! where two masks of overlaps differ. Movers are taken leaf by leaf, so one descent serves several.
 
-use std::ops::ControlFlow::Continue;
+use std::hint::select_unpredictable;
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::index::{Index, MAX_PENDING, NO_SLOT};
 use super::node::{Aabb, Block, WIDTH};
@@ -29,6 +30,8 @@ pub(super) struct Motion<T, const N: usize> {
     leaves: Vec<(u32, Aabb<T, N>)>,
     /// Their boxes before the step.
     before: Vec<Block<T, N>>,
+    /// Pairs of a leaf with movers and one that they may meet.
+    meetings: Vec<[u32; 2]>,
     /// The nodes whose box waits to be computed again.
     stale: Vec<u32>,
     /// Shapes that have left the others of their leaf behind.
@@ -81,7 +84,11 @@ impl<T: Real, const N: usize> Motion<T, N> {
             done += movers.len();
             if let Some(&later) = self.order.get(done + AHEAD) {
                 index.prefetch(leaf_of(later) as u32);
+                prefetch_item(index.links.as_ptr().wrapping_add(leaf_of(later)));
                 prefetch_item(self.boxes.as_ptr().wrapping_add(later as u32 as usize));
+            }
+            if let Some(&soon) = self.order.get(done + AHEAD / 2) {
+                index.prefetch(index.links[leaf_of(soon)].parent / WIDTH as u32);
             }
             let leaf = leaf_of(movers[0]);
             let (boxes, link) = (&mut index.nodes[leaf].boxes, &mut index.links[leaf]);
@@ -140,7 +147,7 @@ impl<T: Real, const N: usize> Motion<T, N> {
     /// tests, or gives up with `None` past `budget`.
     #[inline(always)]
     pub fn changes<S: Floats<T>>(
-        &self,
+        &mut self,
         simd: S,
         index: &mut Index<T, N>,
         table: &FilterTable,
@@ -148,68 +155,92 @@ impl<T: Real, const N: usize> Motion<T, N> {
         changes: &mut [Vec<Pair>; 2],
     ) -> Result<Option<usize>> {
         let (pending, mut tests) = (&mut [0; MAX_PENDING], 0);
-        for (at, &(leaf, reach)) in self.leaves.iter().enumerate() {
-            if let Some(&(later, _)) = self.leaves.get(at + AHEAD) {
-                index.prefetch(later);
-                prefetch(&raw const self.before[at + AHEAD], 1);
-            }
-            let (leaf, index, mut result) = (leaf as usize, &*index, Ok(()));
-            let (own, link) = (&index.nodes[leaf], index.links[leaf]);
-            let (own_before, moved) = (&self.before[link.before as usize], u64::from(link.moved));
-            let seeker = index.profiles.get(leaf).map(|profile| (profile, table));
-            let nodes = index.descend(
-                simd,
-                reach,
-                seeker,
-                pending,
-                #[inline(always)]
-                |number| {
-                    let (other, link) = (&index.nodes[number], &index.links[number]);
-                    let before = match link.moved {
-                        0 => &other.boxes,
-                        _ => &self.before[link.before as usize],
-                    };
-                    let mut near = moved;
-                    if moved.count_ones() > 2 {
-                        let bounds = index.aabb(link.parent).splat(simd);
-                        near &= own.boxes.overlapping(simd, bounds)
-                            | own_before.overlapping(simd, bounds);
-                    }
-                    for lane in set_bits(near) {
-                        let was = before.overlapping(simd, own_before.get(lane).splat(simd));
-                        let is = other
-                            .boxes
-                            .overlapping(simd, own.boxes.get(lane).splat(simd));
-                        // Of two movers, the one in the lower slot reports.
-                        let earlier = (leaf * WIDTH + lane + 1)
-                            .saturating_sub(number * WIDTH)
-                            .min(WIDTH);
-                        tests += 1;
-                        for changed in
-                            set_bits((was ^ is) & !(u64::from(link.moved) & ((1 << earlier) - 1)))
-                        {
-                            let pair = ordered(
-                                own.children[lane % WIDTH],
-                                other.children[changed % WIDTH],
-                            );
-                            tests += 1;
-                            if let Err(error) =
-                                push(&mut changes[(is >> changed & 1) as usize], pair)
-                            {
-                                result = Err(error);
-                            }
+        // A batch of descents comes first, so that the leaves that they find are all on their way at once.
+        for (batch, leaves) in self.leaves.chunks(AHEAD).enumerate() {
+            self.meetings.clear();
+            for (at, &(leaf, reach)) in (batch * AHEAD..).zip(leaves) {
+                prefetch(&raw const self.before[at], 1);
+                let (seeker, mut result) = (
+                    index
+                        .profiles
+                        .get(leaf as usize)
+                        .map(|profile| (profile, table)),
+                    Ok(()),
+                );
+                let nodes = index.descend(
+                    simd,
+                    reach,
+                    seeker,
+                    pending,
+                    #[inline(always)]
+                    |other| {
+                        prefetch_item(index.links.as_ptr().wrapping_add(other));
+                        if let Err(error) = push(&mut self.meetings, [leaf, other as u32]) {
+                            result = Err(error);
+                            return Break(());
                         }
-                    }
-                    Continue(())
-                },
-            );
-            tests += result.map(|()| nodes)?;
+                        Continue(())
+                    },
+                );
+                tests += result.map(|()| nodes)?;
+            }
+            for &leaves in &self.meetings {
+                tests += self.compare(simd, index, leaves.map(|leaf| leaf as usize), changes)?;
+                if tests > budget {
+                    return Ok(None);
+                }
+            }
             if tests > budget {
                 return Ok(None);
             }
         }
         (self.leaves.iter()).for_each(|&(leaf, _)| index.links[leaf as usize].moved = 0);
         Ok(Some(tests))
+    }
+
+    /// Adds the changes between the movers of one leaf and the shapes of another, and returns the number of its tests.
+    #[inline(always)]
+    fn compare<S: Floats<T>>(
+        &self,
+        simd: S,
+        index: &Index<T, N>,
+        [leaf, other_leaf]: [usize; 2],
+        changes: &mut [Vec<Pair>; 2],
+    ) -> Result<usize> {
+        let (own, own_link) = (&index.nodes[leaf], &index.links[leaf]);
+        let (other, link) = (&index.nodes[other_leaf], &index.links[other_leaf]);
+        let own_before = &self.before[own_link.before as usize];
+        let before = select_unpredictable(
+            link.moved == 0,
+            Some(&other.boxes),
+            self.before.get(link.before as usize),
+        );
+        let (before, mut near, mut tests) =
+            (before.unwrap_or(&other.boxes), u64::from(own_link.moved), 0);
+        if near.count_ones() > 2 {
+            let bounds = index.aabb(link.parent).splat(simd);
+            near &= own.boxes.overlapping(simd, bounds) | own_before.overlapping(simd, bounds);
+        }
+        for lane in set_bits(near) {
+            let was = before.overlapping(simd, own_before.get(lane).splat(simd));
+            let is = other
+                .boxes
+                .overlapping(simd, own.boxes.get(lane).splat(simd));
+            // Of two movers, the one in the lower slot reports.
+            let earlier = (leaf * WIDTH + lane + 1)
+                .saturating_sub(other_leaf * WIDTH)
+                .min(WIDTH);
+            let changed = (was ^ is) & !(u64::from(link.moved) & ((1 << earlier) - 1));
+            tests += 1 + changed.count_ones() as usize;
+            for other_lane in set_bits(changed) {
+                let pair = ordered(
+                    own.children[lane % WIDTH],
+                    other.children[other_lane % WIDTH],
+                );
+                push(&mut changes[(is >> other_lane & 1) as usize], pair)?;
+            }
+        }
+        Ok(tests)
     }
 }
 
@@ -240,6 +271,7 @@ impl<T, const N: usize> Default for Motion<T, N> {
             boxes: Vec::new(),
             leaves: Vec::new(),
             before: Vec::new(),
+            meetings: Vec::new(),
             stale: Vec::new(),
             strays: Vec::new(),
         }
