@@ -50,13 +50,12 @@ impl Found<'_> {
             rows,
             ..
         } = self.schedule;
-        let mut columns = outputs.into_columns(len, input.query.rows())?;
-        // Here the threads' stacks would be much of the call's peak.
-        if tasks.len() > 1 && columns.is_compact() {
+        if tasks.len() > 1 && outputs.is_compact() {
             tasks
                 .iter_mut()
                 .for_each(|task| task.scratch.stack = Stack::default());
         }
+        let mut columns = outputs.into_columns(len, input.query.rows())?;
         let threads = if len >= MIN_ENTRIES {
             self.threads
         } else {

@@ -151,10 +151,11 @@ impl Finder {
     ) -> Result<usize> {
         outputs.check(query)?;
         let max_held = max_uncounted(query).min(outputs.capacity());
-        let mut found = self.run(table, query, max_held)?;
+        let is_frugal = outputs.is_compact();
+        let mut found = self.run(table, query, max_held, is_frugal)?;
         outputs.check_room(found.len(outputs.listing), query.rows())?;
         if found.count.pairs > max_held {
-            found = self.run(table, query, usize::MAX)?;
+            found = self.run(table, query, usize::MAX, is_frugal)?;
         }
         found.write(outputs)
     }
@@ -177,8 +178,8 @@ impl Finder {
         query: &'a Query,
     ) -> Result<Found<'a>> {
         let max_held = max_uncounted(query);
-        if self.run(table, query, max_held)?.count.pairs > max_held {
-            return self.run(table, query, usize::MAX);
+        if self.run(table, query, max_held, false)?.count.pairs > max_held {
+            return self.run(table, query, usize::MAX, false);
         }
         Ok(self.found(table, query))
     }
@@ -191,7 +192,7 @@ impl Finder {
         query: &Query,
         listing: Listing,
     ) -> Result<usize> {
-        Ok(self.run(table, query, 0)?.len(listing))
+        Ok(self.run(table, query, 0, false)?.len(listing))
     }
 
     /// Writes the kept pairs of boxes that overlap or touch, and returns their number.
@@ -334,6 +335,7 @@ impl Finder {
         table: Option<&'a FilterTable>,
         query: &'a Query,
         max_held: usize,
+        is_frugal: bool,
     ) -> Result<Found<'a>> {
         query.check(table)?;
         let Memory {
@@ -352,6 +354,7 @@ impl Finder {
             arch: self.arch,
             forced_bodies,
             budget: Budget::new(query, max_held),
+            is_frugal,
         };
         if let Err(error) = schedule.search(&self.threads, &call) {
             // A search that ran away may have taken much.

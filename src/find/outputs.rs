@@ -108,6 +108,8 @@ pub(super) struct Columns<'a> {
     pub base: u32,
     /// Whether the whole result is too large to stay in the cache.
     pub are_huge: bool,
+    /// As for [`Outputs::is_compact`].
+    pub are_compact: bool,
     /// How many entries come before these.
     pub start: usize,
     /// Where each row ends.
@@ -224,6 +226,18 @@ impl<'a> Outputs<'a> {
         Ok(())
     }
 
+    /// Whether it asks for half rows of nothing but 32-bit `j`. They are no larger than the hits, so there the
+    /// scratch space would be most of a call's peak.
+    pub(super) fn is_compact(&self) -> bool {
+        let is_narrow = |j: &Array| j.item.size == size_of::<u32>();
+        (self.listing == Listing::Half
+            && self.offsets.is_some()
+            && self.arrays.iter().flatten().count() == 1)
+            && self.arrays[Quantity::J as usize]
+                .as_ref()
+                .is_some_and(is_narrow)
+    }
+
     /// The most entries that its slices can take.
     pub(super) fn capacity(&self) -> usize {
         self.arrays
@@ -261,6 +275,7 @@ impl<'a> Outputs<'a> {
     #[inline(always)]
     pub(super) fn into_columns(self, entries: usize, rows: usize) -> Result<Columns<'a>> {
         self.check_room(entries, rows)?;
+        let are_compact = self.is_compact();
         let mut columns: [Column; QUANTITIES] = Default::default();
         for (column, array) in columns.iter_mut().zip(self.arrays) {
             *column = Array::sized(array, entries)?;
@@ -275,6 +290,7 @@ impl<'a> Outputs<'a> {
             > HUGE;
         Ok(Columns {
             are_huge,
+            are_compact,
             listing: self.listing,
             base: self.base,
             start: 0,
@@ -401,18 +417,6 @@ impl<'a> Columns<'a> {
     #[inline(always)]
     pub fn wants(&self, quantity: Quantity) -> bool {
         self.columns[quantity as usize].is_wanted()
-    }
-
-    /// Whether it is a half list of nothing but 32-bit `j`, which is no larger than the hits.
-    pub fn is_compact(&self) -> bool {
-        let wanted = self
-            .columns
-            .iter()
-            .filter(|column| column.is_wanted())
-            .count();
-        self.listing == Listing::Half
-            && wanted == 1
-            && self.columns[Quantity::J as usize].item.size == size_of::<u32>()
     }
 }
 

@@ -76,7 +76,7 @@ impl Writer<'_> {
         let first_offset = columns.start + columns.base as usize;
 
         // A third copy of the ids would be most of the memory, so they go straight to the caller's array.
-        if columns.is_compact() {
+        if columns.are_compact {
             (0..rows).fold(0, |start, row| place(cursors, rows, row, start));
             let ids = cast_slice_mut(std::mem::take(columns.get(Quantity::J)).bytes);
             scatter(cursors, ids)?;

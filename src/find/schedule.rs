@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::hits::Count;
 use super::rows::RowScratch;
 use super::search::{Call, Plan, Scratch, Search};
+use super::stack::Stack;
 use super::system::System;
 use super::tree::Node;
 use crate::Result;
@@ -203,6 +204,7 @@ impl Schedule {
         }
 
         let mut order = Vec::from_iter(&mut self.tasks[first..]);
+        let is_frugal = call.is_frugal && order.len() > 1;
         order.sort_by_key(|task| Reverse(task.work.weight()));
         let threads = if weight > 2 * MIN_WEIGHT {
             threads
@@ -217,6 +219,9 @@ impl Schedule {
                 let search = plan.search(call, system, is_forced);
                 search.walk(&mut task.scratch, &mut { node })?;
                 search.flush(&mut task.scratch)?;
+            }
+            if is_frugal {
+                task.scratch.stack = Stack::default();
             }
             task.scratch.hits.end_system()
         })

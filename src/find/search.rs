@@ -27,6 +27,8 @@ pub(super) struct Call<'a> {
     /// Each forced pair of bodies in both orders, sorted.
     pub forced_bodies: &'a [[i64; 2]],
     pub budget: Budget<'a>,
+    /// Whether each of several tasks gives back its stack as soon as it is done.
+    pub is_frugal: bool,
 }
 
 /// What is worked out for a system before it is searched.
