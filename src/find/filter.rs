@@ -5,9 +5,10 @@ use super::candidates::{Candidates, spread};
 use super::lattice::{square, sub};
 use super::search::{Scratch, Search};
 use super::stack::PAD;
-use crate::bitmask::{WORD, low_bits, set_bits};
+use crate::array::Appender;
+use crate::bitmask::{WORD, count_ones, low_bits, set_bits};
 use crate::error::resize;
-use crate::kernel::{Batch, Column, Selection};
+use crate::kernel::{Batch, Column, Move, Selection};
 use crate::{Result, View};
 
 /// The columns of a batch of candidates.
@@ -38,50 +39,56 @@ impl Search<'_> {
             hits,
             ..
         } = scratch;
-        let (len, start, arch) = (candidates.len(), hits.seconds.len(), self.call.arch);
-        if len == 0 {
+        let (ids, start, arch) = (candidates.seconds(), hits.seconds.len(), self.call.arch);
+        if ids.is_empty() {
             return Ok(());
         }
+        hits.reserve(candidates)?;
+        columns.reserve(ids.len())?;
         let has_close_calls = candidates.doubted().next().is_some();
-        let is_selective = self.view.is_some() || has_close_calls;
-        if is_selective {
-            columns.reserve(len)?;
-            match self.view {
-                Some(view) => self.apply_rule(view, candidates, columns)?,
-                None => columns.keep_all(len),
+        match self.view {
+            None if !has_close_calls => {
+                columns.keep_all(ids.len());
+                hits.add_all(ids);
             }
-        }
-        if has_close_calls {
-            self.decide_close_calls(candidates, columns)?;
+            // The kernel's stores then overlap its look-ups.
+            Some(view) if !has_close_calls && !self.has_exceptions(view) => {
+                let out = &mut [Appender::after(&mut hits.seconds)];
+                Appender::extend_by(out, [ids], 1, ids.len(), |moves| {
+                    Some(self.apply_rule(view, candidates, columns, moves))
+                });
+            }
+            view => {
+                columns.keep_all(ids.len());
+                if let Some(view) = view {
+                    self.apply_rule(view, candidates, columns, &mut []);
+                    self.apply_exceptions(view, candidates, columns)?;
+                }
+                self.decide_close_calls(candidates, columns)?;
+                let (kernel, words) = (arch.kernel(), &columns.verdicts[..]);
+                let selection = Selection {
+                    kernel,
+                    words,
+                    len: ids.len(),
+                    kept: count_ones(words),
+                };
+                Appender::after(&mut hits.seconds).extend(selection, ids, 1);
+            }
         }
         let mirrored = arch.vectorize(
             #[inline(always)]
             || {
-                let (words, mut kept) = (&columns.verdicts[..], 0);
-                for (total, word) in columns.totals.iter_mut().zip(words) {
-                    kept += word.count_ones();
-                    *total = kept;
-                }
-                let selection = Selection {
-                    kernel: arch.kernel(),
-                    words,
-                    len,
-                    kept: kept as usize,
-                };
-                hits.extend(
-                    candidates,
-                    is_selective.then_some((selection, &columns.totals)),
-                )?;
+                hits.add_tallies(candidates.runs(), &columns.verdicts, &mut columns.totals);
                 let (new, own) = (&hits.seconds[start..], self.system.own.len() as u32);
-                Ok(match self.system.others.is_empty() {
+                match self.system.others.is_empty() {
                     true => new.len(),
                     false => new
                         .iter()
                         .map(|&id| u32::from(self.images.packing.local(id) < own))
                         .sum::<u32>() as usize,
-                })
+                }
             },
-        )?;
+        );
         candidates.clear();
         let kept = hits.seconds.len() - start;
         if !self.call.budget.charge(kept)? {
@@ -92,7 +99,14 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn apply_rule(&self, view: View, candidates: &Candidates, columns: &mut Columns) -> Result<()> {
+    /// Returns how many it keeps.
+    fn apply_rule(
+        &self,
+        view: View,
+        candidates: &Candidates,
+        columns: &mut Columns,
+        moves: &mut [Move],
+    ) -> usize {
         let (system, packing, arch) = (self.system, self.images.packing, self.call.arch);
         let (ids, are_keys) = (candidates.seconds(), view.keys_suffice());
         let are_shapes =
@@ -119,41 +133,46 @@ impl Search<'_> {
                 }
             },
         );
-        let (firsts, seconds) = (
-            &firsts[..ids.len()],
-            if are_shapes {
-                ids
-            } else {
-                &shapes[..ids.len()]
-            },
-        );
-        let batch = Batch::of_rows(are_keys, firsts, Column::new(seconds, 0));
-        (arch.kernel().filter(&view, &batch, verdicts, &mut []))
-            .expect("the search finds only shapes of the table");
+        let seconds = if are_shapes {
+            ids
+        } else {
+            &shapes[..ids.len()]
+        };
+        let batch = Batch::of_rows(are_keys, &firsts[..ids.len()], Column::new(seconds, 0));
+        (arch.kernel().filter(&view, &batch, verdicts, moves))
+            .expect("the search finds only shapes of the table")
+    }
 
-        // Such tables have ids or lists, so `firsts` holds shapes.
-        let (table, drops_forced) = (view.table, view.table.forced.is_in_use() && !self.is_forced);
-        let spares_images = self.bonds_are_nearest && !are_keys;
-        if !drops_forced && !spares_images {
+    /// Whether some verdicts of the rule are not the job's: forced pairs have jobs of their own, and bonds may
+    /// spare all but the nearest image.
+    fn has_exceptions(&self, view: View) -> bool {
+        !view.keys_suffice()
+            && !self.is_forced
+            && (view.table.forced.is_in_use() || self.bonds_are_nearest)
+    }
+
+    fn apply_exceptions(
+        &self,
+        view: View,
+        candidates: &Candidates,
+        columns: &mut Columns,
+    ) -> Result<()> {
+        if !self.has_exceptions(view) {
             return Ok(());
         }
-        let mut block = Block::new();
-        for (start, word) in (0..ids.len()).step_by(WORD).zip(verdicts) {
-            let pair = |bit: usize| (firsts[start + bit] as usize, seconds[start + bit] as usize);
-            let dropped = !*word & low_bits(WORD.min(ids.len() - start));
-            for bit in set_bits(if drops_forced { *word } else { 0 }) {
-                let (a, b) = pair(bit);
+        expand(candidates, &mut columns.firsts, |local| local);
+        let (table, ids, mut block) = (view.table, candidates.seconds(), Block::new());
+        for (start, word) in (0..ids.len()).step_by(WORD).zip(&mut columns.verdicts) {
+            let pair = |bit: usize| [columns.firsts[start + bit], ids[start + bit]];
+            let (kept, dropped) = (*word, !*word & low_bits(WORD.min(ids.len() - start)));
+            for bit in set_bits(if table.forced.is_in_use() { kept } else { 0 }) {
+                let [a, b] = pair(bit).map(|id| self.shape(id));
                 *word ^= u64::from(table.forced.contains(&table.ids, a, b)) << bit;
             }
-
-            for bit in set_bits(if spares_images { dropped } else { 0 }) {
-                let (a, b) = pair(bit);
-                if let (Some(true), Some(first)) =
-                    (view.test_unbonded(a, b), system.local(a as u32))
-                {
-                    *word |=
-                        u64::from(!self.is_nearest_image(&mut block, [first, ids[start + bit]])?)
-                            << bit;
+            for bit in set_bits(if self.bonds_are_nearest { dropped } else { 0 }) {
+                let [a, b] = pair(bit).map(|id| self.shape(id));
+                if view.test_unbonded(a, b) == Some(true) {
+                    *word |= u64::from(!self.is_nearest_image(&mut block, pair(bit))?) << bit;
                 }
             }
         }

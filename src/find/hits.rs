@@ -4,10 +4,8 @@
 use super::candidates::{Candidates, Run};
 use crate::Result;
 use crate::arch::hint::prefetch;
-use crate::array::Appender;
 use crate::bitmask::WORD;
 use crate::error::grow;
-use crate::kernel::Selection;
 
 /// A shape and how many of the ids are paired with it.
 #[derive(Clone, Copy, Default)]
@@ -61,26 +59,33 @@ impl Hits {
         self.seconds.clear();
     }
 
-    /// Appends the candidates, or the selected ones. A selection comes with the pairs that it keeps up to the end
-    /// of each word.
+    pub fn reserve(&mut self, candidates: &Candidates) -> Result<()> {
+        grow(&mut self.tallies, candidates.runs().len(), "the pairs")?;
+        grow(&mut self.seconds, candidates.len(), "the pairs")
+    }
+
+    pub fn add_all(&mut self, ids: &[u32]) {
+        self.seconds.extend_from_slice(ids);
+        // The next batch then need not wait for its memory.
+        prefetch(
+            self.seconds.as_ptr_range().end,
+            Candidates::BATCH.min(ids.len()),
+        );
+    }
+
+    /// Adds how many candidates of each run the `verdicts` keep. `totals` is scratch space, with a place for each word.
     #[inline(always)]
-    pub fn extend(
-        &mut self,
-        candidates: &Candidates,
-        selection: Option<(Selection, &[u32])>,
-    ) -> Result<()> {
-        let (runs, seconds) = (candidates.runs(), candidates.seconds());
-        grow(&mut self.tallies, runs.len(), "the pairs")?;
-        grow(&mut self.seconds, seconds.len(), "the pairs")?;
-        let start = self.tallies.len();
+    pub fn add_tallies(&mut self, runs: &[Run], verdicts: &[u64], totals: &mut [u32]) {
+        let (start, mut total, mut before) = (self.tallies.len(), 0, 0);
+        for (slot, word) in totals.iter_mut().zip(verdicts) {
+            total += word.count_ones();
+            *slot = total;
+        }
         self.tallies.resize(start + runs.len(), Tally::default());
-        let mut before = 0;
-        for (tally, &Run { first, mut end }) in self.tallies[start..].iter_mut().zip(runs) {
-            if let Some((selection, totals)) = selection {
-                let last = end as usize - 1;
-                end = totals[last / WORD]
-                    - (selection.words[last / WORD] >> (last % WORD) >> 1).count_ones();
-            }
+        for (tally, &Run { first, end }) in self.tallies[start..].iter_mut().zip(runs) {
+            let last = end as usize - 1;
+            let end =
+                totals[last / WORD] - (verdicts[last / WORD] >> (last % WORD) >> 1).count_ones();
             (*tally, before) = (
                 Tally {
                     first,
@@ -89,18 +94,6 @@ impl Hits {
                 end,
             );
         }
-        match selection {
-            Some((selection, _)) => {
-                Appender::after(&mut self.seconds).extend(selection, seconds, 1)
-            }
-            None => self.seconds.extend_from_slice(seconds),
-        }
-        // The next batch then need not wait for its memory.
-        prefetch(
-            self.seconds.as_ptr_range().end,
-            Candidates::BATCH.min(before as usize),
-        );
-        Ok(())
     }
 
     pub fn end_system(&mut self) -> Result<()> {

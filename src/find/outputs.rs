@@ -57,8 +57,8 @@ pub(super) enum Quantity {
     Distances,
 }
 
-/// The bytes of a large last-level cache.
-const HUGE: usize = 32 << 20;
+/// Twice the bytes of a large last-level cache.
+const HUGE: usize = 64 << 20;
 const QUANTITIES: usize = NAMES.len();
 const NAMES: [&str; 6] = [
     "the output",

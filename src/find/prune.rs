@@ -116,11 +116,6 @@ impl Search<'_> {
         ]
         .map(|id| self.shape(id))
     }
-
-    #[inline(always)]
-    fn shape(&self, id: u32) -> usize {
-        self.system.shape(self.images.packing.local(id)) as usize
-    }
 }
 
 fn narrow<S: Summary>(

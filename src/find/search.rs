@@ -173,6 +173,12 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// The index in the table of a shape, or of the one that an image is of.
+    #[inline(always)]
+    pub fn shape(&self, id: u32) -> usize {
+        self.system.shape(self.images.packing.local(id)) as usize
+    }
+
     /// Counts comparisons of one shape with another, or with a node.
     #[inline(always)]
     pub fn spend(&self, scratch: &mut Scratch, comparisons: usize) -> Result<()> {

@@ -91,8 +91,8 @@ fn an_output_too_large_for_memory_or_the_cap_is_an_error() {
 
 #[test]
 fn a_result_too_large_for_the_cache_is_written_whole_at_any_alignment() {
-    let points = Vec::from_iter((0..1100).map(|point| [f64::from(point), 0.0, 0.0]));
-    let (query, len) = (Query::points(&points, 2000.0), 1100 * 1099);
+    let points = Vec::from_iter((0..1500).map(|point| [f64::from(point), 0.0, 0.0]));
+    let (query, len) = (Query::points(&points, 2000.0), 1500 * 1499);
     let (mut i, mut j, mut vectors) = (vec![u32::MAX; len + 2], vec![], Vec::<[f64; 3]>::new());
     let outputs = Outputs::new()
         .listing(Listing::Full)
