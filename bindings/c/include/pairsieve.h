@@ -1,6 +1,6 @@
 /* pairsieve: finds and filters collision pairs in bulk. The manual is docs/c.md.
  *
- * - Arrays belong to the caller, and no call keeps a pointer. An empty array may be NULL.
+ * - Arrays belong to the caller, and no call keeps a pointer to one. An empty array may be NULL.
  * - An array that a call writes must not overlap another of its arrays.
  * - After an error, tables and lists are as they were, and other outputs are unspecified.
  * - Many threads may read one table while none edits it. Each thread needs its own sieve or finder.
@@ -226,6 +226,14 @@ typedef struct pairsieve_pairs {
     const void *pointers;
 } pairsieve_pairs;
 
+/* ---- The host's threads ---- */
+
+/* A parallel loop of the host's, such as OpenMP's or a job system's. It calls `task(data)` `count` times, on any
+ * threads and in any order, and returns once all have returned. No task waits for another.
+ * It is called on the thread that uses the handle. It must not use that handle, throw or longjmp. */
+typedef void (*pairsieve_task)(void *data);
+typedef void (*pairsieve_parallel_for)(void *context, uint32_t count, pairsieve_task task, void *data);
+
 /* ---- Filtering ---- */
 
 typedef struct pairsieve_sieve pairsieve_sieve;
@@ -235,8 +243,12 @@ pairsieve_status pairsieve_sieve_new(pairsieve_sieve **sieve);
 void pairsieve_sieve_free(pairsieve_sieve *sieve);
 pairsieve_status pairsieve_sieve_set_backend(pairsieve_sieve *sieve, const char *name);
 pairsieve_status pairsieve_sieve_backend(const pairsieve_sieve *sieve, const char **name);
-/* Starts threads of the sieve's own for large lists: 0 is one per core, and 1 is none. */
+/* Shares large lists among so many threads, the caller's included, and starts the others: 0 is one per core. */
 pairsieve_status pairsieve_sieve_set_threads(pairsieve_sieve *sieve, uint32_t threads);
+/* Shares them through the host's loop instead, with a `count` of at most `threads`, and starts none.
+ * The sieve keeps `parallel_for` and `context` until it is freed or given other threads. */
+pairsieve_status pairsieve_sieve_set_parallel_for(pairsieve_sieve *sieve, pairsieve_parallel_for parallel_for,
+                                                  void *context, uint32_t threads);
 
 /* Each call gives the number of pairs kept. Outputs are in input order, in the type of their input.
  * Capacities count what `len` counts, and slots past the result may be overwritten. */
@@ -368,6 +380,8 @@ void pairsieve_finder_free(pairsieve_finder *finder);
 pairsieve_status pairsieve_finder_set_backend(pairsieve_finder *finder, const char *name);
 pairsieve_status pairsieve_finder_backend(const pairsieve_finder *finder, const char **name);
 pairsieve_status pairsieve_finder_set_threads(pairsieve_finder *finder, uint32_t threads);
+pairsieve_status pairsieve_finder_set_parallel_for(pairsieve_finder *finder, pairsieve_parallel_for parallel_for,
+                                                   void *context, uint32_t threads);
 /* Gives back its scratch space, which is as large as its largest search has needed. */
 pairsieve_status pairsieve_finder_release_memory(pairsieve_finder *finder);
 
@@ -395,7 +409,7 @@ pairsieve_status pairsieve_finder_rows_into(pairsieve_finder *finder, const pair
 
 /* ---- Tracking ---- */
 
-/* Follows boxes from step to step, on the calling thread. Coordinates are packed, as real[len][dimensions], and of
+/* Follows boxes from step to step. Coordinates are packed, as real[len][dimensions], and of
  * the tracker's type. Shapes and queries count from 0, whatever the table's `base`. An error leaves it as it was. */
 typedef struct pairsieve_tracker pairsieve_tracker;
 
@@ -413,6 +427,10 @@ pairsieve_status pairsieve_tracker_new(uint32_t real_type, uint32_t dimensions, 
 void pairsieve_tracker_free(pairsieve_tracker *tracker);
 pairsieve_status pairsieve_tracker_set_backend(pairsieve_tracker *tracker, const char *name);
 pairsieve_status pairsieve_tracker_backend(const pairsieve_tracker *tracker, const char **name);
+/* These two are as for a sieve. Threads share a step in which most boxes move. */
+pairsieve_status pairsieve_tracker_set_threads(pairsieve_tracker *tracker, uint32_t threads);
+pairsieve_status pairsieve_tracker_set_parallel_for(pairsieve_tracker *tracker, pairsieve_parallel_for parallel_for,
+                                                    void *context, uint32_t threads);
 /* The most pairs of a step, and hits of a batch. 0: the default of 10^9; UINT64_MAX: no limit. */
 pairsieve_status pairsieve_tracker_set_max_pairs(pairsieve_tracker *tracker, uint64_t max_pairs);
 

@@ -10,8 +10,8 @@ use pairsieve::{Array, Error};
 
 use crate::status::{BAD_ARGUMENT, BAD_POINTER, Failure, Result, Status, fail, status_from};
 
-/// The most that one call borrows: handles, inputs, outputs and a count.
-const MAX_LOANS: usize = 14;
+/// So many loans need no allocation.
+const INLINE_LOANS: usize = 16;
 /// A struct that claims more than this was not initialised.
 const MAX_STRUCT_SIZE: usize = 1024;
 
@@ -25,6 +25,7 @@ pub(crate) unsafe fn serve<'a>(work: impl FnOnce(&mut Caller<'a>) -> Result<()>)
         work(&mut Caller {
             loans: Default::default(),
             lent: 0,
+            spilled: Vec::new(),
             call: PhantomData,
         })
     })
@@ -33,8 +34,9 @@ pub(crate) unsafe fn serve<'a>(work: impl FnOnce(&mut Caller<'a>) -> Result<()>)
 /// Holds the promise made to [`serve`], and checks the rest of what a reference needs: that it is
 /// not null, is aligned, and overlaps no other if either is written.
 pub(crate) struct Caller<'a> {
-    loans: [Loan; MAX_LOANS],
+    loans: [Loan; INLINE_LOANS],
     lent: usize,
+    spilled: Vec<Loan>,
     call: PhantomData<&'a ()>,
 }
 
@@ -95,13 +97,15 @@ fn overlap(name: &str, other: &str) -> Failure {
 impl<'a> Caller<'a> {
     #[inline(always)]
     fn lend(&mut self, loan: Loan) -> Result<()> {
-        for other in &self.loans[..self.lent] {
+        for other in self.loans[..self.lent].iter().chain(&self.spilled) {
             if other.clashes_with(&loan) {
                 return Err(overlap(loan.name, other.name));
             }
         }
-        self.loans[self.lent] = loan;
-        self.lent += 1;
+        match self.loans.get_mut(self.lent) {
+            Some(slot) => (*slot, self.lent) = (loan, self.lent + 1),
+            None => self.spilled.push(loan),
+        }
         Ok(())
     }
 
@@ -288,5 +292,24 @@ impl Access for InPlace {
         len: u64,
     ) -> Result<&'a mut [T]> {
         caller.slice_mut(name, data.cast_mut().cast(), len)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_number_of_loans_is_checked() {
+        let mut items = [0_u8; 3 * INLINE_LOANS];
+        let (start, len) = (items.as_mut_ptr(), items.len());
+        for repeated in 0..=len {
+            let work = |caller: &mut Caller| {
+                let mut places = (0..len).chain((repeated < len).then_some(repeated));
+                places.try_for_each(|k| caller.get_mut("item", start.wrapping_add(k)).map(drop))
+            };
+            // SAFETY: each pointer is to one of `items`.
+            assert_eq!(unsafe { serve(work) } == BAD_POINTER, repeated < len);
+        }
     }
 }

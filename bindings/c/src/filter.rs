@@ -3,11 +3,10 @@
 use std::ffi::c_void;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use pairsieve::FilterTable;
+use pairsieve::{FilterTable, Sieve};
 
 use crate::caller::{Caller, InPlace, ReadOnly, serve};
 use crate::pairs::{Pairs, with_list};
-use crate::sieve::Sieve;
 use crate::status::{Result, Status, fail};
 use crate::table::Table;
 
@@ -15,27 +14,25 @@ use crate::table::Table;
 pub(crate) struct Batch(pub *mut Sieve, pub *const Table, pub *const Pairs);
 
 impl Batch {
-    pub fn run<'a, T: Send>(
+    pub fn run<'a, T>(
         self,
         caller: &mut Caller<'a>,
-        work: impl FnOnce(&mut Caller<'a>, &mut pairsieve::Sieve, &FilterTable, &Pairs) -> Result<T>,
+        work: impl FnOnce(&mut Caller<'a>, &mut Sieve, &FilterTable, &Pairs) -> Result<T>,
     ) -> Result<T> {
         let (sieve, table) = (
             caller.get_mut("sieve", self.0)?,
             caller.get("table", self.1)?,
         );
         let pairs = Pairs::read(caller, self.2)?;
-        let result = sieve.run(pairs.work(), |sieve| {
-            work(caller, sieve, &table.shapes, &pairs)
-        });
-        result.map_err(|failure| failure.rebased(pairs.base))
+        let result = work(caller, sieve, &table.shapes, &pairs);
+        result.map_err(|failure| pairs.as_written(failure))
     }
 
     /// The whole of a call that gives the number of pairs kept.
     unsafe fn serve<'a>(
         self,
         kept: *mut u64,
-        work: impl FnOnce(&mut Caller<'a>, &mut pairsieve::Sieve, &FilterTable, &Pairs) -> Result<usize>,
+        work: impl FnOnce(&mut Caller<'a>, &mut Sieve, &FilterTable, &Pairs) -> Result<usize>,
     ) -> Status {
         serve(|caller| caller.count_into("kept", kept, |caller| self.run(caller, work)))
     }

@@ -1,26 +1,27 @@
 //! The handle of a finder, and its searches.
 
 use std::ffi::{c_char, c_void};
+use std::mem;
 
-use pairsieve::{Backend, FilterTable};
+use pairsieve::{FilterTable, Threads};
 
 use crate::caller::{Caller, free, serve};
+use crate::names;
 use crate::outputs::{Outputs, check_offsets_capacity, listing_from};
 use crate::query::{Copies, Query};
 use crate::status::{OK, Result, Status, fail};
 use crate::table::Table;
-use crate::threads::Threads;
-use crate::worker::{Threaded, Worker, run_on};
+use crate::threads::{ParallelFor, of_host};
 
+#[derive(Default)]
 pub struct Finder {
-    worker: Threaded<pairsieve::Finder>,
+    finder: pairsieve::Finder,
     copies: Copies,
 }
 
 /// A call whose query has been read.
 struct Call<'c> {
     finder: &'c mut pairsieve::Finder,
-    threads: Option<&'c Threads>,
     table: Option<&'c FilterTable>,
     raw: &'c Query,
     query: &'c pairsieve::Query<'c>,
@@ -29,21 +30,7 @@ struct Call<'c> {
 impl Call<'_> {
     fn find(self, caller: &mut Caller, outputs: Outputs) -> Result<usize> {
         let outputs = outputs.to_rust(caller, self.raw)?;
-        Ok(run_on(self.threads, || {
-            self.finder.find(self.table, self.query, outputs)
-        })?)
-    }
-}
-
-impl Worker for pairsieve::Finder {
-    const MIN_SHARED_ITEMS: u64 = 1 << 12;
-
-    fn serial_and_parallel(backend: Backend) -> pairsieve::Result<(Self, Self)> {
-        let [serial, parallel] = [Self::serial(), Self::parallel()];
-        Ok((
-            serial.with_backend(backend)?,
-            parallel.with_backend(backend)?,
-        ))
+        Ok(self.finder.find(self.table, self.query, outputs)?)
     }
 }
 
@@ -52,10 +39,7 @@ pub unsafe extern "C" fn pairsieve_finder_new(finder: *mut *mut Finder) -> Statu
     serve(|caller| {
         caller
             .out("finder", finder)?
-            .write(Box::into_raw(Box::new(Finder {
-                worker: Threaded::new()?,
-                copies: Copies::default(),
-            })));
+            .write(Box::into_raw(Box::default()));
         Ok(())
     })
 }
@@ -71,10 +55,10 @@ pub unsafe extern "C" fn pairsieve_finder_set_backend(
     name: *const c_char,
 ) -> Status {
     serve(|caller| {
-        caller
-            .get_mut("finder", finder)?
-            .worker
-            .set_backend(caller, name)
+        let Finder { finder, .. } = caller.get_mut("finder", finder)?;
+        let backend = names::available_backend(caller, name)?;
+        *finder = mem::take(finder).with_backend(backend)?;
+        Ok(())
     })
 }
 
@@ -84,21 +68,31 @@ pub unsafe extern "C" fn pairsieve_finder_backend(
     name: *mut *const c_char,
 ) -> Status {
     serve(|caller| {
-        caller
-            .get("finder", finder)?
-            .worker
-            .name_backend(caller, name)
+        let backend = caller.get("finder", finder)?.finder.backend();
+        caller.out("name", name)?.write(names::of_backend(backend));
+        Ok(())
     })
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pairsieve_finder_set_threads(finder: *mut Finder, threads: u32) -> Status {
-    serve(|caller| {
-        caller
-            .get_mut("finder", finder)?
-            .worker
-            .set_threads(threads)
-    })
+    serve(|caller| set_threads(caller, finder, Threads::start(threads as usize)?))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pairsieve_finder_set_parallel_for(
+    finder: *mut Finder,
+    parallel_for: ParallelFor,
+    context: *mut c_void,
+    threads: u32,
+) -> Status {
+    serve(|caller| set_threads(caller, finder, of_host(parallel_for, context, threads)?))
+}
+
+fn set_threads(caller: &mut Caller, finder: *mut Finder, threads: Threads) -> Result<()> {
+    let Finder { finder, .. } = caller.get_mut("finder", finder)?;
+    *finder = mem::take(finder).with_threads(threads);
+    Ok(())
 }
 
 #[unsafe(no_mangle)]
@@ -106,9 +100,7 @@ pub unsafe extern "C" fn pairsieve_finder_release_memory(finder: *mut Finder) ->
     serve(|caller| {
         let finder = caller.get_mut("finder", finder)?;
         finder.copies = Copies::default();
-        for worker in finder.worker.both() {
-            worker.release_memory();
-        }
+        finder.finder.release_memory();
         Ok(())
     })
 }
@@ -121,17 +113,15 @@ unsafe fn serve_search<'a>(
 ) -> Status {
     serve(|caller| {
         caller.count_into("found", found, |caller| {
-            let Finder { worker, copies } = caller.get_mut("finder", finder)?;
+            let Finder { finder, copies } = caller.get_mut("finder", finder)?;
             let table = (!table.is_null()).then(|| caller.get("table", table));
             let table = table.transpose()?.map(|table| &table.shapes);
             let raw = &Query::read(caller, query, table)?;
             let result = raw.run(caller, copies, &mut |caller, query| {
-                let (finder, threads) = worker.choose(raw.shapes());
                 work(
                     caller,
                     Call {
                         finder,
-                        threads,
                         table,
                         raw,
                         query,
@@ -156,16 +146,8 @@ pub unsafe extern "C" fn pairsieve_finder_find(
         let Some(allocate) = asked.allocate else {
             return call.find(caller, asked);
         };
-        let Call {
-            finder,
-            threads,
-            table,
-            raw,
-            query,
-        } = call;
         let listing = asked.listing()?;
-        let mut pairs = run_on(threads, move || finder.search(table, query))?;
-        // Outside the pool, as the caller's allocator may belong to its thread.
+        let mut pairs = call.finder.search(call.table, call.query)?;
         let entries = pairs.len(listing);
         if allocate(outputs, entries as u64) != OK {
             fail!(
@@ -175,8 +157,8 @@ pub unsafe extern "C" fn pairsieve_finder_find(
         }
         let request = caller
             .sized_struct("outputs", outputs)?
-            .to_rust(caller, raw)?;
-        Ok(run_on(threads, || pairs.write(request))?)
+            .to_rust(caller, call.raw)?;
+        Ok(pairs.write(request)?)
     })
 }
 
@@ -190,9 +172,7 @@ pub unsafe extern "C" fn pairsieve_finder_count(
 ) -> Status {
     serve_search((finder, table, query), found, &|_, call| {
         let listing = listing_from(listing)?;
-        Ok(run_on(call.threads, || {
-            call.finder.count(call.table, call.query, listing)
-        })?)
+        Ok(call.finder.count(call.table, call.query, listing)?)
     })
 }
 

@@ -31,4 +31,3 @@ mod table;
 mod threads;
 mod tracker;
 mod view;
-mod worker;

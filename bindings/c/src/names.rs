@@ -5,7 +5,10 @@ use std::ptr;
 use std::sync::LazyLock;
 
 use pairsieve::oracle::Line;
-use pairsieve::{Backend, Engine};
+use pairsieve::{Backend, Engine, Sieve};
+
+use crate::caller::Caller;
+use crate::status::Result;
 
 pub const LINE_REMOVED: u32 = 0;
 pub const LINE_WORLD: u32 = 1;
@@ -53,6 +56,12 @@ pub(crate) fn of_backend(backend: Backend) -> *const c_char {
             .iter()
             .find(|name| name.as_bytes() == backend.name().as_bytes()),
     )
+}
+
+/// `with_backend` would take a handle with it when it refuses, so an empty sieve asks first.
+pub(crate) fn available_backend(caller: &Caller, name: *const c_char) -> Result<Backend> {
+    let backend = caller.text("name", name)?.parse()?;
+    Ok(Sieve::serial().with_backend(backend)?.backend())
 }
 
 #[unsafe(no_mangle)]

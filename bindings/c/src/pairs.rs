@@ -1,14 +1,18 @@
 //! A pair list as C describes it, and the library's layout for each description.
+//!
+//! Signed arrays are read as unsigned, which halves the code. A negative value is then too large, and
+//! [`Pairs::as_written`] gives the error its sign back.
 
 use std::ffi::c_void;
 
 use pairsieve::layout::{
     Index, Interleaved, Neighbors, Offsets, OneToMany, Padded, Pointers, Split,
 };
+use pairsieve::{Array, Error};
 
 use crate::caller::{Access, Caller};
-use crate::column::{I64, U64};
-use crate::status::{Result, fail};
+use crate::column::{I32, I64, U64};
+use crate::status::{Failure, Result, fail};
 use crate::table::checked_base;
 
 pub const INTERLEAVED: u32 = 1;
@@ -17,9 +21,6 @@ pub const ONE_TO_MANY: u32 = 3;
 pub const OFFSETS: u32 = 4;
 pub const PADDED: u32 = 5;
 pub const POINTERS: u32 = 6;
-
-/// The length of a row in a molecular simulation, to guess how many pairs lie behind pointers.
-const TYPICAL_ROW: u64 = 64;
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -58,6 +59,15 @@ macro_rules! based {
     };
 }
 
+/// What the bits of an unsigned value mean in the caller's type.
+fn written(value: i128, of_type: u32) -> i128 {
+    match of_type {
+        I32 => (value as i32).into(),
+        I64 => (value as i64).into(),
+        _ => value,
+    }
+}
+
 impl Pairs {
     #[inline]
     pub(crate) fn read(caller: &Caller, pairs: *const Self) -> Result<Self> {
@@ -70,6 +80,9 @@ impl Pairs {
                 pairs.reserved
             );
         }
+        if pairs.offset_type == 0 {
+            pairs.offset_type = pairs.index_type;
+        }
         match (pairs.index_mask, pairs.layout) {
             (0, _) => pairs.index_mask = u64::MAX,
             (_, INTERLEAVED | SPLIT | ONE_TO_MANY) => fail!(
@@ -81,13 +94,61 @@ impl Pairs {
         Ok(pairs)
     }
 
-    /// About how many pairs it has.
-    pub(crate) fn work(&self) -> u64 {
-        self.len.saturating_mul(if self.layout == POINTERS {
-            TYPICAL_ROW
-        } else {
-            1
-        })
+    /// The failure with the caller's signs and base.
+    #[cold]
+    pub(crate) fn as_written(&self, mut failure: Failure) -> Failure {
+        match &mut failure {
+            Failure::Library(Error::IndexOutOfRange { index, .. }) => {
+                *index = written(*index, self.index_type)
+            }
+            Failure::Library(Error::BadOffset {
+                field,
+                value,
+                problem,
+                ..
+            }) => {
+                *value = match *field {
+                    "offset" | "start" => written(*value, self.offset_type),
+                    _ => written(*value, self.index_type),
+                };
+                if *value < 0 {
+                    *problem = "is negative";
+                }
+            }
+            _ => {}
+        }
+        failure.rebased(self.base)
+    }
+
+    #[cold]
+    fn negative(&self, field: &str, place: usize, value: i32) -> Result<()> {
+        let position = place + self.base as usize;
+        fail!(
+            BAD_OFFSET,
+            "{field} {position} is {value}, which is negative"
+        )
+    }
+
+    /// Among 2^31 entries, a negative bound of 32 bits would pass for a large one.
+    fn check_signs(
+        &self,
+        caller: &Caller,
+        field: &str,
+        (name, bounds, len): (&'static str, *const c_void, u64),
+        of_type: u32,
+    ) -> Result<()> {
+        if of_type != I32 || self.len < i32::MAX as u64 {
+            return Ok(());
+        }
+        let first = |bounds: &[i32]| {
+            bounds
+                .iter()
+                .copied()
+                .enumerate()
+                .find(|&(_, bound)| bound < 0)
+        };
+        let found = caller.inspect(name, bounds.cast(), len, first)?;
+        found.map_or(Ok(()), |(place, bound)| self.negative(field, place, bound))
     }
 
     /// How many offsets or counts a neighbour list has.
@@ -96,11 +157,10 @@ impl Pairs {
         self.rows.saturating_add(has_end.into())
     }
 
-    /// Whether the offsets are 64 bits wide and not of the index type. They are then read as
-    /// signed, which loses nothing, as no array has 2^63 entries.
+    /// Whether the offsets are 64 bits wide and not of the index type.
     pub(crate) fn has_wide_offsets(&self) -> Result<bool> {
         match self.offset_type {
-            same if same == 0 || same == self.index_type => Ok(false),
+            same if same == self.index_type => Ok(false),
             U64 | I64 => Ok(true),
             other => fail!(
                 BAD_ARGUMENT,
@@ -130,11 +190,13 @@ impl Pairs {
         based!(self, list)
     }
 
-    pub(crate) fn one_to_many<'a, A: Access, I: Index + TryFrom<i64>>(
+    pub(crate) fn one_to_many<'a, A: Access, I: Index + TryFrom<u64>>(
         &self,
         caller: &mut Caller<'a>,
     ) -> Result<OneToMany<Slice<'a, A, I>>> {
-        let Ok(shape) = I::try_from(self.shape) else {
+        let bits = self.shape as u64 & u64::MAX >> (64 - 8 * size_of::<I>());
+        let fits = written(bits.into(), self.index_type) == self.shape.into();
+        let (Ok(shape), true) = (I::try_from(bits), fits) else {
             fail!(
                 INDEX_OUT_OF_RANGE,
                 "`pairs.shape` is {}, which the index type cannot hold",
@@ -149,6 +211,12 @@ impl Pairs {
         &self,
         caller: &mut Caller<'a>,
     ) -> Result<OffsetRows<'a, A, O, I>> {
+        self.check_signs(
+            caller,
+            "offset",
+            ("pairs.offsets", self.offsets, self.bounds_len()),
+            self.offset_type,
+        )?;
         let offsets = A::slice(caller, "pairs.offsets", self.offsets, self.bounds_len())?;
         let list = Neighbors::from_offsets(offsets, self.entries::<A, _>(caller)?)
             .with_index_mask(self.index_mask);
@@ -159,6 +227,18 @@ impl Pairs {
         &self,
         caller: &mut Caller<'a>,
     ) -> Result<PaddedRows<'a, A, O, I>> {
+        self.check_signs(
+            caller,
+            "start",
+            ("pairs.offsets", self.offsets, self.rows),
+            self.offset_type,
+        )?;
+        self.check_signs(
+            caller,
+            "count",
+            ("pairs.counts", self.counts, self.rows),
+            self.index_type,
+        )?;
         let starts = caller.slice("pairs.offsets", self.offsets.cast(), self.rows)?;
         let counts = A::slice(caller, "pairs.counts", self.counts, self.rows)?;
         let list = Neighbors::from_padded(starts, counts, self.entries::<A, _>(caller)?)
@@ -173,7 +253,7 @@ impl Pairs {
         let ids = caller.slice("pairs.ids", self.ids.cast(), self.len)?;
         let counts = A::slice(caller, "pairs.counts", self.counts, self.rows)?;
         let rows = caller.slice("pairs.pointers", self.pointers.cast(), self.rows)?;
-        self.check_rows(ids, rows)?;
+        self.check_rows(ids, counts.items(), rows)?;
         // SAFETY: the header asks the same of each listed row, and a `Caller` holds that promise.
         let list =
             unsafe { Neighbors::from_pointers(ids, counts, rows) }.with_index_mask(self.index_mask);
@@ -181,13 +261,27 @@ impl Pairs {
     }
 
     /// The library reports the other faults of a listed row.
-    fn check_rows<I: Index + Into<i128>>(&self, ids: &[I], rows: &[*mut I]) -> Result<()> {
+    fn check_rows<I: Index + Into<i128>>(
+        &self,
+        ids: &[I],
+        counts: &[I],
+        rows: &[*mut I],
+    ) -> Result<()> {
         let ids = ids.iter().map(|&id| id.into());
         // Rising ids, as most hosts have, cannot repeat, and need no memory.
         let may_repeat = !ids.clone().is_sorted_by(|a, b| a < b);
         let mut is_listed = vec![false; if may_repeat { rows.len() } else { 0 }];
-        for id in ids {
+        for (position, id) in ids.enumerate() {
             let place = usize::try_from(id - i128::from(self.base)).unwrap_or(usize::MAX);
+            // Nothing else bounds a row, so a negative count would be read as 2^31 entries or more.
+            if self.index_type == I32 {
+                let count = counts.get(place).map_or(0, |&count| count.into() as i32);
+                if (id as i32) < 0 {
+                    return self.negative("row id", position, id as i32);
+                } else if count < 0 {
+                    return self.negative("count", place, count);
+                }
+            }
             if is_listed
                 .get_mut(place)
                 .is_some_and(|listed| std::mem::replace(listed, true))
@@ -207,7 +301,7 @@ impl Pairs {
 }
 
 /// Evaluates `$body` with `$list` as the layout that `$pairs` describes, which must be among
-/// `$layout`. Each layout and index type compiles a `$body` of its own.
+/// `$layout`. Each layout and index width compiles a `$body` of its own.
 macro_rules! with_list {
     ($pairs:expr, $caller:expr, $access:ty, |$list:ident| $body:expr) => {
         with_list!($pairs, $caller, $access, INTERLEAVED | SPLIT | ONE_TO_MANY | OFFSETS | PADDED | POINTERS, |$list| $body)
@@ -227,10 +321,8 @@ macro_rules! with_list {
 
     (@index $pairs:expr, $index:ident, $body:block) => {
         match $pairs.index_type {
-            $crate::column::U32 => { type $index = u32; $body }
-            $crate::column::I32 => { type $index = i32; $body }
-            $crate::column::U64 => { type $index = u64; $body }
-            $crate::column::I64 => { type $index = i64; $body }
+            $crate::column::U32 | $crate::column::I32 => { type $index = u32; $body }
+            $crate::column::U64 | $crate::column::I64 => { type $index = u64; $body }
             other => fail!(BAD_ARGUMENT, "`pairs.index_type` is {other}, not a type of 32 or 64 bits"),
         }
     };
@@ -248,7 +340,7 @@ macro_rules! with_list {
     }};
     (@with_offsets $make:ident, $pairs:expr, $caller:expr, $access:ty, $index:ty, $list:ident, $body:expr) => {
         if $pairs.has_wide_offsets()? {
-            let $list = &mut $pairs.$make::<$access, i64, $index>($caller)?;
+            let $list = &mut $pairs.$make::<$access, u64, $index>($caller)?;
             $body
         } else {
             let $list = &mut $pairs.$make::<$access, $index, $index>($caller)?;

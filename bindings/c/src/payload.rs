@@ -3,10 +3,9 @@
 use std::ffi::c_void;
 
 use bytemuck::Pod;
-use pairsieve::Error;
+use pairsieve::{Error, Sieve};
 
 use crate::caller::{Caller, serve};
-use crate::sieve::Sieve;
 use crate::status::{Result, Status, fail};
 
 struct Payload {
@@ -32,15 +31,14 @@ impl Payload {
             2 => Self::compact_as::<u32>,
             _ => Self::compact_as::<u64>,
         };
-        caller
-            .get_mut("sieve", sieve)?
-            .run(self.len, |sieve| compact(self, caller, sieve))
+        let sieve = caller.get_mut("sieve", sieve)?;
+        compact(self, caller, sieve)
     }
 
     fn compact_as<T: Pod + Send + Sync>(
         &self,
         caller: &mut Caller,
-        sieve: &mut pairsieve::Sieve,
+        sieve: &mut Sieve,
     ) -> Result<usize> {
         let words = caller.slice("words", self.words, self.words_len)?;
         let units = self.item_size / size_of::<T>() as u64;

@@ -1,11 +1,11 @@
 //! What changed between two bitmasks, and why pairs are dropped.
 
+use pairsieve::Sieve;
 use pairsieve::oracle::Line;
 
 use crate::caller::{ReadOnly, serve};
 use crate::filter::Batch;
 use crate::pairs::{Pairs, with_list};
-use crate::sieve::Sieve;
 use crate::status::{Status, fail};
 use crate::table::Table;
 

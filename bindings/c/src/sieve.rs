@@ -1,33 +1,21 @@
 //! The handle of a sieve.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
+use std::mem;
 
-use pairsieve::Backend;
+use pairsieve::{Sieve, Threads};
 
-use crate::caller::{free, serve};
-use crate::status::Status;
-use crate::worker::{Threaded, Worker};
-
-pub type Sieve = Threaded<pairsieve::Sieve>;
-
-impl Worker for pairsieve::Sieve {
-    const MIN_SHARED_ITEMS: u64 = 1 << 16;
-
-    fn serial_and_parallel(backend: Backend) -> pairsieve::Result<(Self, Self)> {
-        let [serial, parallel] = [Self::serial(), Self::parallel()];
-        Ok((
-            serial.with_backend(backend)?,
-            parallel.with_backend(backend)?,
-        ))
-    }
-}
+use crate::caller::{Caller, free, serve};
+use crate::names;
+use crate::status::{Result, Status};
+use crate::threads::{ParallelFor, of_host};
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pairsieve_sieve_new(sieve: *mut *mut Sieve) -> Status {
     serve(|caller| {
         caller
             .out("sieve", sieve)?
-            .write(Box::into_raw(Box::new(Sieve::new()?)));
+            .write(Box::into_raw(Box::new(Sieve::serial())));
         Ok(())
     })
 }
@@ -42,7 +30,12 @@ pub unsafe extern "C" fn pairsieve_sieve_set_backend(
     sieve: *mut Sieve,
     name: *const c_char,
 ) -> Status {
-    serve(|caller| caller.get_mut("sieve", sieve)?.set_backend(caller, name))
+    serve(|caller| {
+        let sieve = caller.get_mut("sieve", sieve)?;
+        let backend = names::available_backend(caller, name)?;
+        *sieve = mem::take(sieve).with_backend(backend)?;
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -50,10 +43,30 @@ pub unsafe extern "C" fn pairsieve_sieve_backend(
     sieve: *const Sieve,
     name: *mut *const c_char,
 ) -> Status {
-    serve(|caller| caller.get("sieve", sieve)?.name_backend(caller, name))
+    serve(|caller| {
+        let backend = caller.get("sieve", sieve)?.backend();
+        caller.out("name", name)?.write(names::of_backend(backend));
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pairsieve_sieve_set_threads(sieve: *mut Sieve, threads: u32) -> Status {
-    serve(|caller| caller.get_mut("sieve", sieve)?.set_threads(threads))
+    serve(|caller| set_threads(caller, sieve, Threads::start(threads as usize)?))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pairsieve_sieve_set_parallel_for(
+    sieve: *mut Sieve,
+    parallel_for: ParallelFor,
+    context: *mut c_void,
+    threads: u32,
+) -> Status {
+    serve(|caller| set_threads(caller, sieve, of_host(parallel_for, context, threads)?))
+}
+
+fn set_threads(caller: &mut Caller, sieve: *mut Sieve, threads: Threads) -> Result<()> {
+    let sieve = caller.get_mut("sieve", sieve)?;
+    *sieve = mem::take(sieve).with_threads(threads);
+    Ok(())
 }

@@ -85,7 +85,9 @@ fn status_of(error: &Error) -> Status {
         Error::OutOfRange { .. } | Error::TooMany { .. } => OUT_OF_RANGE,
         Error::OutputTooSmall { .. } => OUTPUT_TOO_SMALL,
         Error::BadOffset { .. } => BAD_OFFSET,
-        Error::BackendUnavailable { .. } | Error::OutOfMemory { .. } => UNAVAILABLE,
+        Error::BackendUnavailable { .. }
+        | Error::ThreadsUnavailable { .. }
+        | Error::OutOfMemory { .. } => UNAVAILABLE,
         Error::BadCoordinate { .. } => BAD_COORDINATE,
         Error::TooManyPairs { .. } => TOO_MANY_PAIRS,
         _ => BAD_ARGUMENT,

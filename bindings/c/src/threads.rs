@@ -1,78 +1,63 @@
-//! The threads of one sieve or finder.
+//! A host's own parallel loop, as the threads of a sieve, a finder or a tracker.
 
-use std::thread::{self, JoinHandle};
+use std::ffi::c_void;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use pairsieve::Threads;
 
 use crate::status::{Result, fail};
 
 /// More than this is a negative number or an uninitialised one.
-const MAX_THREADS: usize = 1024;
+const MAX_THREADS: u32 = 1024;
 
-pub(crate) struct Threads {
-    // Fields drop in order: the pool tells its threads to stop, and then they are awaited.
-    pool: ThreadPool,
-    _running: Running,
+type Task = unsafe extern "C" fn(*mut c_void);
+type Loop = unsafe extern "C" fn(*mut c_void, u32, Task, *mut c_void);
+pub type ParallelFor = Option<Loop>;
+
+struct Host {
+    run: Loop,
+    context: *mut c_void,
+    threads: u32,
 }
 
-/// Awaits its threads, so that none is left in a library that the host may unload.
-struct Running(Vec<JoinHandle<()>>);
+// SAFETY: the context is only handed back to the host, on the thread that calls with the handle.
+unsafe impl Send for Host {}
+// SAFETY: as above.
+unsafe impl Sync for Host {}
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.drain(..).for_each(|thread| _ = thread.join());
+/// # Safety
+/// `parallel_for` must do as the header asks, for as long as the result lives.
+pub(crate) unsafe fn of_host(
+    parallel_for: ParallelFor,
+    context: *mut c_void,
+    threads: u32,
+) -> Result<Threads> {
+    let Some(run) = parallel_for else {
+        fail!(BAD_POINTER, "`parallel_for` is null");
+    };
+    if !(1..=MAX_THREADS).contains(&threads) {
+        fail!(
+            OUT_OF_RANGE,
+            "`threads` is {threads}, not from 1 to {MAX_THREADS}"
+        );
     }
+    Ok(Threads::host(Host {
+        run,
+        context,
+        threads,
+    }))
 }
 
-impl Threads {
-    /// Starts `count` threads, or one per core for 0. One thread is the caller's own: `None`.
-    pub fn start(count: u32) -> Result<Option<Self>> {
-        let count = match count as usize {
-            0 => thread::available_parallelism().map_or(1, usize::from),
-            count @ ..=MAX_THREADS => count,
-            count => fail!(
-                OUT_OF_RANGE,
-                "{count} threads are more than the limit of {MAX_THREADS}"
-            ),
-        };
-        if count == 1 {
-            return Ok(None);
+impl pairsieve::ParallelFor for Host {
+    fn threads(&self) -> usize {
+        self.threads as usize
+    }
+
+    fn run(&self, count: usize, task: &(dyn Fn() + Sync)) {
+        unsafe extern "C" fn call<F: Fn()>(task: *mut c_void) {
+            (*task.cast::<F>())();
         }
-        let mut running = Running(Vec::new());
-        let builder = ThreadPoolBuilder::new()
-            .num_threads(count)
-            .spawn_handler(|worker| {
-                running.0.push(
-                    thread::Builder::new()
-                        .name("pairsieve".into())
-                        .spawn(|| worker.run())?,
-                );
-                Ok(())
-            });
-        match builder.build() {
-            Ok(pool) => Ok(Some(Self {
-                pool,
-                _running: running,
-            })),
-            Err(error) => fail!(UNAVAILABLE, "cannot start {count} threads: {error}"),
-        }
-    }
-
-    /// Runs `work` in the pool, and waits for it.
-    pub fn run<T: Send>(&self, work: impl FnOnce() -> T) -> T {
-        let work = WhileWaiting(work);
-        self.pool.install(|| work.run())
-    }
-}
-
-struct WhileWaiting<F>(F);
-
-// SAFETY: the work is a C call's. It lacks `Send` only for the caller's raw pointers, which belong
-// to no thread, and their owner waits until it is done.
-unsafe impl<F> Send for WhileWaiting<F> {}
-
-impl<T, F: FnOnce() -> T> WhileWaiting<F> {
-    fn run(self) -> T {
-        self.0()
+        let data = (&raw const task).cast_mut().cast();
+        // SAFETY: the loop returns after its last call of the task, so `data` outlives them all.
+        unsafe { (self.run)(self.context, count as u32, call::<&(dyn Fn() + Sync)>, data) };
     }
 }

@@ -3,12 +3,13 @@
 use std::ffi::{c_char, c_void};
 use std::{mem, ptr};
 
-use pairsieve::Backend;
+use pairsieve::Threads;
 
 use crate::caller::{Caller, free, serve};
 use crate::column::{F32, F64};
 use crate::status::{Result, Status, fail};
 use crate::table::Table;
+use crate::threads::{ParallelFor, of_host};
 use crate::{hits, names};
 
 pub enum Tracker {
@@ -94,9 +95,7 @@ pub unsafe extern "C" fn pairsieve_tracker_set_backend(
     name: *const c_char,
 ) -> Status {
     serve(|caller| {
-        let backend: Backend = caller.text("name", name)?.parse()?;
-        // A refusal would take the tracker with it, so an empty one asks first.
-        pairsieve::Tracker::<f32, 2>::serial().with_backend(backend)?;
+        let backend = names::available_backend(caller, name)?;
         with_tracker!(to_change(caller, tracker)?, |tracker| {
             *tracker = mem::take(tracker).with_backend(backend)?;
         });
@@ -114,6 +113,31 @@ pub unsafe extern "C" fn pairsieve_tracker_backend(
         caller.out("name", name)?.write(names::of_backend(backend));
         Ok(())
     })
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pairsieve_tracker_set_threads(
+    tracker: *mut Tracker,
+    threads: u32,
+) -> Status {
+    serve(|caller| set_threads(caller, tracker, Threads::start(threads as usize)?))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pairsieve_tracker_set_parallel_for(
+    tracker: *mut Tracker,
+    parallel_for: ParallelFor,
+    context: *mut c_void,
+    threads: u32,
+) -> Status {
+    serve(|caller| set_threads(caller, tracker, of_host(parallel_for, context, threads)?))
+}
+
+fn set_threads(caller: &mut Caller, tracker: *mut Tracker, threads: Threads) -> Result<()> {
+    with_tracker!(to_change(caller, tracker)?, |tracker| {
+        *tracker = mem::take(tracker).with_threads(threads);
+    });
+    Ok(())
 }
 
 #[unsafe(no_mangle)]

@@ -41,6 +41,7 @@ check(cxx20 cxx.cpp pairsieve::pairsieve)
 check(cxx_find find.cpp pairsieve::pairsieve)
 check(cxx_find_options find_options.cpp pairsieve::pairsieve)
 check(cxx_track track.cpp "pairsieve::pairsieve;Threads::Threads")
+check(host_loop host_loop.cpp "pairsieve::pairsieve;Threads::Threads")
 check(fortran_conformance conformance.f90 pairsieve::fortran ${verdict_files})
 check(fortran fortran.f90 pairsieve::fortran)
 check(fortran_find find.f90 pairsieve::fortran)
@@ -58,6 +59,7 @@ add_test(NAME find_limits COMMAND find_limits)
 
 # Valgrind runs one thread at a time.
 add_test(NAME threads_at_once COMMAND threads)
+add_test(NAME host_loop_at_once COMMAND host_loop)
 add_test(NAME queries_at_once COMMAND cxx_track)
 
 add_test(NAME fortran_stops COMMAND sh -c "\"$0\" without-stat 2>&1; echo status $?" $<TARGET_FILE:fortran>)

@@ -119,6 +119,27 @@ static void bad_lists(void) {
     FAILS(count(LIST(INTERLEAVED, .entries = entries, .len = UINT64_MAX)), BAD_ARGUMENT, "more than memory");
     FAILS(count(LIST(INTERLEAVED, .entries = entries, .len = 1, .base = 1)), INDEX_OUT_OF_RANGE, "pair 1: index 0");
     FAILS(count(LIST(INTERLEAVED, .entries = INTS(0, -1), .len = 1)), INDEX_OUT_OF_RANGE, "index -1");
+    /* The same bits in each type. */
+    const char *indices[] = {"index 4294967295 ", "index -1 ", "index 18446744073709551615 ", "index -1 "};
+    const char *offsets[] = {"is 4294967295, which lies", "is -1, which is negative",
+                             "is 18446744073709551615, which lies", "is -1, which is negative"};
+    const int64_t ones[] = {-1, -1};
+    for (uint32_t type = PAIRSIEVE_U32; type <= PAIRSIEVE_I64; type++) {
+        pairsieve_pairs *same = LIST(INTERLEAVED, .entries = ones, .len = 1);
+        same->index_type = type;
+        FAILS(count(same), INDEX_OUT_OF_RANGE, indices[type - PAIRSIEVE_U32]);
+        same->layout = PAIRSIEVE_ONE_TO_MANY;
+        same->shape = -7;
+        FAILS(count(same), INDEX_OUT_OF_RANGE, " -7");
+        same->layout = PAIRSIEVE_OFFSETS;
+        same->offsets = ones;
+        same->rows = 1;
+        FAILS(count(same), BAD_OFFSET, offsets[type - PAIRSIEVE_U32]);
+    }
+    FAILS(count(LIST(OFFSETS, .offset_type = PAIRSIEVE_U64, .offsets = ones, .rows = 1)), BAD_OFFSET, offsets[2]);
+    /* The sign is checked before any entry is read. */
+    FAILS(count(LIST(OFFSETS, .offsets = INTS(0, INT32_MIN), .rows = 1, .entries = entries, .len = UINT32_MAX)),
+          BAD_OFFSET, "offset 1 is -2147483648, which is negative");
     FAILS(count(LIST(INTERLEAVED, .base = 2)), BAD_ARGUMENT, "`pairs.base` is 2");
     FAILS(count(LIST(INTERLEAVED, .reserved = 1)), BAD_ARGUMENT, "reserved");
     FAILS(count(LIST(INTERLEAVED, .index_mask = 7)), BAD_ARGUMENT, "index_mask");
@@ -145,7 +166,8 @@ static void bad_lists(void) {
     FAILS(count(LIST(PADDED, .offsets = INTS(0), .counts = INTS(5), .rows = 1, .entries = entries, .len = 4)),
           BAD_OFFSET, "count 0 is 5");
 #define ROW(id) count(LIST(POINTERS, .ids = INTS(id), .len = 1, .counts = INTS(-1, 1, 1), .pointers = rows, .rows = 3))
-    FAILS(ROW(0), BAD_OFFSET, "count 0 is -1");
+    FAILS(ROW(0), BAD_OFFSET, "count 0 is -1, which is negative");
+    FAILS(ROW(-2), BAD_OFFSET, "row id 0 is -2, which is negative");
     FAILS(ROW(1), BAD_OFFSET, "null");
     FAILS(ROW(2), BAD_POINTER, "shape 2 is not aligned");
     FAILS(ROW(3), BAD_OFFSET, "row id 0 is 3");

@@ -123,8 +123,9 @@ def main(library: str, *options: str) -> None:
 
     interfaces = BINDING / "fortran/header.f90"
     fortran_values = constants(r"(?:PAIRSIEVE|LAYOUT|TYPE|KIND)_(\w+) = (\d+)", interfaces.read_text())
-    # Fortran cannot inline a C function, so it has no use for a view. Nor does it have the tracker.
-    shared = {name: members for name, members in declared.items() if not re.search("_view|_tracker|_events", name)}
+    # Fortran cannot inline a C function, so it has no use for a view. Nor does it have the tracker or a host's loop.
+    absent = "_view|_tracker|_events|_parallel_for"
+    shared = {name: members for name, members in declared.items() if not re.search(absent, name)}
     problems += differences(
         lines(as_fortran_sees(shared), {name: values[name] for name in fortran_values}),
         "the Fortran interfaces",

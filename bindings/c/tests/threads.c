@@ -51,10 +51,11 @@ static void a_sieve_has_the_threads_asked_for(void) {
     OK(pairsieve_sieve_new(&sieve));
     check_filters(sieve);
     CHECK(threads_alive() == 1);
-    for (int threads = 3; threads >= 1; threads--) {
+    /* The caller counts as one. */
+    for (int threads = 2; threads >= 1; threads--) {
         OK(pairsieve_sieve_set_threads(sieve, (uint32_t)threads));
         check_filters(sieve);
-        CHECK(threads_come_to(threads == 1 ? 1 : 1 + threads));
+        CHECK(threads_come_to(threads));
     }
     OK(pairsieve_sieve_set_threads(sieve, 0));
     check_filters(sieve);
@@ -63,7 +64,7 @@ static void a_sieve_has_the_threads_asked_for(void) {
 }
 
 /* Points on a line, each within reach of the next alone. */
-static void a_finder_has_the_threads_asked_for(void) {
+static void a_finder_and_a_tracker_have_the_threads_asked_for(void) {
     enum { POINTS = 10000 };
     static float points[POINTS][2];
     static uint32_t serial[POINTS][2];
@@ -86,10 +87,20 @@ static void a_finder_has_the_threads_asked_for(void) {
     CHECK(found == POINTS - 1 && threads_alive() == 1);
     for (uint64_t k = 0; k < found; k++) CHECK(serial[k][0] + 1 == serial[k][1]);
 
-    OK(pairsieve_finder_set_threads(finder, 3));
+    OK(pairsieve_finder_set_threads(finder, 2));
     FAILS(pairsieve_finder_pairs_into(finder, line, &query, out, NULL, 9, &found), OUTPUT_TOO_SMALL, "9999 are needed");
     OK(pairsieve_finder_pairs_into(finder, line, &query, out, NULL, found, &found));
-    CHECK(found == POINTS - 1 && !memcmp(out, serial, found * sizeof *out) && threads_come_to(4));
+    CHECK(found == POINTS - 1 && !memcmp(out, serial, found * sizeof *out) && threads_come_to(2));
+
+    pairsieve_tracker *tracker;
+    pairsieve_events events;
+    OK(pairsieve_tracker_new(PAIRSIEVE_F32, 2, &tracker));
+    OK(pairsieve_tracker_set_threads(tracker, 2));
+    FAILS(pairsieve_tracker_set_threads(tracker, 1025), OUT_OF_RANGE, "limit of 1024");
+    points[1][0] = 0;
+    OK(pairsieve_tracker_update(tracker, line, points, points, POINTS, &events));
+    CHECK(events.began_len == 1 && events.began[0] == 0 && events.began[1] == 1 && threads_come_to(3));
+    pairsieve_tracker_free(tracker);
     pairsieve_finder_free(finder);
     pairsieve_table_free(line);
     CHECK(threads_come_to(1));
@@ -129,7 +140,7 @@ int main(void) {
     pairsieve_columns columns = {.size = sizeof columns, .len = SHAPES, .body = {bodies, PAIRSIEVE_I32, 0}};
     OK(pairsieve_table_new(&columns, &table));
     a_sieve_has_the_threads_asked_for();
-    a_finder_has_the_threads_asked_for();
+    a_finder_and_a_tracker_have_the_threads_asked_for();
     openmp_threads_share_a_table();
     pairsieve_table_free(table);
 }

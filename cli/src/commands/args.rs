@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use pairsieve::{Backend, Engine};
+use pairsieve::{Backend, Engine, Threads};
 
 use crate::message::{self, is_stdin};
 use crate::scene::{Exclude, Scene};
@@ -78,25 +78,23 @@ impl WorkArgs {
         self.backend.unwrap_or_else(Backend::selected)
     }
 
-    /// Starts rayon's global pool, unless one thread is asked for. Returns the number of threads.
-    pub fn start_threads(&self) -> Result<usize> {
+    /// The threads, and how many work, the calling one included.
+    pub fn start_threads(&self) -> Result<(Threads, usize)> {
+        let wanted = self.threads.map_or_else(cores, usize::from);
         // Threads beyond the cores gain nothing, and each takes address space that the work may need.
-        let most = std::thread::available_parallelism()
-            .map_or(1, usize::from)
-            .max(8);
-        let wanted = self.threads.map_or(0, usize::from);
-        if wanted == 1 {
-            return Ok(1);
-        } else if wanted > most {
+        let count = wanted.min(cores().max(2));
+        if count < wanted {
             message::note(format_args!(
-                "note: using {most} threads, as {wanted} would be no faster here"
+                "note: using {count} threads, as {wanted} would be no faster here"
             ));
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(wanted.min(most));
-        pool.build_global()
-            .context("cannot start threads; try --threads 1")?;
-        Ok(rayon::current_num_threads())
+        let threads = Threads::start(count).context("cannot start threads; try --threads 1")?;
+        Ok((threads, count))
     }
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 impl SceneArgs {

@@ -19,7 +19,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (version, arch) = (env!("CARGO_PKG_VERSION"), std::env::consts::ARCH);
     let backends: Vec<_> = Backend::available().map(Backend::name).collect();
     let selected = Backend::selected().name();
-    let threads = rayon::current_num_threads();
+    let threads = super::args::cores();
     let engines: Vec<_> = Engine::ALL.iter().map(|engine| engine.name()).collect();
     if args.json {
         let info = serde_json::json!({

@@ -64,7 +64,7 @@ fn results_span_blocks_alike_at_any_thread_count() {
         .collect();
     for (options, expected, remark) in [
         ("--threads 1", KEPT.repeat(repeats), "1 thread\n"),
-        ("--threads 3 --verify", KEPT.repeat(repeats), "3 threads"),
+        ("--threads 2 --verify", KEPT.repeat(repeats), "2 threads"),
         (
             "--emit mask",
             "1\n0\n0\n1\n1\n".repeat(repeats),

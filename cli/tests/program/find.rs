@@ -346,8 +346,8 @@ fn every_backend_and_thread_count_writes_the_same() {
     let first = run("--threads 1 --backend scalar");
     assert!(first.stdout.lines().count() > 100_000, "{}", first.stderr);
     for backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
-        let other = run(&format!("--threads 3 --backend {backend}"));
-        assert!(other.says(&[&format!("{backend}, 3 threads")]).stdout == first.stdout);
+        let other = run(&format!("--threads 2 --backend {backend}"));
+        assert!(other.says(&[&format!("{backend}, 2 threads")]).stdout == first.stdout);
     }
 }
 

@@ -17,6 +17,10 @@ public:
     void set_backend(const std::string &name) { detail::check(pairsieve_finder_set_backend(get(), name.c_str())); }
     // 0 is one per core, and 1 is none but the caller's.
     void set_threads(std::uint32_t threads) { detail::check(pairsieve_finder_set_threads(get(), threads)); }
+    // `loop(count, task)` calls `task()` `count` times, on up to `threads` threads, and waits for them all.
+    template <class Loop> void set_parallel_for(Loop loop, std::uint32_t threads) {
+        loop_ = detail::lend_loop(pairsieve_finder_set_parallel_for, get(), std::move(loop), threads);
+    }
     // Gives back its scratch space.
     void release_memory() { detail::check(pairsieve_finder_release_memory(get())); }
 
@@ -81,6 +85,7 @@ private:
         return detail::get<std::uint64_t>(pairsieve_finder_count, get(), table, &query, listing);
     }
 
+    std::shared_ptr<void> loop_;
     std::unique_ptr<pairsieve_finder, detail::Free> handle_;
 };
 

@@ -55,6 +55,10 @@ public:
     void set_backend(const std::string &name) { detail::check(pairsieve_sieve_set_backend(get(), name.c_str())); }
     // 0 is one per core, and 1 is none but the caller's.
     void set_threads(std::uint32_t threads) { detail::check(pairsieve_sieve_set_threads(get(), threads)); }
+    // `loop(count, task)` calls `task()` `count` times, on up to `threads` threads, and waits for them all.
+    template <class Loop> void set_parallel_for(Loop loop, std::uint32_t threads) {
+        loop_ = detail::lend_loop(pairsieve_sieve_set_parallel_for, get(), std::move(loop), threads);
+    }
 
     // Interleaved pairs, or the candidates of one_to_many.
     template <class P, class O> std::size_t filter_into(const FilterTable &table, const P &pairs, O &&out) {
@@ -181,6 +185,7 @@ private:
         return sizeof(detail::Element<A>);
     }
 
+    std::shared_ptr<void> loop_;
     std::unique_ptr<pairsieve_sieve, detail::Free> handle_;
 };
 

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -115,6 +116,22 @@ template <class Array> void grow(Array &array, std::size_t size) {
 }
 template <class Array> void trim(Array &array, std::size_t size) {
     if constexpr (is_vector<Array>) array.resize(size);
+}
+
+template <class Loop> void run_loop(void *loop, std::uint32_t count, pairsieve_task task, void *data) noexcept {
+    try {
+        (*static_cast<Loop *>(loop))(count, [=]() noexcept { task(data); });
+    } catch (...) {
+        // The calling thread does whatever the loop has left undone, so the call still succeeds.
+    }
+}
+
+// Gives `loop` to a handle, which needs the result for as long as it uses the loop.
+template <class Set, class Handle, class Loop>
+std::shared_ptr<void> lend_loop(Set set, Handle *handle, Loop loop, std::uint32_t threads) {
+    auto kept = std::make_shared<Loop>(std::move(loop));
+    check(set(handle, run_loop<Loop>, kept.get(), threads));
+    return kept;
 }
 
 struct Free {

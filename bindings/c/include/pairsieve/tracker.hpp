@@ -80,6 +80,12 @@ public:
     pairsieve_tracker *get() noexcept { return handle_.get(); }
     const char *backend() const { return detail::get<const char *>(pairsieve_tracker_backend, get()); }
     void set_backend(const std::string &name) { detail::check(pairsieve_tracker_set_backend(get(), name.c_str())); }
+    // 0 is one per core, and 1 is none but the caller's.
+    void set_threads(std::uint32_t threads) { detail::check(pairsieve_tracker_set_threads(get(), threads)); }
+    // `loop(count, task)` calls `task()` `count` times, on up to `threads` threads, and waits for them all.
+    template <class Loop> void set_parallel_for(Loop loop, std::uint32_t threads) {
+        loop_ = detail::lend_loop(pairsieve_tracker_set_parallel_for, get(), std::move(loop), threads);
+    }
     void set_max_pairs(std::uint64_t limit) { detail::check(pairsieve_tracker_set_max_pairs(get(), limit)); }
 
     template <class L, class U> Events update(const FilterTable &table, const L &lower, const U &upper) {
@@ -177,6 +183,7 @@ private:
                 {reinterpret_cast<const Pair *>(raw.ended), raw.ended_len}};
     }
 
+    std::shared_ptr<void> loop_;
     std::unique_ptr<pairsieve_tracker, detail::Free> handle_;
 };
 

@@ -58,12 +58,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let started = Instant::now();
     let inputs = [args.scene.paths(args.exclude.path()), vec![&args.pairs]].concat();
     expect_one_stdin(&inputs)?;
-    let threads = args.work.start_threads()?;
-    let sieve = if threads == 1 {
-        Sieve::serial()
-    } else {
-        Sieve::parallel()
-    };
+    let (pool, threads) = args.work.start_threads()?;
+    let sieve = Sieve::serial().with_threads(pool);
     let mut sieve = sieve.with_backend(args.work.backend())?;
     let scene = args
         .scene

@@ -111,12 +111,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let exclude = args.exclude.path();
     let inputs = [args.scene.paths(exclude), vec![path]].concat();
     expect_one_stdin(&inputs)?;
-    let threads = args.work.start_threads()?;
-    let finder = if threads == 1 {
-        Finder::serial()
-    } else {
-        Finder::parallel()
-    };
+    let (pool, threads) = args.work.start_threads()?;
+    let finder = Finder::serial().with_threads(pool);
     let mut finder = finder.with_backend(args.work.backend())?;
     let (table, coordinates) = args.read()?;
     if !coordinates.ignored.is_empty() {
