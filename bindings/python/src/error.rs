@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use pairsieve::Error;
-use pyo3::exceptions::{PyIndexError, PyMemoryError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 pub fn exception(error: Error) -> PyErr {
@@ -14,6 +14,7 @@ pub fn exception(error: Error) -> PyErr {
         Error::OutOfMemory { .. } | Error::TooManyPairs { .. } => {
             PyMemoryError::new_err(error.to_string())
         }
+        Error::ThreadsUnavailable { .. } => PyRuntimeError::new_err(error.to_string()),
         _ => PyValueError::new_err(error.to_string()),
     }
 }

@@ -2,18 +2,16 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::mpsc::{RecvTimeoutError, channel};
 
-use pairsieve::{FilterTable, Finder, Listing, Outputs, Query};
+use pairsieve::{FilterTable, Finder, Listing, Outputs, Query, Threads};
 use pyo3::prelude::*;
-use rayon::ThreadPool;
 
 use crate::arrays::Array;
 use crate::error::exception;
 use crate::quantity::Quantity;
 use crate::query::Arguments;
 use crate::runner::Runner;
-use crate::signals::{INTERVAL, Signals};
+use crate::signals::Signals;
 
 /// The scratch space of a search with more entries than this is not kept.
 const MAX_KEPT_ENTRIES: usize = 1 << 25;
@@ -23,9 +21,8 @@ const MIN_TRIMMED_ENTRIES: usize = 1 << 22;
 const MIN_DETACHED_ENTRIES: usize = 1 << 14;
 
 thread_local! {
-    /// Keep a thread's scratch space from one call to the next.
-    static SERIAL: Cell<Option<Finder>> = const { Cell::new(None) };
-    static PARALLEL: Cell<Option<Finder>> = const { Cell::new(None) };
+    /// Keeps a thread's scratch space from one call to the next.
+    static FINDER: Cell<Option<Finder>> = const { Cell::new(None) };
 }
 
 pub struct Search<'a, 'py> {
@@ -39,7 +36,6 @@ pub struct Search<'a, 'py> {
 /// Runs the steps of one search.
 struct Worker<'a> {
     py: Python<'a>,
-    pool: Option<&'a ThreadPool>,
     signals: &'a Signals,
 }
 
@@ -50,7 +46,7 @@ impl<'py> Search<'_, 'py> {
         self.run(|worker, finder, query| {
             let mut found = worker.run(move || finder.search(table, query))?;
             let len = found.len(self.listing());
-            if worker.pool.is_some() && len >= MIN_TRIMMED_ENTRIES && self.is_half_neighbors() {
+            if self.runner.threads > 1 && len >= MIN_TRIMMED_ENTRIES && self.is_half_neighbors() {
                 // Writing nothing frees the threads' trees, which would otherwise set the call's peak.
                 worker.run(|| found.write(Outputs::new()).map(|_| trim_heap()))?;
             }
@@ -59,7 +55,7 @@ impl<'py> Search<'_, 'py> {
                 arrays.push(quantity.new_array(self.arguments, len)?);
             }
             let outputs = self.outputs(&mut arrays)?;
-            if worker.pool.is_none() && len + self.arguments.rows() < MIN_DETACHED_ENTRIES {
+            if len + self.arguments.rows() < MIN_DETACHED_ENTRIES {
                 return worker.finish(found.write(outputs));
             }
             worker.run(|| found.write(outputs))
@@ -79,18 +75,17 @@ impl<'py> Search<'_, 'py> {
         steps: impl FnOnce(Worker, &mut Finder, &Query) -> PyResult<usize>,
     ) -> PyResult<usize> {
         let py = self.arguments.shapes.0.py();
-        let (pool, signals) = (self.runner.pool(py)?, &Signals::new());
+        let signals = &Signals::new();
         let should_stop = || signals.should_stop();
         let query = self.arguments.query()?.interrupted_by(&should_stop);
-        let (mut finder, pool) = (take_finder(self.runner)?, pool.as_deref());
+        let mut finder = take_finder(self.runner)?.with_threads(self.runner.start(py)?);
         // After an error the finder goes, as it may hold all the memory there is.
-        let len = steps(Worker { py, pool, signals }, &mut finder, &query)?;
+        let len = steps(Worker { py, signals }, &mut finder, &query)?;
         if len > MAX_KEPT_ENTRIES {
             drop(finder);
             py.detach(trim_heap);
         } else {
-            let kept = if pool.is_some() { &PARALLEL } else { &SERIAL };
-            kept.set(Some(finder));
+            FINDER.set(Some(finder.with_threads(Threads::default())));
         }
         Ok(len)
     }
@@ -118,11 +113,7 @@ impl<'py> Search<'_, 'py> {
 
 impl Worker<'_> {
     fn run<T: Send>(&self, work: impl FnOnce() -> pairsieve::Result<T> + Send) -> PyResult<T> {
-        let (pool, signals) = (self.pool, self.signals);
-        self.finish(self.py.detach(|| match pool {
-            Some(pool) => run_in_pool(pool, signals, work),
-            None => work(),
-        }))
+        self.finish(self.py.detach(work))
     }
 
     fn finish<T>(&self, result: pairsieve::Result<T>) -> PyResult<T> {
@@ -131,39 +122,16 @@ impl Worker<'_> {
     }
 }
 
-/// `ThreadPool::install`, except that this thread handles signals while it waits.
-fn run_in_pool<T: Send>(
-    pool: &ThreadPool,
-    signals: &Signals,
-    work: impl FnOnce() -> T + Send,
-) -> T {
-    let (sender, receiver) = channel();
-    let result = pool.in_place_scope(|scope| {
-        scope.spawn(move |_| _ = sender.send(work()));
-        loop {
-            match receiver.recv_timeout(INTERVAL) {
-                Err(RecvTimeoutError::Timeout) => _ = signals.should_stop(),
-                result => return result,
-            }
-        }
-    });
-    result.expect("the scope passes on a panic of the work")
-}
-
 /// This thread's finder for `runner`, or a new one.
 pub fn take_finder(runner: Runner) -> PyResult<Finder> {
-    let finder = match runner.threads {
-        ..=1 => SERIAL.take().unwrap_or_else(Finder::serial),
-        _ => PARALLEL.take().unwrap_or_else(Finder::parallel),
-    };
+    let finder = FINDER.take().unwrap_or_default();
     finder.with_backend(runner.backend).map_err(exception)
 }
 
 /// Gives back the scratch space of this thread's searches, and the buffers of results that are gone.
 #[pyfunction]
 pub fn release_memory(py: Python) {
-    SERIAL.set(None);
-    PARALLEL.set(None);
+    FINDER.set(None);
     crate::buffers::release(py);
     py.detach(trim_heap);
 }

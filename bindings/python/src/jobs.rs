@@ -21,11 +21,11 @@ impl Job for Decide<'_> {
     type Output = usize;
 
     fn any<P: Pairs>(self, pairs: &P) -> PyResult<usize> {
-        let Self(Call { py, runner, table }, mut verdicts) = self;
-        runner.filter(py, &mut |sieve| match &mut verdicts {
-            Verdicts::Count => sieve.count(&table, pairs),
-            Verdicts::Bitmask(out) => sieve.mask_into(&table, pairs, *out),
-            Verdicts::Positions(out) => sieve.positions_into(&table, pairs, *out),
+        let Self(call, mut verdicts) = self;
+        call.filter(|sieve, table| match &mut verdicts {
+            Verdicts::Count => sieve.count(table, pairs),
+            Verdicts::Bitmask(out) => sieve.mask_into(table, pairs, *out),
+            Verdicts::Positions(out) => sieve.positions_into(table, pairs, *out),
         })
     }
 }
@@ -44,18 +44,16 @@ impl Job for Filter<'_, '_> {
     }
 
     fn flat<P: FlatPairs>(mut self, pairs: &P) -> PyResult<usize> {
-        let Call { py, runner, table } = self.call;
         let out = items_mut::<P::Item>(&mut self.out)?;
-        runner.filter(py, &mut |sieve| sieve.filter_into(&table, pairs, out))
+        self.call
+            .filter(|sieve, table| sieve.filter_into(table, pairs, out))
     }
 
     fn neighbors<F: RowForm>(mut self, list: &Neighbors<F>) -> PyResult<usize> {
-        let Call { py, runner, table } = self.call;
         let bounds = items_mut::<F::Bound>(self.bounds.as_mut().ok_or_else(unsupported)?)?;
         let entries = items_mut::<F::Entry>(&mut self.out)?;
-        runner.filter(py, &mut |sieve| {
-            sieve.filter_neighbors_into(&table, list, bounds, entries)
-        })
+        self.call
+            .filter(|sieve, table| sieve.filter_neighbors_into(table, list, bounds, entries))
     }
 }
 
@@ -65,10 +63,9 @@ impl Job for BreakDown<'_> {
     type Output = Breakdown;
 
     fn any<P: Pairs>(self, pairs: &P) -> PyResult<Breakdown> {
-        let Call { py, runner, table } = self.0;
         let mut signal = Ok(());
-        let breakdown = runner.filter(py, &mut |sieve| {
-            sieve.breakdown_while(&table, pairs, &mut || {
+        let breakdown = self.0.filter(|sieve, table| {
+            sieve.breakdown_while(table, pairs, &mut || {
                 signal = Python::attach(|py| py.check_signals());
                 signal.is_ok()
             })

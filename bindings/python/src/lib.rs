@@ -13,7 +13,6 @@ mod layers;
 mod list;
 mod listed;
 mod lock;
-mod pool;
 mod quantity;
 mod query;
 mod reports;

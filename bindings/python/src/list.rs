@@ -41,14 +41,16 @@ macro_rules! based {
     }};
 }
 
-impl List<'_> {
+impl<'py> List<'py> {
+    pub fn indices(&self) -> &Array<'py> {
+        &self.1
+    }
+
     pub fn run<J: Job>(&self, job: J) -> PyResult<J::Output> {
         let Self(_, indices, ..) = self;
         match element_type(indices) {
-            (b'u', 4) => self.with_indices::<u32, J>(items(indices)?, job),
-            (b'i', 4) => self.with_indices::<i32, J>(items(indices)?, job),
-            (b'u', 8) => self.with_indices::<u64, J>(items(indices)?, job),
-            (b'i', 8) => self.with_indices::<i64, J>(items(indices)?, job),
+            (b'u' | b'i', 4) => self.with_indices::<u32, J>(items(indices)?, job),
+            (b'u' | b'i', 8) => self.with_indices::<u64, J>(items(indices)?, job),
             _ => Err(unsupported()),
         }
     }

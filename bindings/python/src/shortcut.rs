@@ -15,16 +15,18 @@ use crate::runner::Call;
 type Object<'py> = Bound<'py, PyAny>;
 
 /// Filters one contiguous (N, 2) array into another. `None` if that is not what they are.
-pub fn filter(call: Call, pairs: &Bound<PyAny>, out: &Bound<PyAny>) -> Option<PyResult<usize>> {
+pub fn filter<'py>(
+    call: impl FnOnce(&Array<'py>) -> Call<'py>,
+    pairs: &Object<'py>,
+    out: &Object<'py>,
+) -> Option<PyResult<usize>> {
     let (pairs, mut out) = (plain_pairs(pairs)?, plain_pairs(out)?);
     if element_type(&pairs) != element_type(&out) || overlap(&pairs, &out).ok()? {
         return None;
     }
     match element_type(&pairs) {
-        (b'u', 4) => filter_as::<u32>(call, &pairs, &mut out),
-        (b'i', 4) => filter_as::<i32>(call, &pairs, &mut out),
-        (b'u', 8) => filter_as::<u64>(call, &pairs, &mut out),
-        (b'i', 8) => filter_as::<i64>(call, &pairs, &mut out),
+        (b'u' | b'i', 4) => filter_as::<u32>(call(&pairs), &pairs, &mut out),
+        (b'u' | b'i', 8) => filter_as::<u64>(call(&pairs), &pairs, &mut out),
         _ => None,
     }
 }
@@ -41,8 +43,7 @@ pub fn plain<'py>(object: &Object<'py>) -> Option<Array<'py>> {
 
 fn filter_as<I: Index>(call: Call, pairs: &Array, out: &mut Array) -> Option<PyResult<usize>> {
     let (pairs, out) = (items::<[I; 2]>(pairs).ok()?, items_mut(out).ok()?);
-    let Call { py, runner, table } = call;
-    Some(runner.filter(py, &mut |sieve| sieve.filter_into(&table, pairs, out)))
+    Some(call.filter(|sieve, table| sieve.filter_into(table, pairs, out)))
 }
 
 /// The positions, cutoff, cell, periodic, quantities, full, rows and strict of a call that has nothing else.

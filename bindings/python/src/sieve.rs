@@ -4,7 +4,7 @@ use pairsieve::Backend;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::arrays::{Array, items, items_mut};
+use crate::arrays::{Array, element_type, items, items_mut};
 use crate::error::exception;
 use crate::find::{Search, take_finder};
 use crate::jobs::{BreakDown, Decide, Filter, Verdicts};
@@ -85,43 +85,43 @@ impl Sieve {
     /// Writes the kept items to `out`, and a neighbour list's new offsets or counts to `bounds`.
     fn filter<'py>(
         &self,
-        py: Python<'py>,
         table: &Table,
         pairs: List,
         out: Array<'py>,
         bounds: Option<Array<'py>>,
     ) -> PyResult<usize> {
-        let call = self.call(py, table);
+        let call = self.call(table, pairs.indices());
         pairs.run(Filter { call, out, bounds })
     }
 
     /// `filter` for arrays that nobody has checked, or `None` if they need the Python half.
-    fn try_filter(
+    fn try_filter<'py>(
         &self,
-        py: Python,
         table: &Table,
-        pairs: &Bound<PyAny>,
-        out: &Bound<PyAny>,
+        pairs: &Bound<'py, PyAny>,
+        out: &Bound<'py, PyAny>,
     ) -> PyResult<Option<usize>> {
-        shortcut::filter(self.call(py, table), pairs, out).transpose()
+        shortcut::filter(|pairs| self.call(table, pairs), pairs, out).transpose()
     }
 
-    fn bitmask(&self, py: Python, table: &Table, pairs: List, mut out: Array) -> PyResult<usize> {
+    fn bitmask(&self, table: &Table, pairs: List, mut out: Array) -> PyResult<usize> {
         let out = Verdicts::Bitmask(items_mut(&mut out)?);
-        pairs.run(Decide(self.call(py, table), out))
+        pairs.run(Decide(self.call(table, pairs.indices()), out))
     }
 
-    fn positions(&self, py: Python, table: &Table, pairs: List, mut out: Array) -> PyResult<usize> {
+    fn positions(&self, table: &Table, pairs: List, mut out: Array) -> PyResult<usize> {
         let out = Verdicts::Positions(items_mut(&mut out)?);
-        pairs.run(Decide(self.call(py, table), out))
+        pairs.run(Decide(self.call(table, pairs.indices()), out))
     }
 
-    fn count(&self, py: Python, table: &Table, pairs: List) -> PyResult<usize> {
-        pairs.run(Decide(self.call(py, table), Verdicts::Count))
+    fn count(&self, table: &Table, pairs: List) -> PyResult<usize> {
+        pairs.run(Decide(self.call(table, pairs.indices()), Verdicts::Count))
     }
 
-    fn breakdown(&self, py: Python, table: &Table, pairs: List) -> PyResult<Breakdown> {
-        pairs.run(BreakDown(self.call(py, table))).map(Into::into)
+    fn breakdown(&self, table: &Table, pairs: List) -> PyResult<Breakdown> {
+        pairs
+            .run(BreakDown(self.call(table, pairs.indices())))
+            .map(Into::into)
     }
 
     /// Moves the kept rows of `values`, of `width` bytes each, to `out` or else to its own front.
@@ -175,9 +175,11 @@ impl Sieve {
         }
     }
 
-    fn call<'py>(&self, py: Python<'py>, table: &Table) -> Call<'py> {
+    fn call<'py>(&self, table: &Table, indices: &Array<'py>) -> Call<'py> {
+        let (kind, bytes) = element_type(indices);
         Call {
-            py,
+            py: indices.py(),
+            signed_bits: (kind == b'i').then_some(8 * bytes),
             runner: self.0,
             table: table.snapshot(),
         }

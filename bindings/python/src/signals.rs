@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 
 /// Taking the GIL may mean waiting 5 ms for another thread.
-pub const INTERVAL: Duration = Duration::from_millis(50);
+const INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Signals {
     caller: ThreadId,

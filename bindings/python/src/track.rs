@@ -1,11 +1,12 @@
 //! The library's tracker of any precision and number of axes, on NumPy arrays. Each call releases the GIL.
 
 use std::array::from_fn;
+use std::mem::take;
 use std::ops::ControlFlow::Continue;
 
 use bytemuck::Pod;
 use numpy::{Element, dtype};
-use pairsieve::{FilterTable, Tracker};
+use pairsieve::{FilterTable, Threads, Tracker};
 use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -51,13 +52,26 @@ pub fn new(options: Options, is_f32: bool, axes: usize) -> PyResult<Box<dyn Trac
 
 impl<T: Coordinate, const D: usize> Typed<T, D> {
     fn boxed(options: Options) -> PyResult<Box<dyn Track>> {
-        let tracker = match options.runner.threads {
-            ..=1 => Tracker::serial(),
-            _ => Tracker::parallel(),
-        };
-        let tracker = tracker.with_max_pairs(options.max_pairs);
+        let tracker = Tracker::serial().with_max_pairs(options.max_pairs);
         let tracker = (tracker.with_backend(options.runner.backend)).map_err(exception)?;
         Ok(Box::new(Self { tracker, options }))
+    }
+
+    /// Lends the tracker its threads for one call.
+    fn on_threads<R>(
+        &mut self,
+        py: Python,
+        work: impl FnOnce(&mut Tracker<T, D>) -> PyResult<R>,
+    ) -> PyResult<R> {
+        let (runner, tracker) = (self.options.runner, &mut self.tracker);
+        if runner.threads == 1 {
+            return work(tracker);
+        }
+        let threads = runner.start(py)?;
+        *tracker = take(tracker).with_threads(threads);
+        let result = work(tracker);
+        *tracker = take(tracker).with_threads(Threads::default());
+        result
     }
 
     /// Adds the shapes that a float64 box overlaps. Rounding its corners inwards changes no comparison with a `T`.
@@ -136,13 +150,9 @@ impl<T: Coordinate, const D: usize> Track for Typed<T, D> {
                  round them first, or start a new tracker in float64"
             }));
         }
-        let (py, tracker) = (boxes.py(), &mut self.tracker);
+        let py = boxes.py();
         let [lower, upper] = boxes.exactly::<T, D>(["lower", "upper"])?;
-        let changes = run(py, self.options.runner, || match moved {
-            Some(moved) => tracker.update_moved(table, &lower, &upper, moved),
-            None => tracker.update(table, &lower, &upper),
-        })?;
-        let events = |pairs| {
+        let events = |pairs: &[[u32; 2]]| {
             pair_array(py, pairs).map_err(|_| {
                 PyMemoryError::new_err(
                     "the step was taken, but there is not enough memory for its events; \
@@ -150,13 +160,22 @@ impl<T: Coordinate, const D: usize> Track for Typed<T, D> {
                 )
             })
         };
-        Ok((events(changes.began())?, events(changes.ended())?))
+        self.on_threads(py, |tracker| {
+            let changes = py.detach(|| match moved {
+                Some(moved) => tracker.update_moved(table, &lower, &upper, moved),
+                None => tracker.update(table, &lower, &upper),
+            });
+            let changes = changes.map_err(exception)?;
+            Ok((events(changes.began())?, events(changes.ended())?))
+        })
     }
 
     fn pairs<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py>> {
         let mut array = buffers::empty(dtype::<u32>(py), &[self.tracker.pair_count(), 2])?;
         let pairs = items_mut::<[u32; 2]>(&mut array)?;
-        run(py, self.options.runner, || self.tracker.pairs_into(pairs))?;
+        self.on_threads(py, |tracker| {
+            py.detach(|| tracker.pairs_into(pairs)).map_err(exception)
+        })?;
         Ok(array)
     }
 
@@ -175,19 +194,6 @@ impl<T: Coordinate, const D: usize> Track for Typed<T, D> {
             .map_err(exception)?;
         Ok((pair_array(py, &hits)?, array(py, &entries, &[hits.len()])?))
     }
-}
-
-fn run<R: Send>(
-    py: Python,
-    runner: Runner,
-    work: impl FnOnce() -> pairsieve::Result<R> + Send,
-) -> PyResult<R> {
-    let pool = runner.pool(py)?;
-    let result = py.detach(|| match pool {
-        Some(pool) => pool.install(work),
-        None => work(),
-    });
-    result.map_err(exception)
 }
 
 /// Rounding could hide a lower bound above its upper one from the library.

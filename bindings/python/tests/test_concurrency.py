@@ -78,10 +78,10 @@ for call in (table.filter, table.mask, table.bitmask, table.positions, table.cou
     call(pairs)
 pairsieve.FilterTable(category=np.ones(9000, int)).neighbors(np.arange(18000).reshape(-1, 2), 3)
 print(threads() - before)
-table.filter(pairs, threads=3)
+table.filter(pairs, threads=2)
 print(threads() - before)
 """
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["0", "3"]
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["0", "1"]
 
 
 def test_many_threads_share_a_table_and_its_pairs(scene):
@@ -140,6 +140,25 @@ def test_a_forked_child_searches_with_its_parents_scratch_space(crowd):
     table, points = crowd
     arguments = table, points, table.neighbors(points, 1, threads=2)
     child = multiprocessing.get_context("fork").Process(target=search_and_compare, args=arguments, daemon=True)
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0
+
+
+def step_and_drop(trackers, points, expected):
+    tracker = trackers.pop()
+    tracker.update(points, points + 1)
+    assert len(tracker.pairs()) == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_steps_and_drops_its_parents_tracker(crowd):
+    table, points = crowd
+    trackers = [Tracker(table, threads=2)]
+    trackers[0].update(points, points)
+    # This replaces the threads that the tracker has used.
+    arguments = trackers, points, len(table.overlaps(points, points + 1, threads=3))
+    child = multiprocessing.get_context("fork").Process(target=step_and_drop, args=arguments, daemon=True)
     child.start()
     child.join(120)
     assert child.exitcode == 0
