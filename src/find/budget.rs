@@ -40,6 +40,11 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// Asks the caller on behalf of the threads that still work.
+    pub fn watch(&self) {
+        _ = self.poll();
+    }
+
     /// An error once the caller wants the call to end.
     pub fn poll(&self) -> Result<()> {
         if self.is_interrupted.load(Relaxed)

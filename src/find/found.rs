@@ -35,6 +35,13 @@ impl Found<'_> {
         listing.entries(self.count)
     }
 
+    /// Frees the space that only the search needed. Before large outputs are allocated, that lowers the peak.
+    pub fn release_scratch(&mut self) {
+        for task in &mut self.schedule.tasks {
+            task.scratch.stack = Stack::default();
+        }
+    }
+
     /// Writes the quantities that `outputs` asks for, and returns the number of entries.
     ///
     /// # Errors
@@ -43,6 +50,9 @@ impl Found<'_> {
         let (input, arch) = (self.input, self.arch);
         let (len, listing) = (self.len(outputs.listing), outputs.listing);
         outputs.check(input.query)?;
+        if self.schedule.tasks.len() > 1 && outputs.is_compact() {
+            self.release_scratch();
+        }
         let Schedule {
             stages,
             tasks,
@@ -50,11 +60,6 @@ impl Found<'_> {
             rows,
             ..
         } = self.schedule;
-        if tasks.len() > 1 && outputs.is_compact() {
-            tasks
-                .iter_mut()
-                .for_each(|task| task.scratch.stack = Stack::default());
-        }
         let mut columns = outputs.into_columns(len, input.query.rows())?;
         let threads = if len >= MIN_ENTRIES {
             self.threads

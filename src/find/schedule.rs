@@ -116,7 +116,7 @@ impl Schedule {
             tasks,
             is_shared: false,
         });
-        threads.try_for_each(self.tasks[first..].iter_mut(), |task| {
+        let search = |task: &mut Box<Task>| {
             let (systems, Task { scratch, plan, .. }) = (task.systems(), &mut **task);
             for system in systems.map(|number| call.input.system(number)) {
                 plan.prepare(call, &system)?;
@@ -124,6 +124,9 @@ impl Schedule {
                 scratch.hits.end_system()?;
             }
             Ok(())
+        };
+        threads.try_for_each_watching(self.tasks[first..].iter_mut(), search, &|| {
+            call.budget.watch()
         })
     }
 
@@ -211,7 +214,7 @@ impl Schedule {
         } else {
             &Threads::CALLER
         };
-        threads.try_for_each(order.into_iter(), |task| {
+        let walk = |task: &mut Box<Task>| {
             if let Work::Node {
                 node, is_forced, ..
             } = task.work
@@ -224,7 +227,8 @@ impl Schedule {
                 task.scratch.stack = Stack::default();
             }
             task.scratch.hits.end_system()
-        })
+        };
+        threads.try_for_each_watching(order.into_iter(), walk, &|| call.budget.watch())
     }
 
     fn task(&mut self, work: Work) -> Box<Task> {

@@ -4,7 +4,8 @@
 //! jobs of its host. So helpers share a `Crew` in place of the caller's stack, and one that comes late just leaves.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
 use rayon::ThreadPool;
 
@@ -12,6 +13,8 @@ use super::lock;
 
 /// The last tasks end within microseconds of each other, and waking from sleep takes longer than so many pauses.
 const PAUSES: usize = 1000;
+
+const WATCH_EVERY: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 struct Crew {
@@ -22,11 +25,16 @@ struct Crew {
     is_idle: Condvar,
 }
 
-/// Withdraws the work, and waits for those who have taken it up.
+/// Waits for the helpers even if the caller unwinds.
 struct Dismissal<'a>(&'a Crew);
 
-/// `work` must not panic.
-pub(super) fn run(pool: Option<&ThreadPool>, helpers: usize, work: &(dyn Fn() + Sync)) {
+/// `work` must not panic. `watch` is called now and then while the caller waits for a helper.
+pub(super) fn run(
+    pool: Option<&ThreadPool>,
+    helpers: usize,
+    work: &(dyn Fn() + Sync),
+    watch: &dyn Fn(),
+) {
     let crew = Arc::new(Crew::default());
     let _dismissal = Dismissal(&crew);
     // SAFETY: a helper uses `work` only while it counts as at work, and this function does not end before the dismissal.
@@ -41,9 +49,26 @@ pub(super) fn run(pool: Option<&ThreadPool>, helpers: usize, work: &(dyn Fn() + 
         }
     }
     work();
+    while !crew.dismiss() {
+        watch();
+    }
 }
 
 impl Crew {
+    /// Withdraws the work, and returns whether all who took it up have ended within a short wait.
+    fn dismiss(&self) -> bool {
+        let is_busy = || self.at_work.load(Relaxed) > 0;
+        *lock(&self.work) = None;
+        (0..PAUSES)
+            .take_while(|_| is_busy())
+            .for_each(|_| std::hint::spin_loop());
+        let _offer = self
+            .is_idle
+            .wait_timeout_while(lock(&self.work), WATCH_EVERY, |_| is_busy())
+            .unwrap_or_else(PoisonError::into_inner);
+        !is_busy()
+    }
+
     fn help(&self) {
         let offer = lock(&self.work);
         let Some(work) = *offer else { return };
@@ -59,16 +84,37 @@ impl Crew {
 
 impl Drop for Dismissal<'_> {
     fn drop(&mut self) {
-        let Crew {
-            work,
-            at_work,
-            is_idle,
-        } = self.0;
-        let is_busy = || at_work.load(Relaxed) > 0;
-        *lock(work) = None;
-        (0..PAUSES)
-            .take_while(|_| is_busy())
-            .for_each(|_| std::hint::spin_loop());
-        drop(is_idle.wait_while(lock(work), |_| is_busy()));
+        while !self.0.dismiss() {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn the_caller_keeps_watch_while_a_helper_works() {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(1)
+            .build()
+            .unwrap();
+        let (has_started, is_watched) = (AtomicBool::new(false), AtomicBool::new(false));
+        let wait_for = |flag: &AtomicBool| {
+            while !flag.load(Relaxed) {
+                thread::yield_now();
+            }
+        };
+        let work = || match pool.current_thread_index() {
+            None => wait_for(&has_started),
+            Some(_) => {
+                has_started.store(true, Relaxed);
+                wait_for(&is_watched);
+            }
+        };
+        run(Some(&pool), 1, &work, &|| is_watched.store(true, Relaxed));
+        assert!(is_watched.into_inner());
     }
 }

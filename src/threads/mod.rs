@@ -111,8 +111,18 @@ impl Threads {
     /// Hands out `tasks` in order. After an error no further one starts, and the earliest error is returned.
     pub(crate) fn try_for_each<T, E: Send>(
         &self,
+        tasks: impl Iterator<Item = T> + Send,
+        work: impl Fn(T) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        self.try_for_each_watching(tasks, work, &|| ())
+    }
+
+    /// For long tasks: while the calling thread waits for the last of them, it calls `watch` now and then.
+    pub(crate) fn try_for_each_watching<T, E: Send>(
+        &self,
         mut tasks: impl Iterator<Item = T> + Send,
         work: impl Fn(T) -> Result<(), E> + Sync,
+        watch: &dyn Fn(),
     ) -> Result<(), E> {
         let count = match tasks.size_hint().1 {
             Some(..=1) => 1,
@@ -123,7 +133,7 @@ impl Threads {
         }
         let (queue, failure) = (Mutex::new(Some(tasks.enumerate())), Mutex::new(None));
         let next = || lock(&queue).as_mut()?.next();
-        self.broadcast(count, &|| {
+        self.broadcast_watching(count, watch, &|| {
             while let Some((number, task)) = next() {
                 if let Err(error) = work(task) {
                     *lock(&queue) = None;
@@ -141,6 +151,11 @@ impl Threads {
 
     /// Runs `work` on up to `count` threads, and at least once. It is to take tasks until none is left.
     pub(crate) fn broadcast(&self, count: usize, work: &(dyn Fn() + Sync)) {
+        self.broadcast_watching(count, &|| (), work);
+    }
+
+    #[cfg_attr(not(feature = "rayon"), expect(unused_variables))]
+    fn broadcast_watching(&self, count: usize, watch: &dyn Fn(), work: &(dyn Fn() + Sync)) {
         let panic = Mutex::new(None);
         let guarded = &|| {
             if let Err(payload) = catch_unwind(AssertUnwindSafe(work)) {
@@ -150,9 +165,9 @@ impl Threads {
         match &self.0 {
             Source::Caller => guarded(),
             #[cfg(feature = "rayon")]
-            Source::Rayon => crew::run(None, count - 1, guarded),
+            Source::Rayon => crew::run(None, count - 1, guarded, watch),
             #[cfg(feature = "rayon")]
-            Source::Pool(pool) => crew::run(Some(&pool.helpers), count - 1, guarded),
+            Source::Pool(pool) => crew::run(Some(&pool.helpers), count - 1, guarded, watch),
             Source::Host(host) => {
                 host.run(count, guarded);
                 // A host that has run no task must not cost a result.

@@ -47,8 +47,9 @@ impl<'py> Search<'_, 'py> {
             let mut found = worker.run(move || finder.search(table, query))?;
             let len = found.len(self.listing());
             if self.runner.threads > 1 && len >= MIN_TRIMMED_ENTRIES && self.is_half_neighbors() {
-                // Writing nothing frees the threads' trees, which would otherwise set the call's peak.
-                worker.run(|| found.write(Outputs::new()).map(|_| trim_heap()))?;
+                // The threads' trees would otherwise set the call's peak.
+                found.release_scratch();
+                worker.py.detach(trim_heap);
             }
             arrays.reserve_exact(self.quantities.len());
             for quantity in self.quantities {
