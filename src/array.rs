@@ -228,26 +228,46 @@ impl<T: Pod> Appender<'_, T> {
         Some(kept)
     }
 
-    /// Adds those of `items` that `keeps`, and returns their number. It gives up with `None` if that does,
-    /// or if a slice could not hold them all.
+    /// Adds to each output the items of its column that `keeps`, and returns their number. It gives up with `None` if
+    /// that does, or if a slice could not hold them all.
     #[inline(always)]
-    pub fn extend_filtered(
-        &mut self,
-        items: &[T],
-        keeps: impl Fn(&T) -> Option<bool>,
+    pub fn extend_filtered<const N: usize>(
+        mut outs: [Self; N],
+        mut columns: [&[T]; N],
+        keeps: impl Fn([&T; N]) -> Option<bool>,
     ) -> Option<usize> {
+        let (len, mut kept) = (columns[0].len(), 0);
+        let mut rooms = [std::ptr::null_mut::<MaybeUninit<T>>(); N];
         // SAFETY: only items are stored. `kept` is at most the position of the item at hand, and each
         // place below it has been written.
         unsafe {
-            let (room, mut kept) = (self.room(items.len()).get_mut(..items.len())?, 0);
-            for item in items {
-                let is_kept = keeps(item)?;
-                room.get_unchecked_mut(kept).write(*item);
+            for nth in 0..N {
+                columns[nth] = columns[nth].get(..len)?;
+                rooms[nth] = outs[nth].room(len).get_mut(..len)?.as_mut_ptr();
+            }
+            for position in 0..len {
+                let is_kept = keeps(std::array::from_fn(|nth| &columns[nth][position]))?;
+                for nth in 0..N {
+                    (*rooms[nth].add(kept)).write(columns[nth][position]);
+                }
                 kept += usize::from(is_kept);
             }
-            self.advance(kept);
-            Some(kept)
+            outs.iter_mut().for_each(|out| out.advance(kept));
         }
+        Some(kept)
+    }
+
+    /// Adds all of `items`.
+    pub fn extend_from_slice(&mut self, items: &[T]) {
+        match &mut self.target {
+            Target::Vec(vec) => vec.extend_from_slice(items),
+            Target::Slice(slice) => {
+                if let Some(room) = slice.get_mut(self.len..self.len + items.len()) {
+                    room.copy_from_slice(items);
+                }
+            }
+        }
+        self.len += items.len();
     }
 
     /// All the room after the items so far. A `Vec` has at least `len`.

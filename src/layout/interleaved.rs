@@ -1,8 +1,10 @@
 //! Pairs side by side in one array.
 
+use std::ops::Range;
+
 use super::{Cursor, FlatPairs, Retain, Source, Staging, retain_items};
 use crate::arch::hint::read_once;
-use crate::array::Target;
+use crate::array::{Appender, Target};
 use crate::bitmask::word_of;
 use crate::index::{Index, NO_FLAGS};
 use crate::kernel::{Batch, Column, Selection};
@@ -60,10 +62,10 @@ macro_rules! interleaved {
                 Some(Batch::Interleaved(Column::new(pairs.as_flattened(), $base)))
             }
 
-            #[inline]
-            fn decide_short(&self, view: View) -> Option<u64> {
+            #[inline(always)]
+            fn decide_short(&self, view: View, pairs: Range<usize>) -> Option<u64> {
                 let $this = self;
-                word_of(self.flat_items().iter(), |pair| test(view, pair, $base))
+                word_of(self.flat_items()[pairs].iter(), #[inline(always)] |pair| test(view, pair, $base))
             }
 
             fn written(&self, position: usize) -> [i128; 2] {
@@ -83,7 +85,7 @@ macro_rules! interleaved {
             #[inline(always)]
             fn filter_short(&self, view: View, out: Target<[I; 2]>) -> Option<usize> {
                 let $this = self;
-                out.appender().extend_filtered(self.flat_items(), #[inline(always)] |pair| test(view, pair, $base))
+                Appender::extend_filtered([out.appender()], [self.flat_items()], #[inline(always)] |[pair]| test(view, pair, $base))
             }
         }
 

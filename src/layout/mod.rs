@@ -17,8 +17,8 @@ mod split;
 mod staging;
 
 pub use interleaved::Interleaved;
-pub(crate) use neighbors::RowWriter;
 pub use neighbors::{Neighbors, Offsets, Padded, Pointers, RowForm, Rows};
+pub(crate) use neighbors::{Part, RowWriter};
 pub use one_to_many::OneToMany;
 pub(crate) use sealed::{Cursor, Retain, Source};
 pub use split::Split;
@@ -53,6 +53,8 @@ pub trait FlatPairs: Pairs {
 }
 
 mod sealed {
+    use std::ops::Range;
+
     use super::Staging;
     use super::neighbors::RowCursor;
     use crate::kernel::{Batch, Selection};
@@ -87,9 +89,8 @@ mod sealed {
         /// Moves `cursor.in_rows` past the next `len` pairs.
         fn skip(&self, _cursor: &mut Cursor, _len: usize) {}
 
-        /// The verdicts on a list of up to 64 pairs, one at a time. `None` leaves it to the kernel,
-        /// with any error.
-        fn decide_short(&self, _view: View) -> Option<u64> {
+        /// The verdicts on up to 64 pairs, one at a time. `None` leaves them to the kernel, with any error.
+        fn decide_short(&self, _view: View, _pairs: Range<usize>) -> Option<u64> {
             None
         }
 

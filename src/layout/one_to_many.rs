@@ -1,8 +1,10 @@
 //! One shape against many.
 
+use std::ops::Range;
+
 use super::{Cursor, FlatPairs, Retain, Source, Staging, retain_items};
 use crate::arch::hint::read_once;
-use crate::array::Target;
+use crate::array::{Appender, Target};
 use crate::bitmask::word_of;
 use crate::index::{Index, Integer, NO_FLAGS};
 use crate::kernel::{Batch, Column, Selection};
@@ -73,7 +75,7 @@ impl<A: Array<Item: Index> + Sync> Source for OneToMany<A> {
     ) -> Option<Batch<'a>> {
         let (shape, firsts) = (
             self.shape.shape(self.base, NO_FLAGS),
-            staging.rooms::<u32>().firsts,
+            staging.buffers::<u32>().firsts,
         );
         firsts[..len].fill(keys.map_or(Some(shape), |keys| keys.get(shape as usize))?);
         let seconds = Column::new(
@@ -83,9 +85,9 @@ impl<A: Array<Item: Index> + Sync> Source for OneToMany<A> {
         Some(Batch::of_rows(keys.is_some(), &firsts[..len], seconds))
     }
 
-    #[inline]
-    fn decide_short(&self, view: View) -> Option<u64> {
-        word_of(self.candidates.items().iter(), self.test(view)?)
+    #[inline(always)]
+    fn decide_short(&self, view: View, pairs: Range<usize>) -> Option<u64> {
+        word_of(self.candidates.items()[pairs].iter(), self.test(view)?)
     }
 
     fn written(&self, position: usize) -> [i128; 2] {
@@ -105,8 +107,13 @@ impl<A: Array<Item: Index> + Sync> FlatPairs for OneToMany<A> {
 
     #[inline(always)]
     fn filter_short(&self, view: View, out: Target<A::Item>) -> Option<usize> {
-        out.appender()
-            .extend_filtered(self.candidates.items(), self.test(view)?)
+        let test = self.test(view)?;
+        Appender::extend_filtered(
+            [out.appender()],
+            [self.candidates.items()],
+            #[inline(always)]
+            |[index]| test(index),
+        )
     }
 }
 

@@ -1,7 +1,10 @@
 //! Pairs in two arrays.
 
+use std::ops::Range;
+
 use super::{Cursor, Retain, Source, Staging, retain_items};
 use crate::arch::hint::read_once;
+use crate::array::{Appender, Target};
 use crate::bitmask::word_of;
 use crate::index::{Index, Integer, NO_FLAGS};
 use crate::kernel::{Batch, Column, Selection};
@@ -46,6 +49,28 @@ impl<A: Array<Item: Index>> Split<A> {
     pub(crate) fn columns(&self) -> [&[A::Item]; 2] {
         [self.first.items(), self.second.items()]
     }
+
+    /// [`FlatPairs::filter_short`](super::FlatPairs::filter_short) for two arrays of equal length.
+    #[inline(always)]
+    pub(crate) fn filter_short(
+        &self,
+        view: View,
+        [first, second]: [Target<A::Item>; 2],
+    ) -> Option<usize> {
+        let outs = [first.appender(), second.appender()];
+        Appender::extend_filtered(
+            outs,
+            self.columns(),
+            #[inline(always)]
+            |pair| self.test(view, pair),
+        )
+    }
+
+    #[inline(always)]
+    fn test(&self, view: View, [a, b]: [&A::Item; 2]) -> Option<bool> {
+        let shape = |index| read_once::<A::Item>(index).shape(self.base, NO_FLAGS) as usize;
+        view.test(shape(a), shape(b))
+    }
 }
 
 impl<A: Array<Item: Index> + Sync> Source for Split<A> {
@@ -70,13 +95,15 @@ impl<A: Array<Item: Index> + Sync> Source for Split<A> {
         ))
     }
 
-    #[inline]
-    fn decide_short(&self, view: View) -> Option<u64> {
+    #[inline(always)]
+    fn decide_short(&self, view: View, pairs: Range<usize>) -> Option<u64> {
         let [first, second] = self.columns();
-        let shape = |index| read_once::<A::Item>(index).shape(self.base, NO_FLAGS) as usize;
-        word_of(first.iter().zip(second), |(a, b)| {
-            view.test(shape(a), shape(b))
-        })
+        let pairs = first[pairs.clone()].iter().zip(&second[pairs]);
+        word_of(
+            pairs,
+            #[inline(always)]
+            |(a, b)| self.test(view, [a, b]),
+        )
     }
 
     fn written(&self, position: usize) -> [i128; 2] {

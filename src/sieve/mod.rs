@@ -1,25 +1,24 @@
 //! The calls that filter a list.
 
 mod payload;
+mod rows;
 mod scan;
 mod threads;
 
 use std::fmt;
 
 use bytemuck::Pod;
-use scan::Scan;
+use scan::{MAX_SHORT, Scan, is_short};
 
 use crate::arch::Arch;
 use crate::array::Target;
 use crate::bitmask::{WORD, set_bits};
 use crate::kernel::Selection;
 use crate::layout::{
-    Cursor, FlatPairs, Index, Neighbors, Pairs, PairsMut, RowForm, RowWriter, Split, Staging,
+    Cursor, FlatPairs, Index, Neighbors, Pairs, PairsMut, RowForm, RowWriter, Source, Split,
+    Staging,
 };
 use crate::{Array, ArrayMut, Backend, Breakdown, FilterTable, Result, Threads};
-
-/// A list of fewer pairs goes through a [`View`](crate::View), which needs no set-up.
-const SHORT: usize = 48;
 
 /// Filters lists of pairs. It holds one caller's backend and scratch space, so keep it between
 /// calls: with its buffers reused, a serial call allocates nothing.
@@ -118,13 +117,13 @@ impl Sieve {
         O: ArrayMut<Item = P::Item> + ?Sized,
     {
         let (items, target) = (pairs.flat_items(), out.target());
-        // Rows need a buffer for the kernel, and half as many look-ups without it.
-        if items.len() < SHORT * if P::HAS_ROWS { 2 } else { 1 }
-            && let Some(kept) = table.with_view(
-                #[inline(always)]
-                move |view| pairs.filter_short(view, target),
-            )
-        {
+        if let Some(kept) = table.with_view(
+            #[inline(always)]
+            move |view| match is_short::<P>(view, items.len()) {
+                true => pairs.filter_short(view, target),
+                false => None,
+            },
+        ) {
             return Ok(kept);
         }
         self.copy(table, pairs, [items], [out.target()])
@@ -152,6 +151,16 @@ impl Sieve {
         A: Array<Item: Index> + Sync,
         O: ArrayMut<Item = A::Item> + ?Sized,
     {
+        let (len, outs) = (pairs.checked_len()?, [first.target(), second.target()]);
+        if let Some(kept) = table.with_view(
+            #[inline(always)]
+            move |view| match is_short::<Split<A>>(view, len) {
+                true => pairs.filter_short(view, outs),
+                false => None,
+            },
+        ) {
+            return Ok(kept);
+        }
         let outs = [first.target(), second.target()];
         self.copy(table, pairs, pairs.columns(), outs)
     }
@@ -183,8 +192,10 @@ impl Sieve {
         let arch = self.arch;
         let scan = Scan::new(&arch, table, list)?;
         let mut out = RowWriter::new(list, bounds.target(), entries.target())?;
-        let push = |selection: Selection, staging: &mut _| out.push(arch, staging, selection);
-        let kept = scan.each_batch(&mut self.staging, push);
+        let kept = match threads::pay_for(&self.threads, scan.len) {
+            true => rows::write_in_parts(&self.threads, &scan, &mut out),
+            false => rows::write(&scan, &mut self.staging, Cursor::default(), &mut out),
+        };
         let kept = kept.ok_or_else(|| scan.first_error())?;
         out.finish().map(|()| kept)
     }
@@ -264,12 +275,12 @@ impl Sieve {
     pub fn count<P: Pairs + ?Sized>(&mut self, table: &FilterTable, pairs: &P) -> Result<usize> {
         let arch = self.arch;
         let scan = Scan::new(&arch, table, pairs)?;
-        if let Some(word) = scan.short() {
-            return Ok(word.count_ones() as usize);
+        if let Some(kept) = scan.short(&mut [0; MAX_SHORT / WORD]) {
+            return Ok(kept);
         }
         let kept = match threads::pay_for(&self.threads, scan.len) {
             true => threads::count(&self.threads, &scan),
-            false => scan.each_batch(&mut self.staging, |_, _| {}),
+            false => scan.each_batch(&mut self.staging, Cursor::default(), |_, _| {}),
         };
         kept.ok_or_else(|| scan.first_error())
     }
@@ -347,9 +358,8 @@ impl Sieve {
         let arch = self.arch;
         let scan = Scan::new(&arch, table, pairs)?;
         let words = out.sized(scan.len.div_ceil(WORD))?;
-        if let Some(word) = scan.short() {
-            words.fill(word);
-            return Ok((scan.len, word.count_ones() as usize));
+        if let Some(kept) = scan.short(words) {
+            return Ok((scan.len, kept));
         }
         let kept = match threads::pay_for(&self.threads, scan.len) {
             true => threads::mask(&self.threads, &scan, words),

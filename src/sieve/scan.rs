@@ -14,11 +14,21 @@ const BATCH: usize = 4096;
 /// The same for rows, whose buffers must stay in the first-level cache.
 const ROW_BATCH: usize = 1024;
 
+/// No list of this many pairs [`is_short`].
+pub(super) const MAX_SHORT: usize = 512;
+
+/// Whether a list goes through a [`View`], which needs no set-up.
+#[inline(always)]
+pub(super) fn is_short<P: Source + ?Sized>(view: View, len: usize) -> bool {
+    // Rows need a buffer for the kernel, and half as many look-ups without it.
+    len < MAX_SHORT.min(view.break_even() * if P::HAS_ROWS { 2 } else { 1 })
+}
+
 /// What a call works on. All of its threads share it.
 pub(super) struct Scan<'a, P: ?Sized> {
     pub kernel: &'a dyn Kernel,
     pub view: View<'a>,
-    arch: Arch,
+    pub arch: Arch,
     pub pairs: &'a P,
     pub len: usize,
 }
@@ -39,10 +49,18 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
         })
     }
 
-    /// The verdicts on a short list, unless it is better left to the kernel.
+    /// [`mask`](Self::mask) for a whole list that is short, unless it is better left to the kernel.
     #[inline]
-    pub fn short(&self) -> Option<u64> {
-        (self.len < super::SHORT).then(|| self.pairs.decide_short(self.view))?
+    pub fn short(&self, words: &mut [u64]) -> Option<usize> {
+        if !is_short::<P>(self.view, self.len) {
+            return None;
+        }
+        let mut kept = 0;
+        for (start, word) in (0..self.len).step_by(WORD).zip(words) {
+            *word = (self.pairs).decide_short(self.view, start..self.len.min(start + WORD))?;
+            kept += word.count_ones() as usize;
+        }
+        Some(kept)
     }
 
     /// Decides as one batch the pairs from `cursor` on, as many as `words` has bits for, and applies
@@ -119,14 +137,20 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
         Some(kept)
     }
 
-    /// Shows `visit` each batch in turn, and returns how many pairs are kept.
+    /// The same list, but ending at `len`.
+    pub fn up_to(&self, len: usize) -> Self {
+        Self { len, ..*self }
+    }
+
+    /// Shows `visit` each batch from `cursor` on, and returns how many pairs are kept.
     #[inline]
     pub fn each_batch(
         &self,
         staging: &mut Staging,
+        mut cursor: Cursor,
         mut visit: impl FnMut(Selection, &mut Staging),
     ) -> Option<usize> {
-        let (mut cursor, mut words, mut kept) = (Cursor::default(), [0; BATCH / WORD], 0);
+        let (mut words, mut kept) = ([0; BATCH / WORD], 0);
         while cursor.position < self.len {
             let selection = self.batch(staging, &mut cursor, &mut words[..Self::WORDS], &mut [])?;
             kept += selection.kept;

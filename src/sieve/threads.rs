@@ -146,7 +146,7 @@ fn cursors<P: Source + ?Sized>(scan: &Scan<P>) -> impl ExactSizeIterator<Item = 
 }
 
 /// Hands out `tasks` in order, and sums what `work` returns. The first `None` stops all threads.
-fn share<T>(
+pub(super) fn share<T>(
     threads: &Threads,
     tasks: impl ExactSizeIterator<Item = T> + Send,
     work: impl Fn(&mut Staging, T) -> Option<usize> + Sync,

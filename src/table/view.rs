@@ -1,12 +1,14 @@
 //! The whole rule for one pair at a time.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use super::ids;
+use super::keys::format::{Format, MAX_CLASSES};
 use super::keys::matrix::PLANE_CLASSES;
 use super::keys::packed::{KeySlice, load};
-use crate::rule::class::ClassTest;
-use crate::{Error, FilterTable, Result};
+use crate::rule::class::{Class, ClassTest};
+use crate::{Error, FilterTable, LayerMatrix, Result};
 
 /// A borrowed look at a [`FilterTable`] that decides one pair at a time, for a caller that has its own
 /// tree walk and no list of pairs.
@@ -27,20 +29,36 @@ use crate::{Error, FilterTable, Result};
 pub struct View<'a> {
     pub(crate) table: &'a FilterTable,
     pub(crate) keys: KeySlice<'a>,
-    usual: Usual<'a>,
-    /// Whether no `usual` test serves the table.
-    is_unusual: bool,
+    path: Path<'a>,
 }
 
-/// The keys of a table that needs nothing else and has at most 64 classes. All slices but one are empty,
-/// so the check of an index also picks the test, and a caller's loop pays nothing for the choice.
-#[derive(Clone, Copy, Default)]
-struct Usual<'a> {
+/// The least that a test must read of a table. The first five serve tables of at most 64 classes.
+#[derive(Clone, Copy)]
+enum Path<'a> {
     /// Keys that hold nothing but a class.
-    classes: &'a [[u8; 1]],
-    keys8: &'a [[u8; 1]],
-    keys16: &'a [[u8; 2]],
-    keys32: &'a [[u8; 4]],
+    Classes(&'a [[u8; 1]]),
+    Keys8(&'a [[u8; 1]]),
+    Keys16(&'a [[u8; 2]]),
+    Keys32(&'a [[u8; 4]]),
+    /// Worlds and bodies too.
+    Ids(&'a [[u32; 2]]),
+    Matrix(&'a [[bool; MAX_CLASSES]]),
+    /// Records without flags, under a rule that asks both masks.
+    Masks(&'a [[u64; 2]]),
+    /// Records without flags, under a layer matrix.
+    Layers(&'a [u32], &'a LayerMatrix),
+    General,
+}
+
+/// Runs `$code` on a view whose path is a constant if it is one of those listed, so that no choice is left in its loop.
+macro_rules! specialize {
+    ($code:ident($view:expr) for $($path:ident($($field:ident),+)),+ else $other:expr) => {{
+        let view = $view;
+        match view.path {
+            $(Path::$path($($field),+) => $code(View { path: Path::$path($($field),+), ..view }),)+
+            _ => $other,
+        }
+    }};
 }
 
 impl FilterTable {
@@ -48,59 +66,64 @@ impl FilterTable {
     #[inline]
     #[must_use]
     pub fn view(&self) -> View<'_> {
-        let keys = self.keys.packed.slice();
-        let is_usual = self.has_few_classes() & !self.has_ids_or_lists();
-        let (is, has_groups) = (
-            |shift| is_usual & (keys.format().shift == shift),
-            self.keys.has_groups(),
-        );
-        View {
-            table: self,
-            keys,
-            usual: Usual {
-                classes: only_if(is(0) & !has_groups, keys),
-                keys8: only_if(is(0) & has_groups, keys),
-                keys16: only_if(is(1), keys),
-                keys32: only_if(is(2), keys),
-            },
-            is_unusual: !is_usual,
-        }
+        self.view_by(self.key_path().unwrap_or_else(|| self.other_path()))
     }
 
-    /// Runs a loop of tests. It is compiled for each usual kind of table, with no choice left in it.
+    /// Runs a loop of tests, which is compiled for each path. Those that read only keys are inlined.
     #[inline(always)]
     pub(crate) fn with_view<'a, R>(&'a self, code: impl FnOnce(View<'a>) -> R) -> R {
         #[inline(never)]
-        fn unusual<'a, R>(table: &'a FilterTable, code: impl FnOnce(View<'a>) -> R) -> R {
-            code(table.view())
+        fn other<'a, R>(table: &'a FilterTable, code: impl FnOnce(View<'a>) -> R) -> R {
+            specialize!(code(table.view_by(table.other_path()))
+                for Ids(codes), Matrix(rows), Masks(bits), Layers(layers, matrix)
+                else code(table.view_by(Path::General)))
         }
-        if !self.has_few_classes() | self.has_ids_or_lists() {
-            return unusual(self, code);
-        }
-        let (keys, none) = (self.keys.packed.slice(), Usual::default());
-        let view = |usual| View {
+        specialize!(code(self.view_by(self.key_path().unwrap_or(Path::General)))
+            for Classes(keys), Keys8(keys), Keys16(keys), Keys32(keys)
+            else other(self, code))
+    }
+
+    #[inline(always)]
+    fn view_by<'a>(&'a self, path: Path<'a>) -> View<'a> {
+        View {
             table: self,
-            keys,
-            usual,
-            is_unusual: false,
-        };
-        match keys.format().shift {
-            0 if !self.keys.has_groups() => code(view(Usual {
-                classes: keys.of_width(),
-                ..none
-            })),
-            0 => code(view(Usual {
-                keys8: keys.of_width(),
-                ..none
-            })),
-            1 => code(view(Usual {
-                keys16: keys.of_width(),
-                ..none
-            })),
-            _ => code(view(Usual {
-                keys32: keys.of_width(),
-                ..none
-            })),
+            keys: self.keys.packed.slice(),
+            path,
+        }
+    }
+
+    #[inline(always)]
+    fn key_path(&self) -> Option<Path<'_>> {
+        if !self.has_few_classes() | self.has_ids_or_lists() {
+            return None;
+        }
+        let keys = self.keys.packed.slice();
+        Some(match keys.format().shift {
+            0 if !self.keys.has_groups() => Path::Classes(keys.of_width()),
+            0 => Path::Keys8(keys.of_width()),
+            1 => Path::Keys16(keys.of_width()),
+            _ => Path::Keys32(keys.of_width()),
+        })
+    }
+
+    /// The path of a table that has no [`key_path`](Self::key_path).
+    #[inline(always)]
+    fn other_path(&self) -> Path<'_> {
+        if self.has_lists() {
+            return Path::General;
+        }
+        match (self.ids.codes(), &self.keys.records) {
+            (Some(codes), _) if self.has_few_classes() => Path::Ids(codes),
+            (None, None) => Path::Matrix(&self.keys.matrix.rows),
+            (None, Some(records)) if records.flags.in_use().is_none() => {
+                let test = ClassTest::of(&self.rule);
+                match (&records.layers, test.layers) {
+                    (Some(layers), Some(matrix)) => Path::Layers(layers, matrix),
+                    (_, None) if !test.either => Path::Masks(&records.bits),
+                    _ => Path::General,
+                }
+            }
+            _ => Path::General,
         }
     }
 
@@ -116,17 +139,16 @@ impl FilterTable {
             | self.forced.shapes.are_in_use()
     }
 
+    #[inline(always)]
+    fn has_lists(&self) -> bool {
+        self.excluded.shapes.are_in_use() | self.has_rare_lists()
+    }
+
     /// Whether any pair is forced, or any pair of bodies excluded.
     #[inline(always)]
     pub(crate) fn has_rare_lists(&self) -> bool {
         self.forced.is_in_use() | self.excluded.bodies.are_in_use()
     }
-}
-
-#[inline(always)]
-fn only_if<const W: usize>(is_used: bool, keys: KeySlice<'_>) -> &[[u8; W]] {
-    let keys = keys.of_width();
-    &keys[..if is_used { keys.len() } else { 0 }]
 }
 
 /// What the inline test of the C header reads. It is no part of this crate's API.
@@ -177,48 +199,93 @@ impl<'a> View<'a> {
     /// [`collides`](Self::collides), with `None` for a bad index.
     #[inline(always)]
     pub(crate) fn test(self, a: usize, b: usize) -> Option<bool> {
-        let Usual {
-            classes,
-            keys8,
-            keys16,
-            keys32,
-        } = self.usual;
-        if let Some([a, b]) = both(keys16, a, b) {
-            Some(self.by_words(a, b))
-        } else if let Some([a, b]) = both(classes, a, b) {
-            Some(self.classes_meet(a, b))
-        } else if let Some([a, b]) = both(keys32, a, b) {
-            Some(self.by_words(a, b))
-        } else if let Some([a, b]) = both(keys8, a, b) {
-            Some(self.by_words(a, b))
-        } else {
-            self.by_everything(a, b)
+        let format = self.keys.format();
+        Some(match self.path {
+            Path::Classes(keys) => bit(self.word(load(keys, a)?), load(keys, b)?),
+            Path::Keys8(keys) => self.by_words(load(keys, a)?, load(keys, b)?),
+            Path::Keys16(keys) => self.by_words(load(keys, a)?, load(keys, b)?),
+            Path::Keys32(keys) => self.by_words(load(keys, a)?, load(keys, b)?),
+            Path::Ids(codes) => {
+                let [key, other] = self.both_keys(a, b)?;
+                self.by_words(key, other) & !ids::keep_apart(*codes.get(a)?, *codes.get(b)?)
+            }
+            Path::Matrix(rows) => {
+                let [key, other] = self.both_keys(a, b)?;
+                let row = rows.get(format.class(key) as usize)?;
+                format.decide(key, other, meets(row, format, other))
+            }
+            Path::Masks(bits) => {
+                let [key, other] = self.both_keys(a, b)?;
+                format.decide(key, other, masks_meet(*bits.get(a)?, *bits.get(b)?))
+            }
+            Path::Layers(layers, matrix) => {
+                let [key, other] = self.both_keys(a, b)?;
+                format.decide(
+                    key,
+                    other,
+                    matrix.collides(*layers.get(a)?, *layers.get(b)?),
+                )
+            }
+            Path::General => self.by_everything(a, b)?,
+        })
+    }
+
+    /// The test of shape `a` against any other, with all that depends on `a` alone done once.
+    #[inline(always)]
+    pub(crate) fn against(self, a: usize) -> Option<impl Fn(usize) -> Option<bool> + use<'a>> {
+        let (key, format) = (self.key(a)?, self.keys.format());
+        let (word, group) = (self.word(key), Group::of(format, key));
+        let (mut codes, mut row, mut bits, mut layer) = ([0; 2], &[false; MAX_CLASSES], [0; 2], 0);
+        match self.path {
+            Path::Ids(all) => codes = *all.get(a)?,
+            Path::Matrix(rows) => row = rows.get(format.class(key) as usize)?,
+            Path::Masks(all) => bits = *all.get(a)?,
+            Path::Layers(all, _) => layer = *all.get(a)?,
+            _ => {}
+        }
+        Some(
+            #[inline(always)]
+            move |b| {
+                let other = self.key(b)?;
+                let by_word = bit(group.overrule(other, word), other);
+                let decide = |meet: bool| group.overrule(other, meet.into()) != 0;
+                Some(match self.path {
+                    Path::Classes(_) => bit(word, other),
+                    Path::Keys8(_) | Path::Keys16(_) | Path::Keys32(_) => by_word,
+                    Path::Ids(all) => by_word & !ids::keep_apart(codes, *all.get(b)?),
+                    Path::Matrix(_) => decide(meets(row, format, other)),
+                    Path::Masks(all) => decide(masks_meet(bits, *all.get(b)?)),
+                    Path::Layers(all, matrix) => decide(matrix.collides(layer, *all.get(b)?)),
+                    Path::General => self.by_everything(a, b)?,
+                })
+            },
+        )
+    }
+
+    /// Below this many pairs, its tests take less time than the kernel does with its set-up.
+    #[inline(always)]
+    pub(crate) fn break_even(self) -> usize {
+        match self.path {
+            Path::Classes(_) | Path::Matrix(_) | Path::Layers(..) => 256,
+            Path::Keys8(_) | Path::Keys16(_) | Path::Keys32(_) => 112,
+            Path::Ids(_) | Path::Masks(_) => 64,
+            Path::General => 32,
         }
     }
 
-    /// The test of shape `a` against any other, with its key looked up once.
     #[inline(always)]
-    pub(crate) fn against(self, a: usize) -> Option<impl Fn(usize) -> Option<bool> + use<'a>> {
-        let (
-            key,
-            Usual {
-                classes,
-                keys8,
-                keys16,
-                keys32,
-            },
-        ) = (self.keys.get(a)?, self.usual);
-        Some(
-            #[inline(always)]
-            move |b| match (
-                load(classes, b),
-                load(keys8, b).or(load(keys16, b)).or(load(keys32, b)),
-            ) {
-                (Some(other), _) => Some(self.classes_meet(key, other)),
-                (_, Some(other)) => Some(self.by_words(key, other)),
-                _ => self.by_everything(a, b),
-            },
-        )
+    fn key(self, index: usize) -> Option<u32> {
+        match self.path {
+            Path::Classes(keys) | Path::Keys8(keys) => load(keys, index),
+            Path::Keys16(keys) => load(keys, index),
+            Path::Keys32(keys) => load(keys, index),
+            _ => self.keys.get(index),
+        }
+    }
+
+    #[inline(always)]
+    fn both_keys(self, a: usize, b: usize) -> Option<[u32; 2]> {
+        Some([self.keys.get(a)?, self.keys.get(b)?])
     }
 
     /// Whether two keys decide a pair.
@@ -232,22 +299,12 @@ impl<'a> View<'a> {
     pub(crate) fn by_keys(self, a: u32, b: u32) -> Option<bool> {
         let format = self.keys.format();
         let row = self.table.keys.matrix.rows.get(format.class(a) as usize)?;
-        Some(format.decide(a, b, *row.get(format.class(b) as usize)?))
+        Some(format.decide(a, b, meets(row, format, b)))
     }
 
     #[inline(always)]
     fn by_words(self, a: u32, b: u32) -> bool {
-        self.keys
-            .format()
-            .overrule(a, b, self.word(a))
-            .wrapping_shr(b)
-            & 1
-            == 1
-    }
-
-    #[inline(always)]
-    fn classes_meet(self, a: u32, b: u32) -> bool {
-        self.word(a).wrapping_shr(b) & 1 == 1
+        bit(self.keys.format().overrule(a, b, self.word(a)), b)
     }
 
     #[inline(always)]
@@ -263,17 +320,17 @@ impl<'a> View<'a> {
     /// The verdict of groups, masks or layers, and static and removed shapes.
     #[inline(always)]
     fn by_filters(self, a: usize, b: usize) -> Option<bool> {
-        let keys = [self.keys.get(a)?, self.keys.get(b)?];
+        let keys = self.both_keys(a, b)?;
         match self.table.has_few_classes() {
             true => Some(self.by_words(keys[0], keys[1])),
             false => by_many_classes(self.table, [a, b], keys),
         }
     }
 
-    /// The test of an unusual table.
+    /// The test that serves any table.
     #[inline(always)]
     fn by_everything(self, a: usize, b: usize) -> Option<bool> {
-        let table = Some(self.table).filter(|_| self.is_unusual)?;
+        let table = self.table;
         let by_filters = self.by_filters(a, b)?;
         let codes = table.ids.codes().unwrap_or_default();
         let are_apart =
@@ -296,9 +353,57 @@ fn by_rare_lists(table: &FilterTable, a: usize, b: usize, is_kept: bool) -> bool
         || table.forced.contains(ids, a, b) && !ids.worlds_differ(a, b)
 }
 
+/// [`Format::overrule`] for one key against many: two comparisons for each.
+#[derive(Clone, Copy)]
+struct Group {
+    mask: u32,
+    /// What `mask` leaves of a key of this group that does not join it, and of one that does. Where there
+    /// can be no such key, it is wider than any.
+    members: [u64; 2],
+    /// All ones if the one key joins its group.
+    joins: u64,
+}
+
+impl Group {
+    #[inline(always)]
+    fn of(format: Format, key: u32) -> Self {
+        let or_none = |bits: u32| select_unpredictable(bits == 0, u64::MAX, bits.into());
+        let group = or_none(key & format.group_mask);
+        Self {
+            mask: format.group_mask | format.join_mask,
+            members: [group, group | or_none(format.join_mask)],
+            joins: u64::from(key & format.join_mask != 0).wrapping_neg(),
+        }
+    }
+
+    #[inline(always)]
+    fn overrule(self, other: u32, verdicts: u64) -> u64 {
+        let other = u64::from(other & self.mask);
+        let verdicts = select_unpredictable(other == self.members[0], self.joins, verdicts);
+        select_unpredictable(other == self.members[1], u64::MAX, verdicts)
+    }
+}
+
+/// The verdict on `key` in a word of the class matrix.
 #[inline(always)]
-fn both<const W: usize>(keys: &[[u8; W]], a: usize, b: usize) -> Option<[u32; 2]> {
-    Some([load(keys, a)?, load(keys, b)?])
+fn bit(word: u64, key: u32) -> bool {
+    word.wrapping_shr(key) & 1 == 1
+}
+
+/// The verdict on `key` in a row of the class matrix.
+#[inline(always)]
+fn meets(row: &[bool; MAX_CLASSES], format: Format, key: u32) -> bool {
+    row[format.class(key) as usize % MAX_CLASSES]
+}
+
+#[inline(always)]
+fn masks_meet(a: [u64; 2], b: [u64; 2]) -> bool {
+    let both_masks = ClassTest {
+        layers: None,
+        either: false,
+        inverted: false,
+    };
+    Class::of_bits(a).meets(Class::of_bits(b), both_masks)
 }
 
 /// [`View::by_filters`] for more than 64 classes.
@@ -309,7 +414,7 @@ fn by_many_classes(
     [key, other]: [u32; 2],
 ) -> Option<bool> {
     let Some(records) = &table.keys.records else {
-        return table.view().by_keys(key, other);
+        return table.view_by(Path::General).by_keys(key, other);
     };
     let meet = (records.get(a)?).meets(records.get(b)?, ClassTest::of(&table.rule));
     Some(table.keys.packed.slice().format().decide(key, other, meet))

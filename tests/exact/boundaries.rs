@@ -36,6 +36,10 @@ pub fn one_of_each_key(shapes: usize) -> Vec<Scene> {
         with_options(&plain[5]),
         layered,
         by_mode,
+        Recipe {
+            exclusions: Exclusions::Unused,
+            ..with_options(&plain[2])
+        },
     ];
     plain.iter().chain(&others).map(Recipe::scene).collect()
 }
@@ -60,7 +64,7 @@ fn every_kind_of_key_in_every_style() {
 fn a_sieve_goes_from_a_large_table_to_a_small_one() {
     let table = |shapes| FilterTable::from_filters(&vec![Filter::DEFAULT; shapes]).unwrap();
     for sieve in &mut sieves(&Sieve::serial()) {
-        for len in [1, 63, 64, 65] {
+        for len in [1, 63, 64, 65, 257, 319, 321] {
             assert_eq!(sieve.count(&table(100), &[[99u32; 2]; 512]), Ok(512));
             assert_eq!(sieve.count(&table(1), &vec![[0u32; 2]; len]), Ok(len));
         }
@@ -70,11 +74,28 @@ fn a_sieve_goes_from_a_large_table_to_a_small_one() {
 #[test]
 fn list_lengths() {
     let (scenes, rng) = (one_of_each_key(2000), &mut rng());
-    for len in sample((0..=130).chain(around_powers(8, 12))) {
+    for len in sample((0..=130).chain(513..576).chain(around_powers(8, 12))) {
         for &layout in LAYOUTS {
             let (scene, style) = (rng.choice(&scenes).unwrap(), Style::any(rng));
             println!("{len} pairs, {style:?}, {layout:?}");
             check(scene, &style.pairs(scene, len, rng), layout, rng);
+        }
+    }
+}
+
+/// Each kind of table has a loop of its own for short lists, and a length from which the kernel takes over.
+#[test]
+fn short_lists_of_every_flat_layout_and_kind_of_key() {
+    let rng = &mut rng();
+    let is_flat = |layout: &&Layout| {
+        let name = format!("{layout:?}");
+        name.contains("slice") || name.contains("split") || name.contains("one_to_many")
+    };
+    for scene in &one_of_each_key(600) {
+        for &layout in LAYOUTS.iter().filter(is_flat) {
+            for len in [31, 63, 111, 112, 255] {
+                check(scene, &Style::Related.pairs(scene, len, rng), layout, rng);
+            }
         }
     }
 }
@@ -229,7 +250,7 @@ fn thresholds_crossed_one_edit_at_a_time() {
 #[test]
 fn a_bad_index_at_every_position() {
     let (scenes, rng) = (one_of_each_key(300), &mut rng());
-    for position in sample((0..=130).chain(around_powers(8, 12))) {
+    for position in sample((0..=130).chain(513..576).chain(around_powers(8, 12))) {
         for &layout in LAYOUTS {
             let (scene, style) = (rng.choice(&scenes).unwrap(), Style::any(rng));
             let len = position + rng.choice([1, 2, 64, 600]).unwrap();

@@ -46,6 +46,26 @@ fn every_layout() {
     }
 }
 
+/// Threads take equal numbers of rows, so some get no entry, and one gets most.
+#[test]
+fn rows_of_uneven_length() {
+    let (scene, rng) = (Recipe::sized(12, 300).scene(), &mut rng());
+    let mut pairs = Style::Random.pairs(&scene, LARGE + 100, rng);
+    for [row, _] in &mut pairs {
+        *row = match *row {
+            ..300 => 300,
+            500..700 => 2,
+            row => row,
+        };
+    }
+    for form in ["offsets", "padded", "rows", "pointers"] {
+        let has_form = |layout: &&Layout| format!("{layout:?}").contains(form);
+        if let Some(&layout) = LAYOUTS.iter().find(has_form) {
+            check(&scene, &pairs, layout, 3, rng);
+        }
+    }
+}
+
 #[test]
 fn lengths_around_the_chunks() {
     let (scenes, rng) = (one_of_each_key(3000), &mut rng());

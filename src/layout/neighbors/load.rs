@@ -6,12 +6,9 @@ use super::row::{RowCursor, copy_stride};
 use super::{Neighbors, RowForm, from};
 use crate::arch::hint::prefetch_ahead;
 use crate::kernel::{Batch, Column};
-use crate::layout::staging::{MAX_STAGED, Rooms, STRIDE};
+use crate::layout::staging::{Buffers, MAX_STAGED, STRIDE};
 use crate::layout::{Cursor, Staging};
 use crate::table::keys::packed::KeySlice;
-
-/// From this mean length on, a row's key is looked up here, once. The kernel is faster for shorter rows.
-const LONG_ROW: usize = 12;
 
 impl<F: RowForm> Neighbors<F> {
     /// [`Source::batch`](crate::layout::Source::batch). It leaves in `staging` what the output needs.
@@ -23,7 +20,7 @@ impl<F: RowForm> Neighbors<F> {
         len: usize,
         staging: &'a mut Staging,
     ) -> Option<Batch<'a>> {
-        let keys = keys.filter(|_| cursor.position / LONG_ROW >= cursor.in_rows.row);
+        let keys = keys.filter(|_| !cursor.in_rows.rows_are_short);
         match keys {
             Some(keys) => self.spread(
                 &mut cursor.in_rows,
@@ -34,9 +31,9 @@ impl<F: RowForm> Neighbors<F> {
             ),
             None => self.spread(&mut cursor.in_rows, len, staging, Some),
         }?;
-        let Rooms {
+        let Buffers {
             firsts, entries, ..
-        } = staging.rooms();
+        } = staging.buffers();
         let entries =
             (self.form.end_to_end(self.base)).map_or(&*entries, |all| from(all, cursor.position));
         let entries = Column::masked(entries.get(..len)?, self.base, self.index_mask);
@@ -54,11 +51,11 @@ impl<F: RowForm> Neighbors<F> {
         first: impl Fn(u32) -> Option<u32>,
     ) -> Option<()> {
         assert!(len <= MAX_STAGED);
-        let Rooms {
+        let Buffers {
             firsts,
             entries,
-            stretches,
-        } = staging.rooms::<F::Entry>();
+            row_ends,
+        } = staging.buffers::<F::Entry>();
         let (has_gaps, mut count) = (self.form.offsets().is_none(), 0);
         cursor.advance(
             self.form.rows(cursor.row, self.base),
@@ -81,7 +78,7 @@ impl<F: RowForm> Neighbors<F> {
                     (at, readable) = (at + STRIDE, from(readable, STRIDE));
                 }
                 if has_gaps {
-                    stretches[count % MAX_STAGED] = [end, F::count_place(number, row.shape)];
+                    row_ends[count % MAX_STAGED] = [end, number];
                     count += usize::from(start < end);
                 }
                 Some(())

@@ -4,6 +4,7 @@ mod load;
 mod offsets;
 mod output;
 mod padded;
+mod part;
 #[expect(unsafe_code, reason = "the caller's rows lie behind raw pointers")]
 mod pointers;
 mod row;
@@ -12,6 +13,7 @@ mod rows;
 pub use offsets::Offsets;
 pub(crate) use output::RowWriter;
 pub use padded::Padded;
+pub(crate) use part::Part;
 pub use pointers::Pointers;
 pub(super) use row::{Row, RowCursor};
 pub use rows::Rows;
@@ -82,8 +84,12 @@ mod sealed {
 
         /// Where among those a row's kept entries are counted.
         #[inline(always)]
-        fn count_place(row: usize, _shape: u32) -> usize {
+        fn count_place(&self, row: usize, _base: u32) -> usize {
             row
+        }
+
+        fn row_count(&self) -> usize {
+            self.bounds_len()
         }
 
         /// The offsets between rows that lie end to end.
@@ -165,7 +171,7 @@ impl<F: RowForm> Source for Neighbors<F> {
     fn written(&self, position: usize) -> [i128; 2] {
         let mut cursor = Cursor::default();
         self.skip(&mut cursor, position + 1);
-        let RowCursor { row, skipped } = cursor.in_rows;
+        let RowCursor { row, skipped, .. } = cursor.in_rows;
         let found = self.form.rows(row, self.base).next();
         match found.and_then(|found| found.readable.get(skipped.wrapping_sub(1))) {
             Some(entry) => [self.form.written_shape(row, self.base), entry.exact()],

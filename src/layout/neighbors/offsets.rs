@@ -111,6 +111,10 @@ impl<O: Array<Item: Index> + Sync, E: Array<Item: Index> + Sync> Form<O::Item, E
         self.offsets.items().len()
     }
 
+    fn row_count(&self) -> usize {
+        self.bounds_len().saturating_sub(1)
+    }
+
     #[inline(always)]
     fn offsets(&self) -> Option<&[O::Item]> {
         Some(self.offsets.items())

@@ -10,26 +10,33 @@ use crate::bitmask::{Ranks, WORD};
 use crate::index::{Index, Integer};
 use crate::kernel::Selection;
 use crate::layout::Staging;
-use crate::layout::staging::{Rooms, STRIDE};
+use crate::layout::staging::{Buffers, STRIDE};
 use crate::{Error, Result};
 
 /// The output of [`Sieve::filter_neighbors_into`](crate::Sieve::filter_neighbors_into). It takes the
 /// batches in order.
 pub(crate) struct RowWriter<'a, F: RowForm> {
-    list: &'a Neighbors<F>,
-    position: usize,
+    pub(super) list: &'a Neighbors<F>,
+    pub(super) position: usize,
+    /// The first row of the [`Part`](super::Part) that it writes, whose counts go by row and not by shape.
+    pub(super) first_row: Option<usize>,
     /// How many entries have been kept, and how many offsets written.
-    kept: usize,
-    offsets: usize,
+    pub(super) kept: usize,
+    pub(super) offsets: usize,
     /// An output that is too short is reported once the entries have been counted.
-    bounds: Result<&'a mut [F::Bound]>,
-    entries: Entries<'a, F::Entry>,
+    pub(super) bounds: Result<&'a mut [F::Bound]>,
+    pub(super) entries: Entries<'a, F::Entry>,
 }
 
-enum Entries<'a, E> {
+pub(super) enum Entries<'a, E> {
     EndToEnd(Appender<'a, E>),
-    /// Each row starts where it did.
-    Padded(&'a mut [E]),
+    Padded(PaddedOutput<'a, E>),
+}
+
+/// The entries from place `start` on, of an output in which each row starts where it did.
+pub(crate) struct PaddedOutput<'a, E> {
+    pub(super) start: usize,
+    pub(super) entries: &'a mut [E],
 }
 
 impl<'a, F: RowForm> RowWriter<'a, F> {
@@ -46,11 +53,15 @@ impl<'a, F: RowForm> RowWriter<'a, F> {
         Ok(Self {
             list,
             position: 0,
+            first_row: None,
             kept: 0,
             offsets: 0,
             bounds,
             entries: match list.form.padded_len() {
-                Some(len) => Entries::Padded(entries.sized(len)?),
+                Some(len) => Entries::Padded(PaddedOutput {
+                    start: 0,
+                    entries: entries.sized(len)?,
+                }),
                 None => Entries::EndToEnd(entries.appender()),
             },
         })
@@ -59,12 +70,17 @@ impl<'a, F: RowForm> RowWriter<'a, F> {
     /// Takes the next batch, which was loaded through `staging`.
     pub fn push(&mut self, arch: Arch, staging: &mut Staging, selection: Selection) {
         let (form, base, len) = (&self.list.form, self.list.base, selection.len);
-        let Rooms {
+        let Buffers {
             entries: staged,
-            stretches,
+            row_ends,
             ..
-        } = staging.rooms();
+        } = staging.buffers();
         let counts = self.bounds.as_deref_mut().unwrap_or_default();
+        let first_row = self.first_row;
+        let place = move |row: usize| match first_row {
+            Some(first) => row.wrapping_sub(first),
+            None => form.count_place(row, base),
+        };
         match &mut self.entries {
             Entries::EndToEnd(out) => {
                 let whole = form.end_to_end(base);
@@ -77,7 +93,7 @@ impl<'a, F: RowForm> RowWriter<'a, F> {
                 match form.offsets() {
                     Some(offsets @ [first, ..]) => {
                         let rest = (
-                            &offsets[self.offsets..],
+                            &offsets[first_row.unwrap_or(0) + self.offsets..],
                             counts.get_mut(self.offsets..).unwrap_or_default(),
                         );
                         let before = [
@@ -86,21 +102,27 @@ impl<'a, F: RowForm> RowWriter<'a, F> {
                         ];
                         self.offsets += shift(arch, selection, rest, before);
                     }
-                    _ => count(arch, selection, stretches, counts, |_, _, _| {}),
+                    _ => count(arch, selection, row_ends, counts, place, |_, _, _| {}),
                 }
             }
-            Entries::Padded(out) => {
+            Entries::Padded(PaddedOutput {
+                start,
+                entries: out,
+            }) => {
                 selection.retain(staged, 1);
                 let (out, staged, starts) = (&mut **out, &*staged, form.starts());
+                let origin = *start;
                 count(
                     arch,
                     selection,
-                    stretches,
+                    row_ends,
                     counts,
+                    place,
                     #[inline(always)]
                     move |row, earlier, kept| {
                         if let Some(start) = starts.get(row) {
-                            copy_row(staged, kept, out, start.place(base).wrapping_add(earlier));
+                            let start = start.place(base).wrapping_sub(origin);
+                            copy_row(staged, kept, out, start.wrapping_add(earlier));
                         }
                     },
                 );
@@ -145,27 +167,28 @@ fn shift<B: Index>(
     )
 }
 
-/// Adds the kept entries of each stretch to its row's count. `visit` is shown the count's place, what it
+/// Adds the kept entries of each row to the count at its `place`. `visit` is shown the row, what its count
 /// was before, and which of the batch's kept entries these are.
 #[inline(always)]
 fn count<B: Index>(
     arch: Arch,
     selection: Selection,
-    stretches: &[[usize; 2]],
+    row_ends: &[[usize; 2]],
     counts: &mut [B],
+    place: impl Fn(usize) -> usize,
     mut visit: impl FnMut(usize, usize, Range<usize>),
 ) {
     arch.vectorize(
         #[inline(always)]
         move || {
             let (ranks, mut before) = (Ranks::new(selection.words), 0);
-            for &[end, place] in stretches {
-                let Some(count) = counts.get_mut(place) else {
+            for &[end, row] in row_ends {
+                let Some(count) = counts.get_mut(place(row)) else {
                     return;
                 };
                 let (earlier, after) = (count.place(0), ranks.before(end));
                 *count = Integer::from_smaller(earlier.wrapping_add(after - before));
-                visit(place, earlier, before..after);
+                visit(row, earlier, before..after);
                 before = after;
                 if end >= selection.len {
                     return;

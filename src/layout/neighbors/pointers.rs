@@ -133,8 +133,12 @@ impl<I: Index, C: Array<Item = I> + Sync> Form<I, I> for Pointers<'_, I, C> {
     }
 
     #[inline(always)]
-    fn count_place(_: usize, shape: u32) -> usize {
-        shape as usize
+    fn count_place(&self, row: usize, base: u32) -> usize {
+        self.ids.get(row).map_or(usize::MAX, |id| id.place(base))
+    }
+
+    fn row_count(&self) -> usize {
+        self.ids.len()
     }
 }
 

@@ -7,6 +7,9 @@ use bytemuck::Pod;
 
 use crate::layout::staging::STRIDE;
 
+/// From this mean length on, a row's key is looked up once, as it is staged. The kernel is faster for shorter rows.
+const LONG_ROW: usize = 12;
+
 /// One shape and its candidates.
 #[derive(Clone, Copy)]
 pub struct Row<'a, E> {
@@ -61,11 +64,13 @@ pub struct RowCursor {
     pub row: usize,
     /// The entries of `row` that come before the place.
     pub skipped: usize,
+    /// Whether the rows that it last moved past were not [long](LONG_ROW).
+    pub rows_are_short: bool,
 }
 
 impl RowCursor {
     /// Moves past `len` entries of `rows`, which begin with its own row, and shows `visit` each
-    /// stretch of a row: the row's number, the row from there on, and which of the `len` entries these are.
+    /// piece of a row: the row's number, the row from there on, and which of the `len` entries these are.
     /// It stays in the row of the last entry.
     ///
     /// It gives up if `visit` does, or if rows are missing because another thread has changed the list.
@@ -85,6 +90,7 @@ impl RowCursor {
             (number, start, row) = (number + 1, start + row.len, rows.next()?);
         }
         let before = if number == self.row { self.skipped } else { 0 };
+        self.rows_are_short = len / LONG_ROW < number - self.row;
         (self.row, self.skipped) = (number, before + len - start);
         visit(number, row, start..len)
     }
