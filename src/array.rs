@@ -102,6 +102,14 @@ impl<'a, T> Target<'a, T> {
         }
     }
 
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Target<'_, T> {
+        match self {
+            Self::Vec(vec) => Target::Vec(vec),
+            Self::Slice(slice) => Target::Slice(slice),
+        }
+    }
+
     /// An error unless it can take `needed` items.
     pub fn check_room(&self, needed: usize) -> Result<()> {
         match self {
@@ -233,22 +241,26 @@ impl<T: Pod> Appender<'_, T> {
     #[inline(always)]
     pub fn extend_filtered<const N: usize>(
         mut outs: [Self; N],
-        mut columns: [&[T]; N],
+        columns: [&[T]; N],
         keeps: impl Fn([&T; N]) -> Option<bool>,
     ) -> Option<usize> {
         let (len, mut kept) = (columns[0].len(), 0);
         let mut rooms = [std::ptr::null_mut::<MaybeUninit<T>>(); N];
-        // SAFETY: only items are stored. `kept` is at most the position of the item at hand, and each
-        // place below it has been written.
+        // SAFETY: each column and each room has `len` items. Only items are stored. `kept` is at most the
+        // position of the item at hand, and each place below it has been written.
         unsafe {
             for nth in 0..N {
-                columns[nth] = columns[nth].get(..len)?;
+                columns[nth].get(..len)?;
                 rooms[nth] = outs[nth].room(len).get_mut(..len)?.as_mut_ptr();
             }
             for position in 0..len {
-                let is_kept = keeps(std::array::from_fn(|nth| &columns[nth][position]))?;
+                let items = columns.map(
+                    #[inline(always)]
+                    |column| column.get_unchecked(position),
+                );
+                let is_kept = keeps(items)?;
                 for nth in 0..N {
-                    (*rooms[nth].add(kept)).write(columns[nth][position]);
+                    (*rooms[nth].add(kept)).write(*items[nth]);
                 }
                 kept += usize::from(is_kept);
             }

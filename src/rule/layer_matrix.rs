@@ -87,6 +87,12 @@ impl LayerMatrix {
         })
     }
 
+    /// Bit `a * len + b` is whether layers `a` and `b` collide.
+    #[inline]
+    pub(crate) fn bits(&self) -> &[u8] {
+        &self.bits
+    }
+
     #[inline]
     fn bit(&self, a: u32, b: u32) -> usize {
         a as usize * self.layers + b as usize

@@ -191,8 +191,17 @@ impl Sieve {
     {
         let arch = self.arch;
         let scan = Scan::new(&arch, table, list)?;
+        let outs = (bounds.target(), entries.target());
+        if is_short::<Neighbors<F>>(scan.view, scan.len)
+            && let Some(kept) = table.with_view(
+                #[inline(always)]
+                |view| list.filter_short(view, scan.len, outs),
+            )
+        {
+            return Ok(kept);
+        }
         let mut out = RowWriter::new(list, bounds.target(), entries.target())?;
-        let kept = match threads::pay_for(&self.threads, scan.len) {
+        let kept = match threads::pay_for(&self.threads, scan.work()) {
             true => rows::write_in_parts(&self.threads, &scan, &mut out),
             false => rows::write(&scan, &mut self.staging, Cursor::default(), &mut out),
         };
@@ -278,7 +287,7 @@ impl Sieve {
         if let Some(kept) = scan.short(&mut [0; MAX_SHORT / WORD]) {
             return Ok(kept);
         }
-        let kept = match threads::pay_for(&self.threads, scan.len) {
+        let kept = match threads::pay_for(&self.threads, scan.work()) {
             true => threads::count(&self.threads, &scan),
             false => scan.each_batch(&mut self.staging, Cursor::default(), |_, _| {}),
         };
@@ -328,7 +337,7 @@ impl Sieve {
         let arch = self.arch;
         let scan = Scan::new(&arch, table, pairs)?;
         let mut outs = outs.map(Target::appender);
-        let kept = match threads::pay_for(&self.threads, scan.len) {
+        let kept = match threads::pay_for(&self.threads, scan.work()) {
             true => threads::copy(
                 &self.threads,
                 scan.kernel,
@@ -361,7 +370,7 @@ impl Sieve {
         if let Some(kept) = scan.short(words) {
             return Ok((scan.len, kept));
         }
-        let kept = match threads::pay_for(&self.threads, scan.len) {
+        let kept = match threads::pay_for(&self.threads, scan.work()) {
             true => threads::mask(&self.threads, &scan, words),
             false => scan.mask(&mut self.staging, Cursor::default(), words),
         };

@@ -66,7 +66,7 @@ impl Sieve {
         let values = values.items();
         let selection = self.selection(mask, values.len(), width)?;
         let mut out = [out.target().appender()];
-        match threads::pay_for(&self.threads, selection.len) {
+        match threads::pay_for(&self.threads, selection.len / threads::LIGHT) {
             true => {
                 _ = threads::copy(
                     &self.threads,

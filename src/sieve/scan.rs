@@ -1,7 +1,8 @@
-//! Deciding a stretch of a list, a batch at a time.
+//! Deciding a range of a list, a batch at a time.
 
 use bytemuck::Pod;
 
+use super::threads::LIGHT;
 use crate::arch::Arch;
 use crate::array::Appender;
 use crate::bitmask::WORD;
@@ -135,6 +136,15 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
             })?;
         }
         Some(kept)
+    }
+
+    /// How many pairs of most tables would take as long.
+    #[inline]
+    pub fn work(&self) -> usize {
+        let is_light = !P::HAS_ROWS
+            && self.view.table.keys.uniform_verdict().is_some()
+            && self.view.keys_suffice();
+        if is_light { self.len / LIGHT } else { self.len }
     }
 
     /// The same list, but ending at `len`.

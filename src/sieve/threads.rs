@@ -20,7 +20,9 @@ use crate::threads::{Threads, lock};
 /// The pairs of one task: 64 KiB of 32-bit pairs, which stay in the second-level cache.
 const CHUNK: usize = MAX_STAGED;
 /// Below this many pairs, waking the pool costs more than it saves.
-const MIN_PAIRS: usize = 8 * CHUNK;
+const MIN_PAIRS: usize = 16 * CHUNK;
+/// Moving an item, or checking a pair of a table that needs no look-up, takes about this share of the time of a pair.
+pub(super) const LIGHT: usize = 4;
 /// An output grows by at most this many items before it is known how many are kept.
 const ROUND: usize = 2048 * CHUNK;
 

@@ -46,7 +46,7 @@ enum Path<'a> {
     /// Records without flags, under a rule that asks both masks.
     Masks(&'a [[u64; 2]]),
     /// Records without flags, under a layer matrix.
-    Layers(&'a [u32], &'a LayerMatrix),
+    Layers(&'a [u32], LayerBits<'a>),
     General,
 }
 
@@ -118,7 +118,7 @@ impl FilterTable {
             (None, Some(records)) if records.flags.in_use().is_none() => {
                 let test = ClassTest::of(&self.rule);
                 match (&records.layers, test.layers) {
-                    (Some(layers), Some(matrix)) => Path::Layers(layers, matrix),
+                    (Some(layers), Some(matrix)) => Path::Layers(layers, LayerBits::of(matrix)),
                     (_, None) if !test.either => Path::Masks(&records.bits),
                     _ => Path::General,
                 }
@@ -187,12 +187,23 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn collides(&self, a: usize, b: usize) -> Result<bool> {
         let shapes = self.keys.len();
-        match self.test(a, b) {
+        // Out of line, the general test leaves the registers of the caller's loop to the others.
+        #[cold]
+        #[inline(never)]
+        fn general(table: &FilterTable, a: usize, b: usize) -> Option<bool> {
+            table.view_by(Path::General).by_everything(a, b)
+        }
+        let verdict = match self.path {
+            Path::General => general(self.table, a, b),
+            _ => self.test(a, b),
+        };
+        match verdict {
             Some(verdict) => Ok(verdict),
-            None => Err(Error::NoSuchShape {
-                index: if a < shapes { b } else { a },
-                shapes,
-            }),
+            None => {
+                rarely();
+                let index = if a < shapes { b } else { a };
+                Err(Error::NoSuchShape { index, shapes })
+            }
         }
     }
 
@@ -383,6 +394,38 @@ impl Group {
         select_unpredictable(other == self.members[1], u64::MAX, verdicts)
     }
 }
+
+/// A [`LayerMatrix`] that a loop can keep in registers.
+#[derive(Clone, Copy)]
+struct LayerBits<'a> {
+    bits: &'a [u8],
+    layers: u32,
+}
+
+impl<'a> LayerBits<'a> {
+    #[inline(always)]
+    fn of(matrix: &'a LayerMatrix) -> Self {
+        Self {
+            bits: matrix.bits(),
+            layers: matrix.len() as u32,
+        }
+    }
+
+    /// A layer is in the matrix, or is `u32::MAX` for a removed shape, whose bits lie past any matrix.
+    #[inline(always)]
+    fn collides(self, a: u32, b: u32) -> bool {
+        let bit = u64::from(a) * u64::from(self.layers) + u64::from(b);
+        let byte = usize::try_from(bit / 8)
+            .ok()
+            .and_then(|at| self.bits.get(at));
+        byte.is_some_and(|&byte| u32::from(byte) >> (bit % 8) & 1 == 1)
+    }
+}
+
+/// Marks the branch that calls it as unlikely.
+#[cold]
+#[inline(always)]
+fn rarely() {}
 
 /// The verdict on `key` in a word of the class matrix.
 #[inline(always)]

@@ -85,15 +85,11 @@ fn list_lengths() {
 
 /// Each kind of table has a loop of its own for short lists, and a length from which the kernel takes over.
 #[test]
-fn short_lists_of_every_flat_layout_and_kind_of_key() {
+fn short_lists_of_every_layout_and_kind_of_key() {
     let rng = &mut rng();
-    let is_flat = |layout: &&Layout| {
-        let name = format!("{layout:?}");
-        name.contains("slice") || name.contains("split") || name.contains("one_to_many")
-    };
     for scene in &one_of_each_key(600) {
-        for &layout in LAYOUTS.iter().filter(is_flat) {
-            for len in [31, 63, 111, 112, 255] {
+        for &layout in LAYOUTS {
+            for len in [31, 111, 255] {
                 check(scene, &Style::Related.pairs(scene, len, rng), layout, rng);
             }
         }

@@ -24,7 +24,11 @@ fn placements(sizes: &[usize]) -> Vec<(Fence, usize)> {
 }
 
 fn list_lengths() -> Vec<usize> {
-    (0..=66).chain(around_powers(7, 10)).collect()
+    // Short lists do not reach the kernel, so each length of its last word comes again.
+    (0..=66)
+        .chain(514..576)
+        .chain(around_powers(7, 10))
+        .collect()
 }
 
 #[test]
@@ -57,7 +61,9 @@ fn tables() {
 
             let (last, past) = (shapes as i64 - 1, shapes as i64);
             for pair in [[0, 0], [last, last], [0, past], [past, last], [-1, 0]] {
-                check(&scene, &[pair; 65], LAYOUTS[0], rng);
+                for len in [1, 257] {
+                    check(&scene, &vec![pair; len], LAYOUTS[0], rng);
+                }
             }
         }
     }

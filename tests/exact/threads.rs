@@ -102,7 +102,7 @@ fn the_first_bad_index_wins() {
 fn payloads() {
     let rng = &mut rng();
     for (width, threads) in sample([1, 4, 8, 12].into_iter().zip(THREADS)) {
-        let len = LARGE + rng.usize(..20_000);
+        let len = 2 * LARGE + rng.usize(..20_000);
         check_compaction::<u8>(&sieve_on(threads), len, width, rng);
     }
 }
