@@ -102,14 +102,6 @@ impl<'a, T> Target<'a, T> {
         }
     }
 
-    #[inline(always)]
-    pub fn reborrow(&mut self) -> Target<'_, T> {
-        match self {
-            Self::Vec(vec) => Target::Vec(vec),
-            Self::Slice(slice) => Target::Slice(slice),
-        }
-    }
-
     /// An error unless it can take `needed` items.
     pub fn check_room(&self, needed: usize) -> Result<()> {
         match self {

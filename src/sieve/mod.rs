@@ -191,15 +191,6 @@ impl Sieve {
     {
         let arch = self.arch;
         let scan = Scan::new(&arch, table, list)?;
-        let outs = (bounds.target(), entries.target());
-        if is_short::<Neighbors<F>>(scan.view, scan.len)
-            && let Some(kept) = table.with_view(
-                #[inline(always)]
-                |view| list.filter_short(view, scan.len, outs),
-            )
-        {
-            return Ok(kept);
-        }
         let mut out = RowWriter::new(list, bounds.target(), entries.target())?;
         let kept = match threads::pay_for(&self.threads, scan.work()) {
             true => rows::write_in_parts(&self.threads, &scan, &mut out),

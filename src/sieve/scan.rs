@@ -38,15 +38,16 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
     /// The words of a batch's bitmask.
     const WORDS: usize = if P::HAS_ROWS { ROW_BATCH } else { BATCH } / WORD;
 
-    #[inline]
+    #[inline(always)]
     pub fn new(arch: &'a Arch, table: &'a FilterTable, pairs: &'a P) -> Result<Self> {
-        let view = table.view();
+        // These come first, so that the view is made in place and not copied.
+        let (kernel, len) = (arch.kernel(), pairs.checked_len()?);
         Ok(Self {
-            kernel: arch.kernel(),
-            view,
+            kernel,
+            view: table.view_without_shortcut(),
             arch: *arch,
             pairs,
-            len: pairs.checked_len()?,
+            len,
         })
     }
 

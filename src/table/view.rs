@@ -30,6 +30,17 @@ pub struct View<'a> {
     pub(crate) table: &'a FilterTable,
     pub(crate) keys: KeySlice<'a>,
     path: Path<'a>,
+    shortcut: Shortcut<'a>,
+}
+
+/// The keys of the first four [`Path`]s again, for a caller's loop, which is not compiled for each path. All slices
+/// but one are empty, so the check of an index also picks the test.
+#[derive(Clone, Copy, Default)]
+struct Shortcut<'a> {
+    classes: &'a [[u8; 1]],
+    keys8: &'a [[u8; 1]],
+    keys16: &'a [[u8; 2]],
+    keys32: &'a [[u8; 4]],
 }
 
 /// The least that a test must read of a table. The first five serve tables of at most 64 classes.
@@ -66,7 +77,22 @@ impl FilterTable {
     #[inline]
     #[must_use]
     pub fn view(&self) -> View<'_> {
-        self.view_by(self.key_path().unwrap_or_else(|| self.other_path()))
+        let view = self.view_without_shortcut();
+        let shortcut = Shortcut {
+            classes: only_if(matches!(view.path, Path::Classes(_)), view.keys),
+            keys8: only_if(matches!(view.path, Path::Keys8(_)), view.keys),
+            keys16: only_if(matches!(view.path, Path::Keys16(_)), view.keys),
+            keys32: only_if(matches!(view.path, Path::Keys32(_)), view.keys),
+        };
+        View { shortcut, ..view }
+    }
+
+    #[inline(always)]
+    pub(crate) fn view_without_shortcut(&self) -> View<'_> {
+        self.view_by(match self.key_path() {
+            Some(path) => path,
+            None => self.other_path(),
+        })
     }
 
     /// Runs a loop of tests, which is compiled for each path. Those that read only keys are inlined.
@@ -89,6 +115,7 @@ impl FilterTable {
             table: self,
             keys: self.keys.packed.slice(),
             path,
+            shortcut: Shortcut::default(),
         }
     }
 
@@ -151,6 +178,17 @@ impl FilterTable {
     }
 }
 
+#[inline(always)]
+fn only_if<const W: usize>(is_used: bool, keys: KeySlice<'_>) -> &[[u8; W]] {
+    let keys = keys.of_width();
+    &keys[..if is_used { keys.len() } else { 0 }]
+}
+
+#[inline(always)]
+fn both<const W: usize>(keys: &[[u8; W]], a: usize, b: usize) -> Option<[u32; 2]> {
+    Some([load(keys, a)?, load(keys, b)?])
+}
+
 /// What the inline test of the C header reads. It is no part of this crate's API.
 #[doc(hidden)]
 pub struct RawView<'a> {
@@ -193,9 +231,18 @@ impl<'a> View<'a> {
         fn general(table: &FilterTable, a: usize, b: usize) -> Option<bool> {
             table.view_by(Path::General).by_everything(a, b)
         }
+        if let Some([a, b]) = both(self.shortcut.keys16, a, b) {
+            return Ok(self.by_words(a, b));
+        } else if let Some([a, b]) = both(self.shortcut.classes, a, b) {
+            return Ok(bit(self.word(a), b));
+        } else if let Some([a, b]) = both(self.shortcut.keys32, a, b) {
+            return Ok(self.by_words(a, b));
+        } else if let Some([a, b]) = both(self.shortcut.keys8, a, b) {
+            return Ok(self.by_words(a, b));
+        }
         let verdict = match self.path {
-            Path::General => general(self.table, a, b),
-            _ => self.test(a, b),
+            Path::Ids(_) | Path::Matrix(_) | Path::Masks(_) | Path::Layers(..) => self.test(a, b),
+            _ => general(self.table, a, b),
         };
         match verdict {
             Some(verdict) => Ok(verdict),

@@ -9,7 +9,6 @@ mod part;
 mod pointers;
 mod row;
 mod rows;
-mod short;
 
 pub use offsets::Offsets;
 pub(crate) use output::RowWriter;
