@@ -85,7 +85,7 @@ pub(crate) struct Ranks<'a> {
 
 impl<'a> Ranks<'a> {
     /// The most words that it takes.
-    pub const WORDS: usize = 128;
+    pub const WORDS: usize = 16;
 
     #[inline(always)]
     pub fn new(words: &'a [u64]) -> Self {

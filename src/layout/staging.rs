@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, cast_slice_mut};
 
-/// The most entries in a batch of rows.
-pub(crate) const MAX_STAGED: usize = 8192;
+/// The most entries in a batch of rows, whose buffers must stay in the first-level cache.
+pub(crate) const MAX_STAGED: usize = 1024;
 /// The entries of a row that are moved at once. Rows are short and of uneven length, so a loop over
 /// single entries would end in a mispredicted branch. The next row overwrites the excess.
 pub(super) const STRIDE: usize = 16;

@@ -7,13 +7,11 @@ use crate::arch::Arch;
 use crate::array::Appender;
 use crate::bitmask::WORD;
 use crate::kernel::{Batch, Columns, Kernel, Move, Selection};
-use crate::layout::{Cursor, Source, Staging};
+use crate::layout::{Cursor, MAX_STAGED, Source, Staging};
 use crate::{Error, FilterTable, Result, View};
 
 /// The pairs of one call of the kernel.
 const BATCH: usize = 4096;
-/// The same for rows, whose buffers must stay in the first-level cache.
-const ROW_BATCH: usize = 1024;
 
 /// No list of this many pairs [`is_short`].
 pub(super) const MAX_SHORT: usize = 512;
@@ -36,7 +34,7 @@ pub(super) struct Scan<'a, P: ?Sized> {
 
 impl<'a, P: Source + ?Sized> Scan<'a, P> {
     /// The words of a batch's bitmask.
-    const WORDS: usize = if P::HAS_ROWS { ROW_BATCH } else { BATCH } / WORD;
+    const WORDS: usize = if P::HAS_ROWS { MAX_STAGED } else { BATCH } / WORD;
 
     #[inline(always)]
     pub fn new(arch: &'a Arch, table: &'a FilterTable, pairs: &'a P) -> Result<Self> {

@@ -14,17 +14,17 @@ use super::scan::Scan;
 use crate::array::Appender;
 use crate::bitmask::WORD;
 use crate::kernel::{Kernel, Move, Selection};
-use crate::layout::{Cursor, MAX_STAGED, Source, Staging};
+use crate::layout::{Cursor, Source, Staging};
 use crate::threads::{Threads, lock};
 
-/// The pairs of one task: 64 KiB of 32-bit pairs, which stay in the second-level cache.
-const CHUNK: usize = MAX_STAGED;
+/// The pairs of one task: 128 KiB of 32-bit pairs, which stay in the second-level cache.
+const CHUNK: usize = 16_384;
 /// Below this many pairs, waking the pool costs more than it saves.
-const MIN_PAIRS: usize = 16 * CHUNK;
+const MIN_PAIRS: usize = 8 * CHUNK;
 /// Moving an item, or checking a pair of a table that needs no look-up, takes about this share of the time of a pair.
 pub(super) const LIGHT: usize = 4;
 /// An output grows by at most this many items before it is known how many are kept.
-const ROUND: usize = 2048 * CHUNK;
+const ROUND: usize = 1024 * CHUNK;
 
 /// Whether threads pay for `len` pairs. A small batch does not even start the pool.
 #[inline]

@@ -30,12 +30,12 @@ pub struct View<'a> {
     pub(crate) table: &'a FilterTable,
     pub(crate) keys: KeySlice<'a>,
     path: Path<'a>,
-    shortcut: Shortcut<'a>,
+    shortcut: Option<Shortcut<'a>>,
 }
 
 /// The keys of the first four [`Path`]s again, for a caller's loop, which is not compiled for each path. All slices
 /// but one are empty, so the check of an index also picks the test.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Shortcut<'a> {
     classes: &'a [[u8; 1]],
     keys8: &'a [[u8; 1]],
@@ -84,6 +84,7 @@ impl FilterTable {
             keys16: only_if(matches!(view.path, Path::Keys16(_)), view.keys),
             keys32: only_if(matches!(view.path, Path::Keys32(_)), view.keys),
         };
+        let shortcut = self.key_path().map(|_| shortcut);
         View { shortcut, ..view }
     }
 
@@ -115,7 +116,7 @@ impl FilterTable {
             table: self,
             keys: self.keys.packed.slice(),
             path,
-            shortcut: Shortcut::default(),
+            shortcut: None,
         }
     }
 
@@ -231,17 +232,12 @@ impl<'a> View<'a> {
         fn general(table: &FilterTable, a: usize, b: usize) -> Option<bool> {
             table.view_by(Path::General).by_everything(a, b)
         }
-        if let Some([a, b]) = both(self.shortcut.keys16, a, b) {
-            return Ok(self.by_words(a, b));
-        } else if let Some([a, b]) = both(self.shortcut.classes, a, b) {
-            return Ok(bit(self.word(a), b));
-        } else if let Some([a, b]) = both(self.shortcut.keys32, a, b) {
-            return Ok(self.by_words(a, b));
-        } else if let Some([a, b]) = both(self.shortcut.keys8, a, b) {
-            return Ok(self.by_words(a, b));
-        }
-        let verdict = match self.path {
-            Path::Ids(_) | Path::Matrix(_) | Path::Masks(_) | Path::Layers(..) => self.test(a, b),
+        // Compilers give each side of this choice a loop of its own.
+        let verdict = match (self.shortcut, self.path) {
+            (Some(shortcut), _) => self.by_shortcut(shortcut, a, b),
+            (_, Path::Ids(_) | Path::Matrix(_) | Path::Masks(_) | Path::Layers(..)) => {
+                self.test(a, b)
+            }
             _ => general(self.table, a, b),
         };
         match verdict {
@@ -286,6 +282,20 @@ impl<'a> View<'a> {
             }
             Path::General => self.by_everything(a, b)?,
         })
+    }
+
+    #[inline(always)]
+    fn by_shortcut(self, keys: Shortcut, a: usize, b: usize) -> Option<bool> {
+        if let Some([a, b]) = both(keys.keys16, a, b) {
+            Some(self.by_words(a, b))
+        } else if let Some([a, b]) = both(keys.classes, a, b) {
+            Some(bit(self.word(a), b))
+        } else if let Some([a, b]) = both(keys.keys32, a, b) {
+            Some(self.by_words(a, b))
+        } else {
+            let [a, b] = both(keys.keys8, a, b)?;
+            Some(self.by_words(a, b))
+        }
     }
 
     /// The test of shape `a` against any other, with all that depends on `a` alone done once.

@@ -10,8 +10,10 @@ use crate::bitmask::{Ranks, WORD};
 use crate::index::{Index, Integer};
 use crate::kernel::Selection;
 use crate::layout::Staging;
-use crate::layout::staging::{Buffers, STRIDE};
+use crate::layout::staging::{Buffers, MAX_STAGED, STRIDE};
 use crate::{Error, Result};
+
+const _: () = assert!(MAX_STAGED <= Ranks::WORDS * WORD);
 
 /// The output of [`Sieve::filter_neighbors_into`](crate::Sieve::filter_neighbors_into). It takes the
 /// batches in order.
