@@ -39,6 +39,7 @@ impl LayerMatrix {
     }
 
     /// The number of layers.
+    #[inline]
     #[must_use]
     pub fn len(&self) -> usize {
         self.layers

@@ -185,11 +185,6 @@ fn only_if<const W: usize>(is_used: bool, keys: KeySlice<'_>) -> &[[u8; W]] {
     &keys[..if is_used { keys.len() } else { 0 }]
 }
 
-#[inline(always)]
-fn both<const W: usize>(keys: &[[u8; W]], a: usize, b: usize) -> Option<[u32; 2]> {
-    Some([load(keys, a)?, load(keys, b)?])
-}
-
 /// What the inline test of the C header reads. It is no part of this crate's API.
 #[doc(hidden)]
 pub struct RawView<'a> {
@@ -286,16 +281,15 @@ impl<'a> View<'a> {
 
     #[inline(always)]
     fn by_shortcut(self, keys: Shortcut, a: usize, b: usize) -> Option<bool> {
-        if let Some([a, b]) = both(keys.keys16, a, b) {
-            Some(self.by_words(a, b))
-        } else if let Some([a, b]) = both(keys.classes, a, b) {
-            Some(bit(self.word(a), b))
-        } else if let Some([a, b]) = both(keys.keys32, a, b) {
-            Some(self.by_words(a, b))
+        Some(if let Some(key) = load(keys.keys16, a) {
+            self.by_words(key, load(keys.keys16, b)?)
+        } else if let Some(key) = load(keys.keys32, a) {
+            self.by_words(key, load(keys.keys32, b)?)
+        } else if let Some(key) = load(keys.classes, a) {
+            bit(self.word(key), load(keys.classes, b)?)
         } else {
-            let [a, b] = both(keys.keys8, a, b)?;
-            Some(self.by_words(a, b))
-        }
+            self.by_words(load(keys.keys8, a)?, load(keys.keys8, b)?)
+        })
     }
 
     /// The test of shape `a` against any other, with all that depends on `a` alone done once.
