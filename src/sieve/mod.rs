@@ -192,7 +192,7 @@ impl Sieve {
         let arch = self.arch;
         let scan = Scan::new(&arch, table, list)?;
         let mut out = RowWriter::new(list, bounds.target(), entries.target())?;
-        let kept = match threads::pay_for(&self.threads, scan.work()) {
+        let kept = match rows::threads_pay(&self.threads, &scan) {
             true => rows::write_in_parts(&self.threads, &scan, &mut out),
             false => rows::write(&scan, &mut self.staging, Cursor::default(), &mut out),
         };

@@ -6,12 +6,17 @@
 use std::sync::Mutex;
 
 use super::scan::Scan;
-use super::threads::share;
+use super::threads::{self, share};
 use crate::layout::{Cursor, Neighbors, Part, RowForm, RowWriter, Staging};
 use crate::threads::{Threads, lock};
 
 /// The mean number of entries in a part, which stay in the second-level cache until they are appended.
 const PART: usize = 16_384;
+
+/// Whether threads pay. A part has whole rows, so longer ones would cost more to buffer than to filter.
+pub(super) fn threads_pay<F: RowForm>(threads: &Threads, scan: &Scan<Neighbors<F>>) -> bool {
+    scan.pairs.row_count() >= scan.len / PART && threads::pay_for(threads, scan.len)
+}
 
 /// Filters the entries from `cursor` on, and returns how many are kept.
 #[inline(never)]

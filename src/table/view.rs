@@ -329,8 +329,8 @@ impl<'a> View<'a> {
     pub(crate) fn break_even(self) -> usize {
         match self.path {
             Path::Classes(_) | Path::Matrix(_) | Path::Layers(..) => 256,
-            Path::Keys8(_) | Path::Keys16(_) | Path::Keys32(_) => 112,
-            Path::Ids(_) | Path::Masks(_) => 64,
+            Path::Keys8(_) | Path::Keys16(_) | Path::Keys32(_) | Path::Masks(_) => 112,
+            Path::Ids(_) => 64,
             Path::General => 32,
         }
     }

@@ -52,6 +52,10 @@ impl<F: RowForm> Part<F> {
 }
 
 impl<F: RowForm> Neighbors<F> {
+    pub(crate) fn row_count(&self) -> usize {
+        self.form.row_count()
+    }
+
     /// Where `rows` begin and end, in a list of `len` entries. Only offsets know how many come before a row, and only
     /// they need to, so in other forms positions count from the first of `rows`.
     pub(crate) fn locate(&self, rows: Range<usize>, len: usize) -> (Cursor, usize) {
