@@ -50,7 +50,11 @@ impl Simd for Avx2 {
 
     #[inline(always)]
     fn compress_lanes(size: usize) -> usize {
-        if matches!(size, 4 | 8) { 32 / size } else { 1 }
+        if matches!(size, 4 | 8 | 16) {
+            32 / size
+        } else {
+            1
+        }
     }
 
     #[inline(always)]
@@ -60,6 +64,7 @@ impl Simd for Avx2 {
             let order = match SIZE {
                 4 => _mm256_cvtepu8_epi32(cast([EIGHT_ITEMS[keep as usize % 256], [0; 8]])),
                 8 => FOUR_ITEMS[keep as usize % 16],
+                16 => FOUR_ITEMS[0b1100 + 0b11 * (keep as usize % 2)],
                 _ => return std::ptr::copy(from, to, SIZE),
             };
             let items = _mm256_loadu_si256(from.cast());
@@ -90,6 +95,18 @@ impl Bytes for Avx2 {
     #[inline(always)]
     fn splat_u32(self, value: u32) -> __m256i {
         unsafe { _mm256_set1_epi32(value.cast_signed()) }
+    }
+
+    #[inline(always)]
+    fn deinterleave(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        const ORDER: i32 = 0b11_01_10_00;
+        let [even, odd] = self.unzip_u32(a, b);
+        unsafe {
+            [
+                _mm256_permute4x64_epi64::<ORDER>(even),
+                _mm256_permute4x64_epi64::<ORDER>(odd),
+            ]
+        }
     }
 
     #[inline(always)]

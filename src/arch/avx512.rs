@@ -6,7 +6,7 @@ use bytemuck::cast;
 use wide::u8x16;
 
 use super::avx2::{Avx2, EVEN_THEN_ODD, PAST_BLOCK};
-use super::{Bytes, Floats, Simd, binary};
+use super::{Bytes, Floats, Runs, Simd, binary};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512(());
@@ -65,6 +65,8 @@ impl Simd for Avx512 {
 impl Bytes for Avx512 {
     type Vector = __m512i;
 
+    const FINDS_RUNS: bool = true;
+
     binary! { Self::Vector:
         and => _mm512_and_si512,
         or => _mm512_or_si512,
@@ -88,6 +90,44 @@ impl Bytes for Avx512 {
     #[inline(always)]
     fn splat_u32(self, value: u32) -> __m512i {
         unsafe { _mm512_set1_epi32(value.cast_signed()) }
+    }
+
+    #[inline(always)]
+    fn deinterleave(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        let even = cast([0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30]);
+        let odd = self.or(even, self.splat_u32(1));
+        unsafe {
+            [
+                _mm512_permutex2var_epi32(a, even, b),
+                _mm512_permutex2var_epi32(a, odd, b),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn find_runs(self, values: &[u32; 64], runs: &mut Runs) {
+        let (mut last, mut starts, mut count, mut before) = (self.splat_u32(!values[0]), 0, 0, 0);
+        // SAFETY: at most sixteen runs start in each vector, so `heads` has room for each store.
+        unsafe {
+            for (nth, values) in cast::<_, [__m512i; 4]>(*values).into_iter().enumerate() {
+                let differ =
+                    _mm512_cmpneq_epi32_mask(values, _mm512_alignr_epi32::<15>(values, last));
+                let heads = _mm512_mask_compress_epi32(values, differ, values);
+                _mm512_storeu_si512(runs.heads.as_mut_ptr().add(count).cast(), heads);
+                starts |= u64::from(differ) << (16 * nth);
+                before |= (count as u32) << (8 * nth);
+                (last, count) = (values, count + differ.count_ones() as usize);
+            }
+            // A prefix sum in each block, to which the runs of earlier blocks are added.
+            let mut sums = _mm512_maskz_set1_epi8(starts, 1);
+            sums = _mm512_add_epi8(sums, _mm512_bslli_epi128::<1>(sums));
+            sums = _mm512_add_epi8(sums, _mm512_bslli_epi128::<2>(sums));
+            sums = _mm512_add_epi8(sums, _mm512_bslli_epi128::<4>(sums));
+            sums = _mm512_add_epi8(sums, _mm512_bslli_epi128::<8>(sums));
+            let blocks = cast([[0_u8; 16], [1; 16], [2; 16], [3; 16]]);
+            sums = _mm512_add_epi8(sums, _mm512_shuffle_epi8(self.splat_u32(before), blocks));
+            (runs.numbers, runs.count) = (cast(_mm512_sub_epi8(sums, self.splat_u8(1))), count);
+        }
     }
 
     #[inline(always)]

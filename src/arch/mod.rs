@@ -35,6 +35,26 @@ use wide::u8x16;
 /// The bytes in a *block*: the part of a vector within which shuffles and packs work.
 pub(crate) const BLOCK: usize = 16;
 
+/// The runs among 64 values.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(crate) struct Runs {
+    /// The value of each run. At least sixteen places hold one of the values.
+    pub heads: [u32; 64],
+    /// The run of each value.
+    pub numbers: [u8; 64],
+    pub count: usize,
+}
+
+impl Runs {
+    /// Too many to be of use.
+    pub const MANY: Self = Self {
+        heads: [0; 64],
+        numbers: [0; 64],
+        count: 64,
+    };
+}
+
 /// What every backend can do. The provided methods take one item at a time.
 pub(crate) trait Simd: Copy + Send + Sync + RefUnwindSafe + 'static {
     /// Runs `code`, compiled with this backend's instructions.
@@ -68,6 +88,8 @@ pub(crate) trait Bytes: Simd {
     const WIDTH: usize = size_of::<Self::Vector>();
     /// Whether [`shuffle`](Self::shuffle) and inserting a byte are real instructions.
     const HAS_SHUFFLE: bool = true;
+    /// Whether finding runs costs less than the look-ups that it saves. That takes mask registers.
+    const FINDS_RUNS: bool = false;
 
     /// A vector of `block(0)`, `block(1)` and so on.
     fn join(self, block: impl Fn(usize) -> u8x16) -> Self::Vector;
@@ -97,6 +119,16 @@ pub(crate) trait Bytes: Simd {
     fn splat_u8(self, value: u8) -> Self::Vector {
         self.splat_u32(u32::from_ne_bytes([value; 4]))
     }
+
+    /// The even `u32`s of both vectors, and the odd ones, in order.
+    #[inline(always)]
+    fn deinterleave(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2] {
+        self.unzip_u32(a, b)
+    }
+
+    /// Finds the runs of equal `values`, if [`FINDS_RUNS`](Self::FINDS_RUNS).
+    #[inline(always)]
+    fn find_runs(self, _values: &[u32; 64], _runs: &mut Runs) {}
 
     /// Puts the bytes that were packed from four vectors, block by block, in the order of those vectors.
     #[inline(always)]

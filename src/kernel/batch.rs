@@ -1,8 +1,9 @@
 //! The kernel's input: a stretch of any layout and index type, described so that the kernel is compiled
 //! once for all of them.
 
-use bytemuck::cast_slice;
+use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
+use crate::arch::Bytes;
 use crate::arch::hint::prefetch_ahead;
 use crate::bitmask::WORD;
 use crate::index::{Index, Integer, NO_FLAGS};
@@ -65,39 +66,27 @@ impl<'a> Batch<'a> {
         matches!(self, Self::Keyed(..))
     }
 
+    /// The indices, if they are interleaved, have 32 bits and count from 0.
     #[inline(always)]
-    pub(super) fn as_narrow_pairs(&'a self) -> Option<NarrowPairs<'a>> {
+    pub(super) fn as_narrow_pairs(&self) -> Option<&'a [u32]> {
         match *self {
             Self::Interleaved(Column {
                 indices: Indices::Narrow(both),
                 base: 0,
                 ..
-            }) => Some(NarrowPairs {
-                words: both.as_chunks().0,
-                batch: self,
-            }),
+            }) => Some(both),
             _ => None,
         }
     }
 
-    /// Copies the pairs of one word.
-    #[inline(always)]
-    pub fn load(&self, word: usize, columns: &mut Columns) {
-        match self.len() - word * WORD {
-            WORD.. => self.load_first(WORD, word, columns),
-            _ => self.load_last(word, columns),
-        }
-    }
-
+    /// Copies the pairs of one word, which may be the last and short.
     #[inline(never)]
-    fn load_last(&self, word: usize, columns: &mut Columns) {
-        *columns = Columns::ZERO;
-        self.load_first(self.len() % WORD, word, columns);
-    }
-
-    #[inline(always)]
-    fn load_first(&self, len: usize, word: usize, Columns([firsts, seconds]): &mut Columns) {
-        let (firsts, seconds, start) = (&mut firsts[..len], &mut seconds[..len], word * WORD);
+    pub fn load(&self, word: usize, columns: &mut Columns) {
+        let start = word * WORD;
+        if self.len() - start < WORD {
+            *columns = Columns::ZERO;
+        }
+        let Columns([firsts, seconds]) = columns;
         match self {
             Self::Interleaved(Column { indices, base, .. }) => match indices {
                 Indices::Narrow(both) => unzip(&both[2 * start..], *base, firsts, seconds),
@@ -109,21 +98,33 @@ impl<'a> Batch<'a> {
             }
         }
     }
-}
 
-/// A [`Batch`] that is known to be of interleaved 32-bit pairs that count from 0.
-#[derive(Clone, Copy)]
-pub(super) struct NarrowPairs<'a> {
-    words: &'a [[u32; 2 * WORD]],
-    batch: &'a Batch<'a>,
-}
-
-impl NarrowPairs<'_> {
+    /// [`load`](Self::load) for a whole word, a vector at a time.
     #[inline(always)]
-    pub fn load(self, word: usize, columns: &mut Columns) {
-        match (self.words.get(word), &mut columns.0) {
-            (Some(both), [firsts, seconds]) => unzip(both, 0, firsts, seconds),
-            _ => self.batch.load_last(word, columns),
+    pub(super) fn load_whole<S: Bytes>(self, simd: S, word: usize, columns: &mut Columns) {
+        let (Columns([firsts, seconds]), start) = (columns, word * WORD);
+        let (firsts, seconds) = (cast_slice_mut(firsts), cast_slice_mut(seconds));
+        match self {
+            Self::Interleaved(both) => both.vectors::<S, { 2 * WORD }>(
+                simd,
+                2 * start,
+                #[inline(always)]
+                |nth, [a, b]| [firsts[nth], seconds[nth]] = simd.deinterleave(a, b),
+            ),
+            Self::Split(first, second) | Self::Keyed(first, second) => {
+                first.vectors::<S, WORD>(
+                    simd,
+                    start,
+                    #[inline(always)]
+                    |nth, two| [firsts[2 * nth], firsts[2 * nth + 1]] = two,
+                );
+                second.vectors::<S, WORD>(
+                    simd,
+                    start,
+                    #[inline(always)]
+                    |nth, two| [seconds[2 * nth], seconds[2 * nth + 1]] = two,
+                );
+            }
         }
     }
 }
@@ -167,19 +168,59 @@ impl<'a> Column<'a> {
 
     #[inline(always)]
     fn convert(&self, indices: &[impl Integer], shapes: &mut [u32]) {
-        let indices = &indices[..shapes.len()];
-        prefetch_ahead(indices.as_ptr(), indices.len());
         for (shape, index) in shapes.iter_mut().zip(indices) {
             *shape = index.shape(self.base, self.mask);
+        }
+    }
+
+    /// Gives `put` the [shapes](Integer::shape) of `N` indices from `start` on, two vectors at a time.
+    #[inline(always)]
+    fn vectors<S: Bytes, const N: usize>(
+        self,
+        simd: S,
+        start: usize,
+        mut put: impl FnMut(usize, [S::Vector; 2]),
+    ) {
+        let (base, mask) = (simd.splat_u32(self.base), simd.splat_u32(self.mask as u32));
+        match self.indices {
+            Indices::Narrow(indices) => {
+                let indices = &indices[start..][..N];
+                prefetch_ahead(indices.as_ptr(), N);
+                for (nth, two) in indices.chunks_exact(S::WIDTH / 2).enumerate() {
+                    let mut shapes: [S::Vector; 2] = pod_read_unaligned(cast_slice(two));
+                    for shapes in &mut shapes {
+                        *shapes = simd.sub_u32(simd.and(*shapes, mask), base);
+                    }
+                    put(nth, shapes);
+                }
+            }
+            Indices::Wide(indices) => {
+                let indices = &indices[start..][..N];
+                prefetch_ahead(indices.as_ptr(), N);
+                let high_mask = simd.splat_u32((self.mask >> 32) as u32);
+                for (nth, four) in indices.chunks_exact(S::WIDTH / 2).enumerate() {
+                    let four: [[S::Vector; 2]; 2] = pod_read_unaligned(cast_slice(four));
+                    let mut shapes = [base; 2];
+                    for (shapes, [a, b]) in shapes.iter_mut().zip(four) {
+                        let (halves, low) = (
+                            simd.deinterleave(a, b),
+                            usize::from(cfg!(target_endian = "big")),
+                        );
+                        let is_wide =
+                            simd.min_u32(simd.and(halves[1 - low], high_mask), simd.splat_u32(1));
+                        let shape = simd.sub_u32(simd.and(halves[low], mask), base);
+                        *shapes = simd.or(shape, simd.sub_u32(simd.splat_u32(0), is_wide));
+                    }
+                    put(nth, shapes);
+                }
+            }
         }
     }
 }
 
 #[inline(always)]
 fn unzip(both: &[impl Integer], base: u32, firsts: &mut [u32], seconds: &mut [u32]) {
-    let pairs = &both.as_chunks::<2>().0[..firsts.len()];
-    prefetch_ahead(pairs.as_ptr(), pairs.len());
-    for ((first, second), [a, b]) in firsts.iter_mut().zip(seconds).zip(pairs) {
+    for ((first, second), [a, b]) in firsts.iter_mut().zip(seconds).zip(both.as_chunks().0) {
         (*first, *second) = (a.shape(base, NO_FLAGS), b.shape(base, NO_FLAGS));
     }
 }

@@ -2,8 +2,9 @@
 
 use bytemuck::{bytes_of, cast};
 
+use crate::arch::hint::unseen;
 use crate::arch::{BLOCK, Bytes};
-use crate::bitmask::word_of;
+use crate::bitmask::{WORD, word_of};
 use crate::table::keys::matrix::{Matrix, PLANE_CLASSES};
 
 /// One bit for each pair: whether its classes meet.
@@ -53,8 +54,12 @@ fn by_shuffles<S: Bytes, const PLANES: usize>(
 /// For any number of classes, with a third load for each pair.
 #[inline(always)]
 fn by_loads(matrix: &Matrix, a: &[u8], b: &[u8]) -> Option<u64> {
-    let rows = &matrix.rows[..];
-    word_of(a.iter().zip(b), |(&a, &b)| {
-        Some(rows.get(usize::from(a))?[usize::from(b)])
+    let mut places = [0_u16; WORD];
+    for (place, (&a, &b)) in places.iter_mut().zip(a.iter().zip(b)) {
+        *place = u16::from(a) << 8 | u16::from(b);
+    }
+    let verdicts = matrix.rows.as_flattened();
+    word_of(unseen(&places[..a.len()]).iter(), |&place| {
+        verdicts.get(usize::from(place)).copied()
     })
 }

@@ -112,7 +112,7 @@ impl<'a> Move<'a> {
 
     /// Takes one word, for items of `SIZE` bytes.
     #[inline(always)]
-    pub(super) fn take<S: Simd, const SIZE: usize>(&mut self, simd: S, word: u64) {
+    pub(super) fn take<S: Simd, const SIZE: usize>(&mut self, simd: S, mut word: u64) {
         let (from, mut to, lanes) = (self.from, self.to, S::compress_lanes(SIZE));
         let is_whole = self.left >= WORD && self.end.addr() - to.addr() >= WORD * SIZE;
         if self.is_sparse || !is_whole || self.size != SIZE {
@@ -123,7 +123,8 @@ impl<'a> Move<'a> {
         // have been read.
         unsafe {
             for first in (0..WORD / lanes).map(|vector| vector * lanes) {
-                let keep = word >> first & low_bits(lanes);
+                let keep = word & low_bits(lanes);
+                word >>= lanes;
                 simd.compress::<SIZE>(keep, from.add(first * SIZE), to);
                 to = to.add(keep.count_ones() as usize * SIZE);
             }

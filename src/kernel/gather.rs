@@ -7,7 +7,7 @@ use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use wide::{u8x16, u16x8, u32x4, u64x2};
 
 use crate::arch::hint::{opaque, read_two, unseen};
-use crate::arch::{BLOCK, Bytes};
+use crate::arch::{BLOCK, Bytes, Runs};
 use crate::bitmask::low_bits;
 
 /// A key for each pair, as one vector for each of its `W` bytes.
@@ -34,7 +34,10 @@ pub(super) fn keys<S: Bytes, const W: usize>(
     keys: &[[u8; W]],
     shapes: &[u32],
 ) -> Option<Planes<S, W>> {
-    Some(transpose::<S, W, 1>(simd, gather(simd, keys, shapes)?))
+    Some(transpose::<S, W, 1>(
+        simd,
+        gather::<S, W, W, MAX_BLOCKS>(simd, keys, shapes)?,
+    ))
 }
 
 /// The `N` fields of a quarter as many `shapes`: one vector of `u32`s for each field.
@@ -44,7 +47,10 @@ pub(super) fn fields<S: Bytes, const W: usize, const N: usize>(
     rows: &[[u8; W]],
     shapes: &[u32],
 ) -> Option<[S::Vector; N]> {
-    Some(transpose::<S, N, 4>(simd, gather(simd, rows, shapes)?))
+    Some(transpose::<S, N, 4>(
+        simd,
+        gather::<S, W, N, MAX_BLOCKS>(simd, rows, shapes)?,
+    ))
 }
 
 /// Keys that already lie side by side, one in each `u32`.
@@ -106,16 +112,40 @@ pub(super) fn window<S: Bytes, const W: usize>(
     Some(planes)
 }
 
+/// [`keys`], if the shapes come in at most sixteen `runs`, in any order. The first of each is looked up.
+#[inline(always)]
+pub(super) fn by_runs<S: Bytes, const W: usize>(
+    simd: S,
+    keys: &[[u8; W]],
+    runs: &Runs,
+) -> Option<Planes<S, W>> {
+    if !S::FINDS_RUNS || runs.count > BLOCK {
+        return None;
+    }
+    let mut planes = transpose::<S, W, 1>(simd, gather::<S, W, W, 1>(simd, keys, &runs.heads)?);
+    for plane in &mut planes {
+        *plane = simd.shuffle(*plane, pod_read_unaligned(&runs.numbers));
+    }
+    Some(planes)
+}
+
 /// Whether each of `indices`, which fill whole vectors, is below `len`.
 #[inline(always)]
 pub(super) fn are_below<S: Bytes>(simd: S, indices: &[u32], len: usize) -> bool {
     let Some(last) = len.checked_sub(1) else {
         return false;
     };
-    let last = simd.splat_u32(last.try_into().unwrap_or(u32::MAX));
-    let mut highest = last;
+    // No table is longer.
+    let last = simd.splat_u32(last.min(i32::MAX as usize) as u32);
+    let (mut highest, mut signs) = (last, last);
     for indices in indices.chunks(S::WIDTH / 4) {
-        highest = simd.max_u32(highest, pod_read_unaligned(cast_slice(indices)));
+        let indices = pod_read_unaligned(cast_slice(indices));
+        highest = simd.max_u32(highest, indices);
+        signs = simd.or(signs, simd.or(indices, simd.sub_u32(last, indices)));
+    }
+    if !S::HAS_SHUFFLE {
+        // SSE2 has no unsigned maximum either.
+        return is_zero(simd, simd.and(signs, simd.splat_u32(1 << 31)));
     }
     is_zero(simd, simd.xor(highest, last))
 }
@@ -123,14 +153,15 @@ pub(super) fn are_below<S: Bytes>(simd: S, indices: &[u32], len: usize) -> bool 
 /// Fills `N` vectors with the values at the first `indices`, unless one is out of range.
 ///
 /// Consecutive values go to the same block of one vector after another, as packs work within blocks.
+/// After `BLOCKS` blocks, a vector repeats them.
 #[inline(always)]
 #[expect(unsafe_code, reason = "one check covers a vector of indices")]
-fn gather<S: Bytes, const W: usize, const N: usize>(
+fn gather<S: Bytes, const W: usize, const N: usize, const BLOCKS: usize>(
     simd: S,
     values: &[[u8; W]],
     indices: &[u32],
 ) -> Option<[S::Vector; N]> {
-    let indices = &indices[..N * S::WIDTH / W];
+    let indices = &indices[..N * S::WIDTH.min(BLOCKS * BLOCK) / W];
     if !are_below(simd, indices, values.len()) {
         return None;
     }
@@ -139,11 +170,11 @@ fn gather<S: Bytes, const W: usize, const N: usize>(
     let (indices, mut vectors) = (unseen(indices), [simd.splat_u8(0); N]);
     unrolled!(part in [0 1 2 3] < N => {
         let mut blocks = [u8x16::ZERO; MAX_BLOCKS];
-        unrolled!(block in [0 1 2 3] < S::WIDTH / BLOCK => {
+        unrolled!(block in [0 1 2 3] < if BLOCKS * BLOCK < S::WIDTH { BLOCKS } else { S::WIDTH / BLOCK } => {
             let indices = &indices[(block * N + part) * BLOCK / W..][..BLOCK / W];
             blocks[block] = gather_block::<S, W>(value, indices);
         });
-        vectors[part] = simd.join(#[inline(always)] |block| blocks[block]);
+        vectors[part] = simd.join(#[inline(always)] |block| blocks[block % BLOCKS]);
     });
     Some(vectors)
 }

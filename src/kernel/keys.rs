@@ -4,20 +4,23 @@ use super::Columns;
 use super::classes::classes_meet;
 use super::gather::{self, Planes};
 use crate::View;
-use crate::arch::{BLOCK, Bytes};
+use crate::arch::{BLOCK, Bytes, Runs};
 use crate::bitmask::{WORD, low_bits};
 use crate::table::keys::format::Format;
 use crate::table::keys::matrix::Matrix;
 
-/// Windows are tried on a batch if they hold this many of the four blocks of its first word.
+/// A short cut is tried on a batch if it suits this many samples of its first word.
 const MOST: usize = 3;
+
+/// Runs are tried on a batch if its first word has at most this many.
+const FEW_RUNS: usize = 20;
 
 /// The vector form of [`Format::decide`], for keys of `W` bytes.
 #[derive(Clone, Copy)]
 pub(super) struct KeyRule<'a, const W: usize> {
     keys: &'a [[u8; W]],
     /// How the keys of one column are found, and which that is. The first pairs of a batch settle it.
-    lead: Option<(Lookup, usize)>,
+    lead: (Lookup, usize),
     format: Format,
     has_groups: bool,
     matrix: &'a Matrix,
@@ -25,8 +28,10 @@ pub(super) struct KeyRule<'a, const W: usize> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Lookup {
+    Unsettled,
     Loaded,
     Window,
+    Runs,
     Gather,
 }
 
@@ -35,21 +40,48 @@ impl<'a, const W: usize> KeyRule<'a, W> {
     pub fn of(view: &View<'a>, firsts_are_keys: bool) -> Self {
         Self {
             keys: view.keys.of_width(),
-            lead: firsts_are_keys.then_some((Lookup::Loaded, 0)),
+            lead: (
+                if firsts_are_keys {
+                    Lookup::Loaded
+                } else {
+                    Lookup::Unsettled
+                },
+                0,
+            ),
             format: view.keys.format(),
             has_groups: view.table.keys.has_groups(),
             matrix: &view.table.keys.matrix,
         }
     }
 
-    /// The verdicts on a word of pairs. A table without a class matrix has those of its
-    /// classes in `by_records`.
+    /// Readies a word that has just been loaded. Its `runs` are found now, or the look-ups would wait for them.
     #[inline(always)]
-    pub fn decide<S: Bytes>(&mut self, simd: S, pairs: &Columns, by_records: u64) -> Option<u64> {
-        let (lookup, side) = match self.lead {
-            Some(lead) => lead,
-            None => *self.lead.insert(lead(pairs)),
-        };
+    pub fn prepare<S: Bytes>(&mut self, simd: S, pairs: &Columns, runs: &mut Runs) {
+        let is_first = self.lead.0 == Lookup::Unsettled;
+        if is_first {
+            self.lead = lead::<S>(pairs);
+        }
+        if S::FINDS_RUNS
+            && let (Lookup::Runs, side) = self.lead
+        {
+            simd.find_runs(&pairs.0[side % 2], runs);
+            if is_first && runs.count > FEW_RUNS {
+                self.lead.0 = Lookup::Gather;
+            }
+        }
+    }
+
+    /// The verdicts on a prepared word. A table without a class matrix has those of its classes in
+    /// `by_records`.
+    #[inline(always)]
+    pub fn decide<S: Bytes>(
+        &self,
+        simd: S,
+        pairs: &Columns,
+        runs: &Runs,
+        by_records: u64,
+    ) -> Option<u64> {
+        let (lookup, side) = self.lead;
         let (firsts, seconds, mut verdicts) = (&pairs.0[side % 2], &pairs.0[1 - side % 2], 0);
         for at in (0..WORD / S::WIDTH).map(|step| step * S::WIDTH) {
             let a = if lookup == Lookup::Loaded {
@@ -57,6 +89,8 @@ impl<'a, const W: usize> KeyRule<'a, W> {
             } else if lookup == Lookup::Window
                 && let Some(a) = gather::window(simd, self.keys, &firsts[at..])
             {
+                a
+            } else if let Some(a) = gather::by_runs(simd, self.keys, runs) {
                 a
             } else {
                 gather::keys(simd, self.keys, &firsts[at..])?
@@ -99,15 +133,27 @@ impl<'a, const W: usize> KeyRule<'a, W> {
     }
 }
 
-/// The rule is symmetric, so whichever column suits a window may lead.
+/// The rule is symmetric, so whichever column suits a window, or else repeats more, may lead.
 #[inline(always)]
-fn lead(Columns([firsts, seconds]): &Columns) -> (Lookup, usize) {
-    match [in_windows(firsts), in_windows(seconds)] {
-        [first, second] if first.max(second) >= MOST => {
-            (Lookup::Window, usize::from(second > first))
+fn lead<S: Bytes>(Columns([firsts, seconds]): &Columns) -> (Lookup, usize) {
+    let [first, second] = [in_windows(firsts), in_windows(seconds)];
+    if first.max(second) >= MOST {
+        return (Lookup::Window, usize::from(second > first));
+    }
+    match [repeats(firsts), repeats(seconds)] {
+        [first, second] if S::FINDS_RUNS && first.max(second) >= MOST => {
+            (Lookup::Runs, usize::from(second > first))
         }
         _ => (Lookup::Gather, 0),
     }
+}
+
+/// How many of a sample of five `shapes` are followed by the same.
+#[inline(always)]
+fn repeats(shapes: &[u32; WORD]) -> usize {
+    (0..5)
+        .map(|nth| usize::from(shapes[15 * nth] == shapes[15 * nth + 1]))
+        .sum()
 }
 
 /// How many blocks of `shapes` a [window](gather::window) seems to hold, judged by three shapes of each.

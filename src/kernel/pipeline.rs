@@ -6,10 +6,10 @@
 
 use super::ids::by_ids_and_lists;
 use super::keys::KeyRule;
-use super::{Batch, Columns, Move, refine};
+use super::{Batch, Column, Columns, Move, refine};
 use crate::View;
 use crate::arch::hint::{read_once, unseen};
-use crate::arch::{Bytes, Scalar, Simd};
+use crate::arch::{Bytes, Runs, Scalar, Simd};
 use crate::bitmask::{WORD, count_ones, low_bits, word_of};
 
 /// The arguments of [`Kernel::filter`](super::Kernel::filter).
@@ -22,11 +22,12 @@ pub(super) struct Job<'a, 'm> {
 impl Job<'_, '_> {
     /// The loop. It returns how many pairs are kept.
     #[inline(always)]
-    fn run<S: Simd>(
+    fn run<S: Simd, R>(
         self,
         simd: S,
-        load: impl Fn(usize, &mut Columns),
-        mut decide: impl FnMut(&Columns) -> Option<u64>,
+        rule: R,
+        load: impl Fn(&mut R, usize, &mut Columns, &mut Runs),
+        decide: impl Fn(&R, &Columns, &Runs) -> Option<u64>,
         store: impl Fn(&mut [Move], &u64),
     ) -> Option<usize> {
         let Self {
@@ -37,17 +38,18 @@ impl Job<'_, '_> {
         simd.vectorize(
             #[inline(always)]
             move || {
-                let mut ring = [Columns::ZERO; 2];
+                let (mut rule, mut ring, mut runs) = (rule, [Columns::ZERO; 2], [Runs::MANY; 2]);
                 for turn in 0..words.len() + 1 {
                     if turn < words.len() {
-                        load(turn, &mut ring[turn % 2]);
+                        load(&mut rule, turn, &mut ring[turn % 2], &mut runs[turn % 2]);
                     }
                     if turn >= 3 {
                         store(moves, &words[turn - 3]);
                     }
                     if turn >= 1 {
                         // The compiler must read the copy, and not the caller's list again.
-                        words[turn - 1] = decide(&unseen(&ring)[(turn - 1) % 2])?;
+                        let pairs = &unseen(&ring)[(turn - 1) % 2];
+                        words[turn - 1] = decide(&rule, pairs, &runs[(turn - 1) % 2])?;
                     }
                 }
                 if let Some(last) = words.last_mut() {
@@ -64,18 +66,27 @@ impl Job<'_, '_> {
     pub fn by_vectors<S: Bytes, const W: usize>(self, simd: S, view: &View) -> Option<usize> {
         let (table, are_keys) = (view.table, self.batch.firsts_are_keys());
         let (uniform, keys_suffice) = (table.keys.uniform_verdict(), view.keys_suffice());
+        let (batch, rule) = (self.batch, KeyRule::<W>::of(view, are_keys));
         // The usual job gets a copy of the loop with no choice left in it, which saves a sixth of its time.
         if const { W < 4 }
-            && let Some(pairs) = self.batch.as_narrow_pairs()
+            && let Some(both) = batch.as_narrow_pairs()
             && let ([] | [_], None, true) = (&*self.moves, uniform, keys_suffice)
         {
-            let mut rule = KeyRule::<W>::of(view, false);
             return self.run(
                 simd,
+                rule,
                 #[inline(always)]
-                move |word, columns| pairs.load(word, columns),
+                move |rule, nth, pairs, runs| {
+                    match both.as_chunks::<{ 2 * WORD }>().0.get(nth) {
+                        Some(both) => {
+                            Batch::Interleaved(Column::new(both, 0)).load_whole(simd, 0, pairs)
+                        }
+                        None => batch.load(nth, pairs),
+                    }
+                    rule.prepare(simd, pairs, runs);
+                },
                 #[inline(always)]
-                move |pairs| rule.decide(simd, pairs, 0),
+                move |rule, pairs, runs| rule.decide(simd, pairs, runs, 0),
                 #[inline(always)]
                 move |moves, &word| {
                     if let Some(items) = moves.first_mut() {
@@ -84,15 +95,23 @@ impl Job<'_, '_> {
                 },
             );
         }
-        let (mut rule, records) = (
-            KeyRule::<W>::of(view, are_keys),
-            table.keys.records.as_ref(),
-        );
+        let (records, whole) = (table.keys.records.as_ref(), batch.len() / WORD);
         let reads_keys = uniform.is_none() && (records.is_none() || table.keys.has_groups());
         self.run_any(
             simd,
+            rule,
             #[inline(always)]
-            move |pairs| {
+            move |rule, nth, pairs, runs| {
+                match nth < whole {
+                    true => batch.load_whole(simd, nth, pairs),
+                    false => batch.load(nth, pairs),
+                }
+                if reads_keys {
+                    rule.prepare(simd, pairs, runs);
+                }
+            },
+            #[inline(always)]
+            move |rule, pairs, runs| {
                 let mut kept = match (uniform, records) {
                     (Some(verdict), _) => {
                         refine::uniform(simd, table.len(), are_keys, verdict, pairs)?
@@ -101,7 +120,7 @@ impl Job<'_, '_> {
                     _ => 0,
                 };
                 if reads_keys {
-                    kept = rule.decide(simd, pairs, kept)?;
+                    kept = rule.decide(simd, pairs, runs, kept)?;
                 }
                 match keys_suffice {
                     true => Some(kept),
@@ -113,8 +132,9 @@ impl Job<'_, '_> {
 
     /// The loop with the test of one pair.
     pub fn by_view(self, view: View) -> Option<usize> {
-        let are_keys = self.batch.firsts_are_keys();
-        self.run_any(Scalar, move |Columns([firsts, seconds])| {
+        let (batch, are_keys) = (self.batch, self.batch.firsts_are_keys());
+        let load = |_: &mut (), nth, pairs: &mut _, _: &mut _| batch.load(nth, pairs);
+        self.run_any(Scalar, (), load, move |_, Columns([firsts, seconds]), _| {
             let pairs = firsts.iter().zip(seconds);
             view.table.with_view(
                 #[inline(always)]
@@ -130,16 +150,17 @@ impl Job<'_, '_> {
 
     /// The loop for any batch and any moves.
     #[inline(always)]
-    fn run_any<S: Simd>(
+    fn run_any<S: Simd, R>(
         self,
         simd: S,
-        decide: impl FnMut(&Columns) -> Option<u64>,
+        rule: R,
+        load: impl Fn(&mut R, usize, &mut Columns, &mut Runs),
+        decide: impl Fn(&R, &Columns, &Runs) -> Option<u64>,
     ) -> Option<usize> {
-        let batch = self.batch;
         self.run(
             simd,
-            #[inline(always)]
-            move |word, columns| batch.load(word, columns),
+            rule,
+            load,
             decide,
             #[inline(always)]
             move |moves, word| {

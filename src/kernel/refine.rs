@@ -1,14 +1,14 @@
 //! Tables that have one class, or too many for a matrix. They stay out of the filter loop's way.
 
-use bytemuck::cast_slice;
+use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
 use super::Columns;
-use super::gather::{are_below, fields};
-use crate::Rule;
+use super::gather::{are_below, fields, keys};
 use crate::arch::Bytes;
 use crate::bitmask::{WORD, word_of};
-use crate::rule::class::{Class, ClassTest};
+use crate::rule::class::ClassTest;
 use crate::table::keys::records::Records;
+use crate::{LayerMatrix, Rule};
 
 /// One verdict for all, where every shape has the same key. Only the indices are left to check.
 #[inline(always)]
@@ -32,7 +32,11 @@ pub(super) fn by_records<S: Bytes>(
     pairs: &Columns,
 ) -> Option<u64> {
     let (test, bits) = (ClassTest::of(rule), &records.bits[..]);
-    if records.flags.in_use().is_some() {
+    let has_flags = records.flags.in_use().is_some();
+    if let (Some(layers), Some(matrix), false) = (&records.layers, test.layers, has_flags) {
+        return by_layers(simd, matrix, layers, pairs);
+    }
+    if has_flags {
         return one_by_one(
             simd,
             pairs,
@@ -46,16 +50,6 @@ pub(super) fn by_records<S: Bytes>(
             },
         );
     }
-    if let Some(layers) = records.layers.as_deref() {
-        let class =
-            move |shape: u32| Some(Class::of_bits([(*layers.get(shape as usize)?).into(), 0]));
-        return one_by_one(
-            simd,
-            pairs,
-            #[inline(always)]
-            move |a, b| Some(class(a)?.meets(class(b)?, test)),
-        );
-    }
     let accepting = nonzero::<S, 16, 4>(
         simd,
         cast_slice(bits),
@@ -67,6 +61,42 @@ pub(super) fn by_records<S: Bytes>(
         },
     )?;
     Some(if test.inverted { !accepting } else { accepting })
+}
+
+/// [`LayerMatrix::collides`] for each pair: two look-ups give its layers, and a third their byte.
+#[inline(always)]
+fn by_layers<S: Bytes>(
+    simd: S,
+    matrix: &LayerMatrix,
+    layers: &[u32],
+    pairs: &Columns,
+) -> Option<u64> {
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            let mut found = Columns::ZERO;
+            let shapes = pairs.0.as_flattened().chunks_exact(S::WIDTH / 4);
+            for (vector, shapes) in cast_slice_mut(&mut found.0).iter_mut().zip(shapes) {
+                [*vector] = fields::<S, 4, 1>(simd, cast_slice(layers), shapes)?;
+            }
+            let (Columns([firsts, seconds]), len) = (&found, matrix.len() as u32);
+            let (mut places, mut bits, mut zeros) = ([0; WORD], [0_u8; WORD], 0);
+            for pair in 0..WORD {
+                let (a, b) = (firsts[pair], seconds[pair]);
+                // A removed shape has a layer past the matrix.
+                let is_live = u32::from((a < len) & (b < len));
+                let bit = a.wrapping_mul(len).wrapping_add(b) & is_live.wrapping_neg();
+                (places[pair], bits[pair]) = (bit / 8, (is_live << (bit % 8)) as u8);
+            }
+            for at in (0..WORD / S::WIDTH).map(|step| step * S::WIDTH) {
+                let [bytes] = keys(simd, matrix.bits().as_chunks::<1>().0, &places[at..])?;
+                zeros |= simd
+                    .zero_bits(simd.and(bytes, pod_read_unaligned(&bits[at..at + S::WIDTH])))
+                    << at;
+            }
+            Some(!zeros)
+        },
+    )
 }
 
 /// Not zero where the mask of `a` has a bit of the category of `b`. Each has two halves.

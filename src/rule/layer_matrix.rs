@@ -75,6 +75,11 @@ impl LayerMatrix {
         }
     }
 
+    /// Bit `a * len + b`, least significant first, says whether layers `a` and `b` collide.
+    pub(crate) fn bits(&self) -> &[u8] {
+        &self.bits
+    }
+
     pub(crate) fn check(&self, layer: u32) -> Result<()> {
         if (layer as usize) < self.layers {
             return Ok(());

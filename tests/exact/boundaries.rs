@@ -4,6 +4,7 @@ use fastrand::Rng;
 use pairsieve::{Engine, Filter, FilterTable, Shape, Sieve};
 
 use crate::effort::{around_powers, rng, sample};
+use crate::formats::force;
 use crate::properties::check;
 use crate::support::*;
 use crate::tables::key_bits;
@@ -122,6 +123,34 @@ fn one_side_within_and_beside_a_window() {
                 pair[side] = 300 + position as i64 / 16 + position as i64 % 2 * distance;
             }
             check(&scene, &pairs, LAYOUTS[0], rng);
+        }
+    }
+}
+
+/// Runs are counted in each word, and their keys fetched sixteen at a time. A batch's first word picks
+/// the method for the others, whose runs are of any length and whose shapes may be bad.
+#[test]
+fn one_side_in_runs_of_every_length() {
+    let (mut scene, rng) = (Recipe::sized(6, 9).scene(), &mut rng());
+    let shapes = scene.len();
+    for bits in [8, 16, 32] {
+        force(&mut scene.table, (bits, 8));
+        for (run, &layout) in (1..=66).zip(LAYOUTS.iter().cycle()) {
+            let (side, mut shape) = (rng.usize(..2), 0);
+            let mut pairs = Style::Random.pairs(&scene, 200, rng);
+            for (position, pair) in pairs.iter_mut().enumerate() {
+                if position % if position < 64 { 4 } else { run } == 0 {
+                    shape = rng.usize(..shapes) as i64;
+                }
+                pair[side] = shape;
+            }
+            println!("runs of {run} in column {side}, {bits}-bit keys, {layout:?}");
+            check(&scene, &pairs, LAYOUTS[0], rng);
+            let (start, bad) = (rng.usize(..200), rng.choice(bad_indices(shapes)).unwrap());
+            for pair in pairs[start..].iter_mut().take(run) {
+                pair[side] = bad;
+            }
+            check(&scene, &pairs, layout, rng);
         }
     }
 }
