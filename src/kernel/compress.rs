@@ -126,7 +126,7 @@ impl<'a> Move<'a> {
                 let keep = word & low_bits(lanes);
                 word >>= lanes;
                 simd.compress::<SIZE>(keep, from.add(first * SIZE), to);
-                to = to.add(keep.count_ones() as usize * SIZE);
+                to = to.add(count(keep, lanes) * SIZE);
             }
             (self.from, self.left, self.to) = (from.add(WORD * SIZE), self.left - WORD, to);
         }
@@ -148,5 +148,15 @@ impl<'a> Move<'a> {
             }
             (self.from, self.left, self.to) = (self.from.add(len * size), self.left - len, to);
         }
+    }
+}
+
+/// How many of the `lanes` bits of `keep` are set. ARM would take them through a vector register to count.
+#[inline(always)]
+fn count(keep: u64, lanes: usize) -> usize {
+    match (cfg!(target_arch = "aarch64"), lanes) {
+        (true, 2) => (keep - keep / 2) as usize,
+        (true, 4) => (0x4332_3221_3221_2110_u64 >> (4 * keep) & 7) as usize,
+        _ => keep.count_ones() as usize,
     }
 }
