@@ -75,11 +75,6 @@ impl LayerMatrix {
         }
     }
 
-    /// Bit `a * len + b`, least significant first, says whether layers `a` and `b` collide.
-    pub(crate) fn bits(&self) -> &[u8] {
-        &self.bits
-    }
-
     pub(crate) fn check(&self, layer: u32) -> Result<()> {
         if (layer as usize) < self.layers {
             return Ok(());
@@ -93,7 +88,7 @@ impl LayerMatrix {
         })
     }
 
-    /// Bit `a * len + b` is whether layers `a` and `b` collide.
+    /// Bit `a * len + b`, least significant first, says whether layers `a` and `b` collide.
     #[inline]
     pub(crate) fn bits(&self) -> &[u8] {
         &self.bits

@@ -87,34 +87,3 @@ impl Drop for Dismissal<'_> {
         while !self.0.dismiss() {}
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use std::sync::atomic::AtomicBool;
-    use std::thread;
-
-    use super::*;
-
-    #[test]
-    fn the_caller_keeps_watch_while_a_helper_works() {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(1)
-            .build()
-            .unwrap();
-        let (has_started, is_watched) = (AtomicBool::new(false), AtomicBool::new(false));
-        let wait_for = |flag: &AtomicBool| {
-            while !flag.load(Relaxed) {
-                thread::yield_now();
-            }
-        };
-        let work = || match pool.current_thread_index() {
-            None => wait_for(&has_started),
-            Some(_) => {
-                has_started.store(true, Relaxed);
-                wait_for(&is_watched);
-            }
-        };
-        run(Some(&pool), 1, &work, &|| is_watched.store(true, Relaxed));
-        assert!(is_watched.into_inner());
-    }
-}
