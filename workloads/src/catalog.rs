@@ -39,7 +39,6 @@ enum Variant {
     Engine(Engine),
     Layers(u32),
     Resized(usize),
-    InRows,
 }
 
 /// A job on a scene. Nothing is generated until it is prepared.
@@ -114,9 +113,12 @@ impl Workload {
             Variant::Engine(engine) => plain.under(engine).map(Arc::new),
             Variant::Layers(layers) => Some(Arc::new(plain.layered(layers)?)),
             Variant::Resized(pairs) => Some(Arc::new(plain.resized(pairs))),
-            Variant::InRows => Some(Arc::new(plain.in_rows())),
         };
         scene
+            .map(|scene| match job {
+                Job::Layout(layout) if layout.has_rows() => Arc::new(scene.in_rows()),
+                _ => scene,
+            })
             .map(|scene| job.prepare(&self.name, scene, plain, lineup))
             .transpose()
     }
@@ -222,17 +224,11 @@ impl Catalog {
 
     fn layouts(&mut self, scene: &str, source: &Source) {
         for (layout, name) in Layout::ALL {
-            let variant = if layout.has_rows() {
-                Variant::InRows
-            } else {
-                Variant::AsItIs
-            };
             self.add(
                 format!("{scene}/layout/{name}"),
                 source,
                 Job::Layout(layout),
-            )
-            .variant(variant);
+            );
         }
     }
 
@@ -265,6 +261,7 @@ impl Catalog {
                 .variant(Variant::Layers(layers));
         }
         self.simulations();
+        self.tables(&brawl);
         self.extremes(&convoy);
         self.sweeps(&convoy);
         self.searches();
@@ -307,6 +304,27 @@ impl Catalog {
                 Job::Layout(Layout::Offsets),
             )
             .quick(name == "polymers");
+        }
+    }
+
+    /// Short calls and rows, on tables whose keys alone do not decide a pair.
+    fn tables(&mut self, brawl: &Source) {
+        for (table, source, layers) in [
+            ("layers-200", brawl, Some(200)),
+            ("layers-4096", brawl, Some(4_096)),
+            ("all-distinct", &transient(synthetic::all_distinct), None),
+            ("worlds", &transient(simulations::cloned_worlds), None),
+        ] {
+            for (call, job) in [
+                ("view", Job::View),
+                ("batch-16", Job::Batches(16, Threads::One)),
+                ("batch-256", Job::Batches(256, Threads::One)),
+                ("one-to-many", Job::Layout(Layout::OneToMany)),
+                ("offsets", Job::Layout(Layout::Offsets)),
+            ] {
+                let workload = self.add(format!("tables/{table}/{call}"), source, job);
+                workload.variant = layers.map_or(Variant::AsItIs, Variant::Layers);
+            }
         }
     }
 

@@ -58,3 +58,7 @@ pub(crate) fn needs_wide_groups(scene: &Scene) -> bool {
         .filters()
         .any(|filter| i32::try_from(filter.group).is_err())
 }
+
+pub(crate) fn has_worlds(scene: &Scene) -> bool {
+    scene.shapes().any(|shape| shape.world != -1)
+}

@@ -159,6 +159,27 @@ macro_rules! with_records {
     }};
 }
 
+/// [`with_records`] for a scene that may also have layers, exclusions or worlds.
+macro_rules! with_any_records {
+    ($scene:expr, |$records:ident| $body:expr) => {{
+        use $crate::baseline::{Records, has_worlds, rules};
+        macro_rules! with {
+            ($test:expr) => {{
+                let $records = &std::sync::Arc::new(Records::new($test, $scene));
+                $body
+            }};
+        }
+        match $scene.rule.layer_matrix() {
+            Some(matrix) => with!(rules::Layers::new(matrix)),
+            None if !$scene.exclusions.is_empty() => {
+                with!(rules::Exclusions::new(&$scene.exclusions))
+            }
+            None if has_worlds($scene) => with!(rules::Worlds),
+            None => $crate::job::with_records!($scene, |$records| $body),
+        }
+    }};
+}
+
 /// Evaluates `$body` in the branching and the branch-free form.
 macro_rules! both_forms {
     (|$branch:ident| $body:expr) => {
@@ -174,7 +195,7 @@ macro_rules! both_forms {
         ]
     };
 }
-use {both_forms, with_records};
+use {both_forms, with_any_records, with_records};
 
 /// Makes a contender of `$body`, which gets its own clone of each name in brackets.
 macro_rules! work {

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use pairsieve::{FilterTable, GroupTest, MaskTest, Rule, Sieve};
 
-use super::{BAD_INDEX, Entry, Threads, both_forms, numbers, with_records, work};
+use super::{BAD_INDEX, Entry, Threads, both_forms, numbers, with_any_records, work};
 use crate::baseline::loops::by_view;
-use crate::baseline::{Records, Test, has_groups, needs_wide_bits, needs_wide_groups, rules};
+use crate::baseline::{
+    Records, Test, has_groups, has_worlds, needs_wide_bits, needs_wide_groups, rules,
+};
 use crate::benchmark::Work;
 use crate::{Contender, Role, Scene};
 
@@ -97,13 +99,6 @@ fn loops_for_rule(scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
     fn with(test: impl Test, scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
         loops(&Arc::new(Records::new(test, scene)), scene, batch)
     }
-    if let Some(matrix) = scene.rule.layer_matrix() {
-        return with(rules::Layers::new(matrix), scene, batch);
-    } else if !scene.exclusions.is_empty() {
-        return with(rules::Exclusions::new(&scene.exclusions), scene, batch);
-    } else if has_worlds(scene) {
-        return with(rules::Worlds, scene, batch);
-    }
     match (scene.rule.group_test(), scene.rule.mask_test()) {
         (GroupTest::Newton, _) => with(rules::Newton, scene, batch),
         (GroupTest::Chipmunk, _) if needs_wide_groups(scene) => {
@@ -116,12 +111,8 @@ fn loops_for_rule(scene: &Arc<Scene>, batch: usize) -> [Work; 2] {
             with(rules::EitherMask::<u64>::default(), scene, batch)
         }
         (_, MaskTest::Or) => with(rules::EitherMask::<u32>::default(), scene, batch),
-        _ => with_records!(scene, |records| loops(records, scene, batch)),
+        _ => with_any_records!(scene, |records| loops(records, scene, batch)),
     }
-}
-
-fn has_worlds(scene: &Scene) -> bool {
-    scene.shapes().any(|shape| shape.world != -1)
 }
 
 fn loops(records: &Arc<Records<impl Test>>, scene: &Arc<Scene>, batch: usize) -> [Work; 2] {

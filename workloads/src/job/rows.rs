@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use pairsieve::layout::{Neighbors, OneToMany};
 
-use super::{BAD_INDEX, Entry, Threads, both_forms, numbers, with_records, work};
-use crate::baseline::{Records, Test, rules};
+use super::{BAD_INDEX, Entry, Threads, both_forms, numbers, with_any_records, with_records, work};
+use crate::baseline::{Records, Test};
 use crate::benchmark::Work;
 
 /// The bits of an entry that are its index in LAMMPS. The rest are flags.
@@ -92,17 +92,9 @@ pub(super) fn offsets(entry: &mut Entry) -> Result<()> {
         .chain(numbers(&after.entries))
         .collect();
 
-    entry.baselines(if scene.exclusions.is_empty() {
-        with_records!(scene, |records| offsets_loops(records, &rows))
-    } else {
-        offsets_loops(
-            &Arc::new(Records::new(
-                rules::Exclusions::new(&scene.exclusions),
-                scene,
-            )),
-            &rows,
-        )
-    })?;
+    entry.baselines(with_any_records!(scene, |records| offsets_loops(
+        records, &rows
+    )))?;
     entry.backends(Threads::One, &|mut sieve| {
         let (mut offsets, mut entries) = (Vec::<u32>::new(), Vec::<u32>::new());
         work!(
@@ -271,7 +263,7 @@ pub(super) fn one_to_many(entry: &mut Entry) -> Result<()> {
         .filter(|(_, span)| !span.is_empty())
         .collect();
 
-    entry.baselines(with_records!(&entry.scene, |records| both_forms!(
+    entry.baselines(with_any_records!(&entry.scene, |records| both_forms!(
         |BRANCH| {
             let mut out = rows.entries.clone();
             work!(
