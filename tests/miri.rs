@@ -1,4 +1,4 @@
-//! Every unsafe path once, on lists small enough for Miri. `.ci/long/miri.sh` runs it there.
+//! A sample of the unsafe paths, on input small enough for Miri. `.ci/long/miri.sh` runs it there.
 
 use pairsieve::layout::{Neighbors, Split};
 use pairsieve::oracle::judge_pair;

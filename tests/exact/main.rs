@@ -1,4 +1,4 @@
-//! Every backend against the oracle, through the public API. `docs/testing.md` is the guide.
+//! Every backend against the oracle. `docs/testing.md` is the guide.
 //!
 //! It is one binary because each would compile every layout again.
 
