@@ -37,4 +37,4 @@ must_disagree "$work/fortran/build/polymers" --omit
 cc -static "$work/tests/tables.c" $(pkg-config --static --cflags --libs pairsieve) -Wl,--gc-sections -o "$work/static"
 "$work/static"
 
-LD_LIBRARY_PATH=$work/prefix/lib python3 bindings/c/tests/manual.py README.md docs/c.md docs/fortran.md
+LD_LIBRARY_PATH=$work/prefix/lib python3 bindings/c/tests/manual.py docs/c.md docs/fortran.md

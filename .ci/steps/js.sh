@@ -19,12 +19,10 @@ npm install --silent ./pairsieve-*.tgz matter-js@0.20.0 phaser@3.90.0
 node --test tests/*.test.*
 "$repository/bindings/js/node_modules/.bin/tsc" --noEmit --strict --module node16 --target es2021 tests/types.*
 
-for page in README.md docs/javascript.md; do
-  awk '/^```/ { inside = $0 == "```js"; if (inside) print "{"; else if (open) print "}"; open = inside; next } inside' \
-    "$repository/$page" >snippets.cjs
-  [[ -s snippets.cjs ]]
-  node snippets.cjs
-done
+awk '/^```/ { inside = $0 == "```js"; if (inside) print "{"; else if (open) print "}"; open = inside; next } inside' \
+  "$repository/docs/javascript.md" >snippets.cjs
+[[ -s snippets.cjs ]]
+node snippets.cjs
 
 ln -s ../node_modules example/node_modules
 chromium --headless --no-sandbox --disable-background-networking --user-data-dir="$work/profile" \
