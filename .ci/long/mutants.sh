@@ -17,7 +17,7 @@ trap 'rm -rf "$work"' EXIT
 git ls-files | xargs cp --parents --target-directory "$work"
 find "$work/src" -name '*.rs' -exec sed -i 's/#\[inline(always)\]//' {} +
 
-options=(--dir "$work" --package pairsieve --file 'src/rule/**' --file 'src/table/keys/**' --file 'src/table/view.rs'
+options=(--dir "$work" --package pairsieve --file 'src/rule/**' --file 'src/table/keys/**' --file 'src/table/view/**'
   --file 'src/kernel/**' --file 'src/arch/**' --exclude src/arch/hint.rs)
 # A fault in code that this CPU cannot run would always survive.
 grep -qw avx512bw /proc/cpuinfo || options+=(--exclude '*avx512*')

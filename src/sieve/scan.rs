@@ -42,7 +42,7 @@ impl<'a, P: Source + ?Sized> Scan<'a, P> {
         let (kernel, len) = (arch.kernel(), pairs.checked_len()?);
         Ok(Self {
             kernel,
-            view: table.view_without_shortcut(),
+            view: table.view(),
             arch: *arch,
             pairs,
             len,

@@ -4,6 +4,7 @@ use super::columns::{Columns, Row};
 use super::ids::Ids;
 use super::optional::OptionalColumn;
 use super::room;
+use super::view::Path;
 use crate::{Error, Filter, FilterTable, Mode, Result, Rule, Shape};
 
 /// Collects the arrays of a [`FilterTable`].
@@ -209,6 +210,7 @@ impl<'a> TableBuilder<'a> {
                 listed.bodies.insert(a, b)?;
             }
         }
+        table.path = Path::of(&table);
         Ok(table)
     }
 

@@ -2,6 +2,7 @@
 
 use super::columns::Row;
 use super::journal::Edit;
+use super::view::Path;
 use crate::{Error, Filter, FilterTable, Result, Shape};
 
 impl FilterTable {
@@ -24,7 +25,7 @@ impl FilterTable {
                 layer: self.columns.layers.get(index),
             },
         );
-        self.journal.record(Edit::Set(index as u32), self.len());
+        self.record(Edit::Set(index as u32));
         Ok(())
     }
 
@@ -47,7 +48,7 @@ impl FilterTable {
             .admit(shape)
             .map_err(|error| error.in_shape(index))?;
         self.put(index, Row::of(&shape), shape.world, shape.body);
-        self.journal.record(Edit::Set(index as u32), self.len());
+        self.record(Edit::Set(index as u32));
         Ok(())
     }
 
@@ -74,7 +75,7 @@ impl FilterTable {
         Error::check_count("shapes", index + 1, Self::MAX_SHAPES)?;
         self.put(index, Row::of(&shape), shape.world, shape.body);
         self.unlist(index);
-        self.journal.record(Edit::Insert(index as u32), self.len());
+        self.record(Edit::Insert(index as u32));
         Ok(index)
     }
 
@@ -89,8 +90,14 @@ impl FilterTable {
         self.put(index, Row::REMOVED, Shape::EVERY_WORLD, Shape::NO_BODY);
         self.unlist(index);
         self.vacancies.push(index as u32);
-        self.journal.record(Edit::Remove(index as u32), self.len());
+        self.record(Edit::Remove(index as u32));
         Ok(shape)
+    }
+
+    /// The last step of every edit.
+    pub(super) fn record(&mut self, edit: Edit) {
+        self.journal.record(edit, self.len());
+        self.path = Path::of(self);
     }
 
     /// Forgets the listed pairs of a slot, which may be new.

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::columns::Row;
+use super::view::Path;
 use crate::{FilterTable, Result, Shape};
 
 /// So many edits are kept, or one for every eight shapes if that is more. After more than that, a search from
@@ -124,9 +125,11 @@ impl FilterTable {
                 match edit {
                     Edit::Insert(_) => _ = self.vacancies.pop(),
                     Edit::Remove(_) => self.vacancies.push(slot),
-                    _ => return Ok(()),
+                    _ => {}
                 }
-                self.unlist(index);
+                if !matches!(edit, Edit::Set(_)) {
+                    self.unlist(index);
+                }
             }
             Edit::Shapes {
                 pair: [a, b],
@@ -150,6 +153,7 @@ impl FilterTable {
                 };
             }
         }
+        self.path = Path::of(self);
         Ok(())
     }
 }

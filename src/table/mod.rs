@@ -21,6 +21,7 @@ use ids::Ids;
 use journal::Journal;
 use keys::Keys;
 use listed::Listed;
+use view::Path;
 pub use view::View;
 
 use crate::{Error, Filter, Mode, Result, Rule, Shape};
@@ -52,6 +53,7 @@ pub struct FilterTable {
     /// Removed slots; the last is reused first.
     vacancies: Vec<u32>,
     pub(crate) journal: Journal,
+    path: Path,
 }
 
 impl FilterTable {
@@ -98,7 +100,7 @@ impl FilterTable {
 
     fn assemble(rule: Rule, columns: Columns, ids: Ids) -> Self {
         let keys = Keys::new(&rule, &columns);
-        Self {
+        let mut table = Self {
             rule,
             columns,
             keys,
@@ -107,7 +109,10 @@ impl FilterTable {
             forced: Listed::default(),
             vacancies: Vec::new(),
             journal: Journal::default(),
-        }
+            path: Path::General,
+        };
+        table.path = Path::of(&table);
+        table
     }
 
     /// The number of slots, those of removed shapes included. Every lower index is valid in a pair.
@@ -166,6 +171,7 @@ impl FilterTable {
     #[doc(hidden)]
     pub fn force_key_format(&mut self, bits: u32, classes: usize) {
         self.keys = Keys::forced(&self.rule, &self.columns, bits, classes);
+        self.path = Path::of(self);
     }
 
     #[inline(always)]

@@ -153,16 +153,14 @@ impl FilterTable {
     fn record_shapes(&mut self, pair: [usize; 2], are_forced: bool, is_changed: bool) -> bool {
         if is_changed {
             let pair = pair.map(|shape| shape as u32);
-            self.journal
-                .record(Edit::Shapes { pair, are_forced }, self.len());
+            self.record(Edit::Shapes { pair, are_forced });
         }
         is_changed
     }
 
     fn record_bodies(&mut self, pair: [i64; 2], are_forced: bool, is_changed: bool) -> bool {
         if is_changed {
-            self.journal
-                .record(Edit::Bodies { pair, are_forced }, self.len());
+            self.record(Edit::Bodies { pair, are_forced });
         }
         is_changed
     }

@@ -309,8 +309,13 @@ impl Catalog {
 
     /// Short calls and rows, on tables whose keys alone do not decide a pair.
     fn tables(&mut self, brawl: &Source) {
+        let classes = |count| {
+            let brawl = Rc::clone(brawl);
+            transient(move || brawl().with_classes(count))
+        };
         for (table, source, layers) in [
-            ("layers-200", brawl, Some(200)),
+            ("classes-200", &classes(200), None),
+            ("classes-1000", &classes(1_000), None),
             ("layers-4096", brawl, Some(4_096)),
             ("all-distinct", &transient(synthetic::all_distinct), None),
             ("worlds", &transient(simulations::cloned_worlds), None),

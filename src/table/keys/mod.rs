@@ -3,7 +3,7 @@
 //! Look-ups are what filtering costs, so the aim is one load per shape from an array that stays in
 //! cache. Scenes have few distinct filters: they are numbered as *classes*, the rule is evaluated
 //! once for every two classes, and a shape's *key* is its class and group numbers in one, two or
-//! four bytes. A table with too many classes keeps them as records, and its keys hold only groups.
+//! four bytes. A table with too many classes keeps them as records, and its keys, of four bytes, hold only groups.
 
 pub(crate) mod format;
 pub(crate) mod matrix;
@@ -72,17 +72,21 @@ impl Keys {
             false => 0,
         };
 
-        let fitting = |classes: usize| {
+        let fitting = |classes: usize, bits: u32| {
             Format::fitting(Needs {
                 classes,
                 groups: groups.live() - 1,
                 joins: least.joins || joiners > 0,
-                ..least
+                bits,
             })
         };
         let mut class_numbers = vec![0; columns.len()];
-        let numbered = number_classes(rule, columns, &mut class_numbers)
-            .and_then(|classes| Some((fitting(classes.live().max(least.classes))?, classes)));
+        let numbered = number_classes(rule, columns, &mut class_numbers).and_then(|classes| {
+            Some((
+                fitting(classes.live().max(least.classes), least.bits)?,
+                classes,
+            ))
+        });
         let (format, classes, matrix, records) = match numbered {
             Some((format, classes)) => {
                 let matrix = Matrix::new(
@@ -95,7 +99,7 @@ impl Keys {
             }
             None => {
                 class_numbers.fill(0);
-                let format = fitting(1).expect("31 bits number the groups of any table");
+                let format = fitting(1, 32).expect("31 bits number the groups of any table");
                 let records = Some(Records::new(rule, columns));
                 let matrix = Matrix::new(ClassTest::of(rule), format, &[], 0);
                 (format, Numbering::default(), matrix, records)
@@ -231,7 +235,7 @@ impl fmt::Debug for Keys {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bits = self.packed.slice().format().bits();
         match self.records {
-            Some(_) => write!(f, "records, {bits}-bit groups"),
+            Some(_) => write!(f, "records"),
             None => write!(f, "{bits}-bit, {} classes", self.matrix.rows.len()),
         }
     }

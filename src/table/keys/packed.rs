@@ -49,7 +49,7 @@ impl Packed {
 #[derive(Clone, Copy)]
 pub struct KeySlice<'a> {
     bytes: &'a [u8],
-    format: Format,
+    pub(in crate::table) format: Format,
 }
 
 impl<'a> KeySlice<'a> {
@@ -77,6 +77,25 @@ impl<'a> KeySlice<'a> {
             1 => load::<2>(self.of_width(), index),
             _ => load::<4>(self.of_width(), index),
         }
+    }
+
+    /// The keys of two shapes, with one branch on the width.
+    #[inline(always)]
+    pub(crate) fn get_both(self, a: usize, b: usize) -> Option<[u32; 2]> {
+        Some(match self.format.shift {
+            2 => [
+                load::<4>(self.of_width(), a)?,
+                load::<4>(self.of_width(), b)?,
+            ],
+            1 => [
+                load::<2>(self.of_width(), a)?,
+                load::<2>(self.of_width(), b)?,
+            ],
+            _ => [
+                load::<1>(self.of_width(), a)?,
+                load::<1>(self.of_width(), b)?,
+            ],
+        })
     }
 }
 

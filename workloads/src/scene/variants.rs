@@ -46,6 +46,21 @@ impl Scene {
         })
     }
 
+    /// The scene with `count` random classes, of whose pairs about half collide. Its groups stay.
+    pub(crate) fn with_classes(&self, count: u32) -> Self {
+        let mut rng = Rng::new(15);
+        let mut bits = || u64::from((rng.bits() & rng.bits()) as u32 >> 8);
+        let classes: Vec<_> = (0..count).map(|_| Filter::new(bits(), bits(), 0)).collect();
+        let filter = |Filter { group, .. }| Filter {
+            group,
+            ..rng.pick(&classes)
+        };
+        Self {
+            shapes: Shapes::Filters(self.filters().map(filter).collect()),
+            ..self.clone()
+        }
+    }
+
     /// The scene with its pair list cut or repeated to `pairs` pairs.
     pub(crate) fn resized(&self, pairs: usize) -> Self {
         let mut list = self.pairs.repeat(pairs.div_ceil(self.pairs.len()));

@@ -1,0 +1,126 @@
+//! The whole rule for one pair at a time.
+
+mod parts;
+mod path;
+mod verdict;
+
+use std::fmt;
+
+use parts::LayerBits;
+pub(super) use path::Path;
+
+use super::keys::format::MAX_CLASSES;
+use super::keys::matrix::PLANE_CLASSES;
+use super::keys::packed::KeySlice;
+use crate::{Error, FilterTable, Result};
+
+/// A borrowed look at a [`FilterTable`] that decides one pair at a time, for a caller that has its own
+/// tree walk and no list of pairs.
+///
+/// It is `Copy` and free to make. Its test is inlined into the caller, and reads worlds, bodies and
+/// listed pairs only if the table has any.
+///
+/// ```
+/// use pairsieve::FilterTable;
+///
+/// let table = FilterTable::builder().bodies(&[7, 7, 9]).build()?;
+/// let view = table.view();
+/// assert!(!view.collides(0, 1)? && view.collides(0, 2)?);
+/// assert!(view.collides(0, 3).is_err());
+/// # Ok::<(), pairsieve::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub(crate) table: &'a FilterTable,
+    pub(crate) keys: KeySlice<'a>,
+    path: Path,
+    // What each path reads beside the keys. A caller's loop keeps these at hand, whatever it stores.
+    codes: &'a [[u32; 2]],
+    rows: &'a [[bool; MAX_CLASSES]],
+    bits: &'a [[u64; 2]],
+    layers: &'a [u32],
+    matrix: LayerBits<'a>,
+}
+
+/// What the inline test of the C header reads. It is no part of this crate's API.
+#[doc(hidden)]
+pub struct RawView<'a> {
+    pub keys: &'a [u8],
+    pub key_bytes: u32,
+    pub group_mask: u32,
+    pub join_mask: u32,
+    pub words: &'a [u64; PLANE_CLASSES],
+    pub ids: Option<&'a [[u32; 2]]>,
+    pub has_exclusions: bool,
+}
+
+impl<'a> View<'a> {
+    /// For the C header, and no part of this crate's API. `None` if keys and ids cannot even say which
+    /// pairs are dropped.
+    #[doc(hidden)]
+    pub fn raw(&self) -> Option<RawView<'a>> {
+        let (table, format) = (self.table, self.keys.format());
+        (table.has_few_classes() && !table.forced.is_in_use()).then(|| RawView {
+            keys: self.keys.of_width::<1>().as_flattened(),
+            key_bytes: 1 << format.shift,
+            group_mask: format.group_mask,
+            join_mask: format.join_mask,
+            words: &table.keys.matrix.words,
+            ids: table.ids.codes(),
+            has_exclusions: table.excluded.is_in_use(),
+        })
+    }
+
+    /// Whether shapes `a` and `b` may collide, by the whole rule.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchShape`] for an index past the table.
+    #[inline(always)]
+    pub fn collides(&self, a: usize, b: usize) -> Result<bool> {
+        let shapes = self.keys.len();
+        // Out of line, the general test leaves the registers of the caller's loop to the others.
+        #[cold]
+        #[inline(never)]
+        fn general(table: &FilterTable, a: usize, b: usize) -> Option<bool> {
+            table.view().by_everything(a, b)
+        }
+        // A compiler gives each side of a few two-way choices a loop of its own. More than these, and it gives up on all.
+        macro_rules! either {
+            ($even:ident, $odd:ident) => {
+                match self.path as u8 & 1 {
+                    0 => self.by(Path::$even).test(a, b),
+                    _ => self.by(Path::$odd).test(a, b),
+                }
+            };
+        }
+        let verdict = match self.path {
+            path if path <= Path::Keys8 => either!(Classes, Keys8),
+            path if path <= Path::Keys32 => either!(Keys16, Keys32),
+            Path::Ids => self.by(Path::Ids).test(a, b),
+            Path::Matrix => self.by(Path::Matrix).test(a, b),
+            Path::Masks => self.by(Path::Masks).test(a, b),
+            Path::GroupedMasks => self.by(Path::GroupedMasks).test(a, b),
+            Path::Layers => self.by(Path::Layers).test(a, b),
+            _ => general(self.table, a, b),
+        };
+        match verdict {
+            Some(verdict) => Ok(verdict),
+            None => {
+                rarely();
+                let index = if a < shapes { b } else { a };
+                Err(Error::NoSuchShape { index, shapes })
+            }
+        }
+    }
+}
+
+/// Marks the branch that calls it as unlikely.
+#[cold]
+#[inline(always)]
+fn rarely() {}
+
+impl fmt::Debug for View<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("View").field(self.table).finish()
+    }
+}
