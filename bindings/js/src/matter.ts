@@ -33,25 +33,36 @@ export const matter: MatterPlugin = {
 
 function install({ version, Detector: functions, Collision: narrowPhase }: Matter): void {
   const stock = functions.collisions;
-  const filter = isStockFilter(functions.canCollide) && functions.canCollide;
-  const order = isStockOrder(functions._compareBoundsX) && functions._compareBoundsX;
-  const obstacle = !/^0\.20\.\d+$/.test(version)
-    ? `the version of Matter.js is ${version}, not 0.20`
-    : isStockSweep(stock)
-      ? whyUnavailable()
-      : "Detector.collisions was replaced";
+  // The checks wait for a large world, so a small one neither runs their probes nor compiles the module.
+  const [hasStockFilter, hasStockOrder] = [remembered(isStockFilter), remembered(isStockOrder)];
+  const obstacleTo = remembered((sweep: typeof stock) =>
+    !/^0\.20\.\d+$/.test(version)
+      ? `the version of Matter.js is ${version}, not 0.20`
+      : isStockSweep(sweep)
+        ? whyUnavailable()
+        : "Detector.collisions was replaced",
+  );
 
   functions.collisions = (detector, ...others) => {
     matter.fallback =
-      obstacle ??
-      (functions.canCollide !== filter || functions._compareBoundsX !== order
-        ? "Detector.canCollide or its sort order was replaced"
-        : detector.bodies.length < matter.minBodies
-          ? "the world has fewer bodies than minBodies"
-          : search(detector));
+      detector.bodies.length < matter.minBodies
+        ? "the world has fewer bodies than minBodies"
+        : (obstacleTo(stock) ??
+          (hasStockFilter(functions.canCollide) && hasStockOrder(functions._compareBoundsX)
+            ? search(detector)
+            : "Detector.canCollide or its sort order was replaced"));
     if (matter.fallback) return stock.call(functions, detector, ...others);
     // A copy, as a replaced narrow phase may call the module.
     return collide(detector, output(1, Uint32Array).slice(), narrowPhase);
+  };
+}
+
+/** Runs `test` only when its argument is another than the last time. */
+function remembered<T>(test: (value: T) => boolean): (value: T) => boolean {
+  let last: { value: T; result: boolean } | undefined;
+  return (value) => {
+    if (!last || last.value !== value) last = { value, result: test(value) };
+    return last.result;
   };
 }
 
