@@ -82,7 +82,7 @@ for step; do
     extremes) bench '^(extreme|worlds|layers)/|/polymers' '^layers/' --backend "$(selected)" ;;
     sweeps) bench '^sweep/' '^sweep/(batch/(16|4096|262144)|kept/(1|50))$' ;;
     engines) bench '^trace/.*/engine/' '^trace/.*/engine/rapier' --backend "$(selected)" ;;
-    layouts) bench /layout/ '^trace/.*/layout/offsets' --backend "$(selected)" ;;
+    layouts) bench '/layout/|^tables/' '^trace/.*/layout/offsets|^tables/worlds/' --backend "$(selected)" ;;
     peers)
       benches/peers/run.sh measure --json "$result" "${folders[@]}"
       add_cpu

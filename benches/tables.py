@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Rebuilds the tables and charts of docs/performance.md, and the README's headline, from the files in docs/results.
 
-A table replaces what stands between `<!-- NAME -->` and `<!-- end -->`. Each names the CPU of the files behind it,
-so the files may come from several machines. One whose results are missing stays as it is.
+A table replaces what stands between `<!-- NAME -->` and `<!-- end -->`. One whose results are missing stays as it is.
+All files must come from one CPU.
 The charts are drawn by the program that `record.sh build` built.
 
 `tables.py DIR` works on a copy of the README and docs/ in DIR.
@@ -26,6 +26,7 @@ PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 RESULTS = ROOT / "docs/results"
 PROGRAM = CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/pairsieve"
 GAMES = "(trace|scene)/[^/]+"
+OTHERS = "(extreme|worlds|layers)/.*|particles/polymers.*|scene/[^/]+/(positions|count|retain|set)"
 
 Json = dict[str, Any]
 Row = list[str | float]
@@ -39,13 +40,11 @@ class NoResult(Exception):
 class Source:
     """The file of one step of `record.sh`."""
 
-    step: str
     data: Json
 
     @property
-    def host(self) -> str:
-        cpu = self.data.get("machine", self.data).get("cpu", "not recorded")
-        return f"{cpu}, backend `{self.data['selected']}`" if "selected" in self.data else str(cpu)
+    def cpu(self) -> str:
+        return str(self.data.get("machine", self.data)["cpu"])
 
 
 @dataclass
@@ -88,21 +87,23 @@ class Workload:
         ours = selected if selected in self.backends else self.backends[-1]
         return self.time_of(name=name or ours, threads=threads)
 
-    def milliseconds(self, name: str = "") -> str:
+    def milliseconds(self) -> str:
         """Of a whole call, to three digits."""
-        return self.format_time(self.time(name))
+        return self.format_time(self.time())
 
     def format_time(self, per_pair: float) -> str:
         time = per_pair * self.data["pairs"] / 1e6
         return f"{time:,.0f}" if time >= 99.95 else f"{time:#.3g}"
 
-    def steps(self, name: str) -> Row:
-        """The mean and the slowest step of a course."""
-        [series] = (one for one in self.data["series"] if one["name"] == name)
-        return [self.milliseconds(name), self.format_time(median(series["slowest"]))]
+    def slowest_step(self) -> str:
+        [series] = (one for one in self.data["series"] if one["name"] == self.backends[0])
+        return self.format_time(median(series["slowest"]))
 
     def speedup(self, backend: str = "") -> float:
         return self.time_of(role="baseline") / self.time(backend)
+
+    def lead(self) -> str:
+        return f"{times(self.speedup())} {self.baselines[0]}"
 
     def thread_gain(self) -> float:
         return self.time() / self.time(threads=self.threads)
@@ -120,12 +121,14 @@ def find(run: Run, pattern: str) -> Run:
 
 def read() -> dict[str, Source]:
     paths = sorted(RESULTS.glob("*.json"))
-    sources = {path.stem: Source(path.stem, json.loads(path.read_text("utf-8"))) for path in paths}
+    sources = {path.stem: Source(json.loads(path.read_text("utf-8"))) for path in paths}
     for step, source in sources.items():
         if source.data["version"] != 1:
             sys.exit(f"error: {step}.json has version {source.data['version']}")
     if len({source.data.get("workload_version") for source in sources.values()} - {None}) > 1:
         sys.exit(f"error: the files in {RESULTS} differ in `workload_version`; record the older ones again")
+    if len({source.cpu for source in sources.values()}) > 1:
+        sys.exit(f"error: the files in {RESULTS} come from several CPUs; record the older ones again")
     return sources
 
 
@@ -134,41 +137,25 @@ def workloads_of(sources: Iterable[Source], format_name: str) -> Run:
     return [Workload(data, source) for source in files for data in source.data["results"]]
 
 
-def hosts(sources: Iterable[Source]) -> str:
-    """Where the files differ, it says which file is from which CPU."""
-    steps: dict[str, dict[str, None]] = {}
-    for source in sources:
-        steps.setdefault(source.host, {})[f"`{source.step}.json`"] = None
-    if len(steps) == 1:
-        return f"CPU: {next(iter(steps))}."
-    return "\n".join(f"CPU of {', '.join(files)}: {host}." for host, files in steps.items())
-
-
-def stated(write: Callable[[Run], str], run: Run, pattern: str) -> str:
-    """What `write` makes of the workloads that match, and their CPU."""
-    found = find(run, pattern)
-    return f"{write(found)}\n\n{hosts(one.source for one in found)}"
-
-
 def table(heading: list[str], rows: Iterable[Row]) -> str:
     cells = [[f"{cell:.2f}" if isinstance(cell, float) else cell for cell in row] for row in rows]
     return "\n".join(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *cells])
 
 
-def bold(ratio: float) -> str:
-    # A narrow loss must not round to 1.0.
-    return f"**{ratio:.{1 + (ratio < 1) + (ratio < 0.1)}f}x**"
+def times(ratio: float) -> str:
+    """A loss is bold, and has enough digits not to round to 1.0."""
+    return f"{ratio:.1f}x" if round(ratio, 2) >= 1 else f"**{ratio:.2f}x**"
 
 
-def machines(run: Run) -> str:
-    def describe(data: Json) -> str:
-        host, build = data["machine"], data["build"]
-        caches = ", ".join(f"L{cache['level']} {cache['bytes'] >> 10:,} KiB" for cache in host["caches"])
-        compiler = build["compiler"].split(" (")[0]
-        software = f"{compiler}, `{build['target']}`; backend `{data['selected']}`"
-        return f"- {host['cpu']}; {host['threads']} threads; {caches}; {software}."
+def machine(source: Source) -> str:
+    host, build = source.data["machine"], source.data["build"]
+    caches = ", ".join(f"L{cache['level']} {cache['bytes'] >> 10:,} KiB" for cache in host["caches"])
+    software = f"{build['compiler'].split(' (')[0]}, `{build['target']}`; backend `{source.data['selected']}`"
+    return f"{host['cpu']}; {host['threads']} threads; {caches}; {software}."
 
-    return "\n".join(dict.fromkeys(describe(one.source.data) for one in find(run, ".*")))
+
+def vector_backends(one: Workload) -> list[str]:
+    return [name for name in one.backends if name != "scalar"]
 
 
 def scores(run: Run) -> str:
@@ -180,124 +167,69 @@ def scores(run: Run) -> str:
     return table(["Cores", "Score", "The filter's share of the floor's speed"], rows)
 
 
-def searches(run: Run) -> str:
-    backends, threads = run[0].backends, run[0].threads
+def searches(run: Run, peers: Run) -> str:
+    backends, rivals = vector_backends(run[0]), {one.name: one.lead() for one in peers}
 
     def row(one: Workload) -> Row:
-        baseline = f"{one.milliseconds(one.baselines[0])}, {one.baselines[0]}"
-        times = [f"{one.milliseconds(backend)} ({bold(one.speedup(backend))})" for backend in backends]
-        return [f"`{one.name}`", *one.counts("shapes", "kept"), baseline, *times, one.thread_gain()]
+        gains = [*(one.speedup(backend) for backend in backends), one.thread_gain()]
+        name = f"`{one.name.removeprefix('find/')}`"
+        return [name, *one.counts("shapes"), one.milliseconds(), *map(times, gains), rivals.get(one.name, "")]
 
-    columns = [*(f"`{name}`" for name in backends), f"{threads} threads against one"]
-    small, large = (one.time() * one.data["pairs"] for one in find(run, "find/pile/200000?"))
-    return (
-        table(["Workload", "Shapes", "Kept pairs", "Baseline", *columns], map(row, run))
-        + f"\n\nA pile of 200,000 boxes takes {large / small:.1f} times as long as one of 20,000."
-    )
+    columns = [*(f"`{name}`" for name in backends), f"{run[0].threads} threads", "Fastest library"]
+    return table(["`find/`", "Shapes", "ms", *columns], map(row, run))
 
 
-def search_peers(peers: Run) -> str:
-    rows: Iterable[Row] = (
-        [f"`{one.name}`", one.milliseconds(), name, one.milliseconds(name), bold(one.time(name) / one.time())]
-        for one in peers
-        for name in one.baselines
-    )
-    return table(["Workload", "pairsieve", "Peer", "Peer's time", "Lead"], rows)
+def lists(run: Run) -> str:
+    rows: Iterable[Row] = ([f"`{one.name.removeprefix('find/')}`", one.milliseconds(), one.lead()] for one in run)
+    return table(["`find/`", "ms", "Against the fastest peer"], rows)
 
 
-def list_peers(lists: Run) -> str:
-    def row(one: Workload) -> Row:
-        [peer] = one.baselines
-        times = [one.milliseconds(), peer, one.milliseconds(peer)]
-        return [f"`{one.name}`", *one.counts("kept"), *times, bold(one.speedup())]
+def courses(run: Run, trees: Run) -> str:
+    own, parry = ({one.name: one for one in side} for side in (run, trees))
 
-    heading = ["Workload", "Entries", "pairsieve", "Against", "Its time", "Speed"]
-    return table(heading, map(row, lists))
+    def row(name: str) -> Row:
+        one = own.get(name) or parry[name]
+        ratios = [times(side[name].speedup()) if name in side else "" for side in (own, parry)]
+        return [f"`{name.removeprefix('track/')}`", one.milliseconds(), one.slowest_step(), *ratios]
 
-
-def course(one: Workload) -> Row:
-    scene = {"pile": "2D pile", "pile-3d": "3D pile", "bullets": "Bullets"}[one.part(1)]
-    works = {"still": "Nothing moves, no list", "overlaps": "1,000 box queries", "rays": "1,000 short rays"}
-    return [scene, *one.counts("shapes"), works.get(one.part(3), f"{one.part(3)}% move")]
+    heading = ["`track/`", "Mean, ms", "Slowest, ms", "Against the baseline", "Against parry"]
+    return table(heading, map(row, {**own, **parry}))
 
 
-def courses(run: Run) -> str:
-    def row(one: Workload) -> Row:
-        rival = one.baselines[0]
-        return [*course(one), *one.steps(one.backends[0]), rival, *one.steps(rival), bold(one.speedup())]
-
-    heading = ["Scene", "Boxes", "Work", "Tracker", "Slowest step", "Against", "Its time", "Its slowest", "Speed"]
-    return table(heading, map(row, run))
-
-
-def games(run: Run, output: str) -> str:
-    workloads = find(run, f"{GAMES}/{output}")
-    backends = workloads[0].backends
+def games(run: Run) -> str:
+    workloads = find(run, f"{GAMES}/pairs")
+    backends, by_name = vector_backends(workloads[0]), {one.name: one for one in run}
 
     def row(one: Workload) -> Row:
-        size = [*one.counts("shapes", "pairs"), f"{one.data['kept'] / one.data['pairs']:.0%}"]
-        times = [f"{one.time(backend):.2f} ({bold(one.speedup(backend))})" for backend in backends]
-        scene = f"`{one.name.removesuffix('/' + output)}`"
-        return [scene, *size, one.time_of(role="baseline"), *times, one.time_of(role="floor")]
+        scene = one.name.removesuffix("/pairs")
+        gains = [*map(one.speedup, backends), by_name[f"{scene}/mask"].speedup()]
+        threads = by_name.get(f"{scene}/threads")
+        size = [*one.counts("pairs"), f"{one.data['kept'] / one.data['pairs']:.0%}"]
+        costs = [one.time(), one.time_of(role="floor")]
+        return [f"`{scene}`", *size, *costs, *map(times, gains), times(threads.thread_gain()) if threads else ""]
 
-    return table(
-        ["Scene", "Shapes", "Pairs", "Kept", "Baseline", *(f"`{name}`" for name in backends), "Floor"],
-        map(row, workloads),
-    )
-
-
-def group_test(run: Run) -> str:
-    name = "loop with group test"
-    rows: Iterable[Row] = (
-        [f"`{one.name.removesuffix('/pairs')}`", bold(one.speedup()), bold(one.time(name) / one.time())]
-        for one in find(run, f"{GAMES}/pairs")
-        if any(series["name"] == name for series in one.data["series"])
-    )
-    return table(["Scene", "Against the baseline", "Against a loop that tests groups"], rows)
+    threads = find(run, f"{GAMES}/threads")[0].threads
+    columns = [*(f"`{name}`" for name in backends), "Bitmask", f"{threads} threads"]
+    return table(["Scene", "Pairs", "Kept", "ns", "Floor, ns", *columns], map(row, workloads))
 
 
-def headline(run: Run, peers: Run, trees: Run) -> str:
-    def cell(one: Workload) -> str:
-        return f"{1000 / one.time():,.0f}M per second, {bold(one.speedup())}"
+def headline(source: Source, peers: Run, trees: Run, filter_peers: Json) -> str:
+    def smallest(run: Run, pattern: str, title: str) -> Row:
+        one = min(find(run, pattern), key=lambda one: one.speedup())
+        return [f"{title}, the smallest lead: `{one.name.split('/', 1)[1]}`", one.lead()]
 
-    def against(pool: Run, heading: str, titles: dict[str, str]) -> tuple[str, Run]:
-        found = [find(pool, name)[0] for name in titles]
-        rows: Iterable[Row] = (
-            [
-                title.format(*one.counts("shapes")),
-                f"{one.milliseconds()} ms",
-                f"{bold(one.speedup())} {one.baselines[0]}",
-            ]
-            for one, title in zip(found, titles.values(), strict=True)
-        )
-        return table([heading, "Time", "Against a peer"], rows), found
-
-    searched = {
-        "find/pile/200000": "A pile of {} boxes",
-        "find/bullets": "{} bullets that ignore each other",
-        "find/pile-3d": "A 3D pile of {} boxes",
-        "find/liquid/periodic-f64": "A periodic liquid of {} points, from Python",
-    }
-    weakest = min(find(peers, "find/.*"), key=lambda one: one.speedup()).name
-    searched.setdefault(weakest, f"The smallest lead: `{weakest}`")
-    tracked = {
-        "track/pile/200000/1": "A pile of {} boxes, of which 1% move",
-        "track/pile/200000/100": "The same, all moving",
-    }
-    kept, masks = find(run, "trace/[^/]+/pairs"), find(run, "trace/[^/]+/mask")
-    filtered: list[Row] = [
-        [f"`{pairs.part(1)}`", cell(pairs), cell(mask)] for pairs, mask in zip(kept, masks, strict=True)
+    _, peer, lead = min(leads(filter_peers), key=lambda found: found[2])
+    rows: list[Row] = [
+        ["Finding in a pile of 200,000 boxes", find(peers, "find/pile/200000")[0].lead()],
+        smallest(peers, "find/(?!python|liquid|rows|flat|spheres).*", "Boxes"),
+        ["Graphs of small crystals, with vectors, from Python", find(peers, "find/python/crystals/.*")[0].lead()],
+        smallest(peers, "find/(python|liquid|rows|flat)/.*", "Neighbour lists"),
+        ["Tracking 200,000 boxes, of which 1% move", find(trees, "track/pile/200000/1")[0].lead()],
+        smallest(trees, "track/.*", "Tracking and queries"),
+        ["Filtering an engine's trace, the smallest lead", f"{times(lead)} {peer['name']} {peer['version']}"],
     ]
-    parts = [
-        against(peers, "Finding kept pairs", searched),
-        against(trees, "Tracking the pairs that began and ended, per step", tracked),
-        (table(["Filtering an engine's trace, against a scalar loop", "Kept pairs", "Bitmask"], filtered), kept),
-    ]
-    cpus = [hosts(one.source for one in found) for _, found in parts]
-    if len(set(cpus)) == 1:
-        return "\n\n".join([f"One thread, default build. {cpus[0]}", *(text for text, _ in parts)])
-    tables = (f"{text}\n\n{cpu}" for (text, _), cpu in zip(parts, cpus, strict=True))
-    return "\n\n".join(["One thread, default build.", *tables])
+    host = f"One thread, default build, on {source.cpu} with `{source.data['selected']}`."
+    return f"{host}\n\n" + table(["Whole call", "Against the fastest other library"], rows)
 
 
 def leads(peers: Json) -> Iterator[tuple[str, Json, float]]:
@@ -307,11 +239,9 @@ def leads(peers: Json) -> Iterator[tuple[str, Json, float]]:
 
 
 def peer_table(peers: Json) -> str:
-    cells = {"pairsieve": {trace: f"{median(results[0]['samples']):.2f}" for trace, results in peers["traces"].items()}}
+    cells: dict[str, dict[str, str]] = {}
     for trace, peer, lead in leads(peers):
-        cells.setdefault(f"{peer['name']} {peer['version']}", {})[trace] = (
-            f"{median(peer['samples']):.2f} (**{lead:.1f}x**)"
-        )
+        cells.setdefault(f"{peer['name']} {peer['version']}", {})[trace] = times(lead)
     traces = list(peers["traces"])
     return table(
         ["Peer", *(f"`{trace}`" for trace in traces)],
@@ -319,46 +249,29 @@ def peer_table(peers: Json) -> str:
     )
 
 
-def against_baseline(workloads: list[Workload]) -> str:
-    rows: Iterable[Row] = (
-        [f"`{one.name}`", one.time_of(role="baseline"), one.time(), bold(one.speedup())] for one in workloads
-    )
-    return table(["Workload", "Baseline", "pairsieve", "Speed"], rows)
+def others(run: Run) -> str:
+    rows: Iterable[Row] = ([f"`{one.name}`", one.time(), times(one.speedup())] for one in run)
+    return table(["Workload", "ns", "Speed"], rows)
 
 
-def layouts(run: Run) -> str:
-    workloads = find(run, ".*/layout/.*")
-    scenes = dict.fromkeys(f"`{one.part(1)}`" for one in workloads)
-    rows: dict[str, Row] = {}
-    for one in workloads:
-        rows.setdefault(one.part(-1), [f"`{one.part(-1)}`"]).append(f"{one.time():.2f} ({bold(one.speedup())})")
-    return table(["Layout", *scenes], rows.values())
-
-
-def threads(run: Run) -> str:
-    workloads = find(run, f"{GAMES}/threads")
-    count = workloads[0].threads
-
-    def row(one: Workload) -> Row:
-        floors = [one.time_of(role="floor", threads=threads) for threads in (1, count)]
-        times: Row = [one.time(), one.time(threads=count), bold(one.thread_gain())]
-        return [f"`{one.name.removesuffix('/threads')}`", *times, *floors, bold(floors[0] / floors[1])]
-
-    heading = ["One thread", f"{count} threads", "Gain", "Floor", f"Floor on {count} threads", "Floor's gain"]
-    return table(["Scene", *heading], map(row, workloads))
+def grid(title: str, run: Run) -> str:
+    """A row for the last part of each name, and a column for the second."""
+    columns = list(dict.fromkeys(one.part(1) for one in run))
+    cells: dict[str, dict[str, str]] = {}
+    for one in run:
+        cells.setdefault(one.part(-1), {})[one.part(1)] = times(one.speedup())
+    rows: Iterable[Row] = ([f"`{name}`", *(row.get(column, "") for column in columns)] for name, row in cells.items())
+    return table([title, *(f"`{column}`" for column in columns)], rows)
 
 
 def batches(run: Run) -> str:
     steps = find(run, "sweep/batch/.*")
     sizes = [f"{int(step.part(-1)):,}" for step in steps]
-    pays = [size for at, size in enumerate(sizes) if all(step.thread_gain() >= 1.1 for step in steps[at:])]
-    count = steps[0].threads
-    verdict = f"from **{pays[0]} pairs** per call" if pays else "at none of these sizes"
     rows: list[Row] = [
-        ["One thread against the baseline", *(step.speedup() for step in steps)],
-        [f"{count} threads against one", *(step.thread_gain() for step in steps)],
+        ["Against the baseline", *(times(step.speedup()) for step in steps)],
+        [f"{steps[0].threads} threads", *(f"{step.thread_gain():.1f}x" for step in steps)],
     ]
-    return f"{count} threads gain 10% or more {verdict}.\n\n" + table(["Pairs per call", *sizes], rows)
+    return table(["Pairs per call", *sizes], rows)
 
 
 def costs(run: Run) -> str:
@@ -373,16 +286,9 @@ def costs(run: Run) -> str:
     )
 
 
-def losses(run: Run) -> str:
-    lost = [f"`{one.name}` ({one.speedup():.2f}x)" for one in run if round(one.speedup(), 2) < 1]
-    return "\n".join(f"- {one}" for one in lost) or "No workload ran slower than its baseline."
-
-
 def draw_chart(run: Run, pattern: str, name: str) -> None:
-    """A chart names one machine, so it leaves out the results of any other than that of its first workload."""
     found = find(run, pattern)
-    source = found[0].source
-    results = [one.data for one in found if one.source.host == source.host]
+    source, results = found[0].source, [one.data for one in found]
     with tempfile.NamedTemporaryFile("w", suffix=".json") as part:
         json.dump({**source.data, "score": None, "results": results}, part)
         part.flush()
@@ -394,37 +300,30 @@ def main() -> None:
     if not PROGRAM.exists():
         sys.exit("error: run `cargo build --release -p pairsieve-cli` first")
     sources = read()
-    run, peers, lists, trees = (
+    run, peers, list_peers, trees = (
         workloads_of(sources.values(), f"pairsieve-{name}")
         for name in ["bench", "find-peers", "list-peers", "track-peers"]
     )
 
-    def filter_peers() -> str:
-        if "peers" not in sources:
-            raise NoResult("peers.json is missing")
-        return f"{peer_table(sources['peers'].data)}\n\n{hosts([sources['peers']])}"
+    def source(step: str) -> Source:
+        if step not in sources:
+            raise NoResult(f"{step}.json is missing")
+        return sources[step]
 
-    others = "(extreme|worlds|layers)/.*|particles/polymers.*|scene/[^/]+/(positions|count|retain|set)"
     sections: dict[str, Callable[[], str]] = {
-        "headline": lambda: headline(run, peers, trees),
-        "machine": lambda: machines(run),
-        "score": lambda: stated(scores, run, "score/.*"),
-        "find": lambda: stated(searches, run, "find/.*"),
-        "find-peers": lambda: stated(search_peers, peers, "find/(?!moving/).*"),
-        "lists": lambda: stated(list_peers, lists, "find/.*"),
-        "track": lambda: stated(courses, run, "track/.*"),
-        "track-peers": lambda: stated(courses, trees, "track/.*"),
-        "pairs": lambda: stated(lambda found: games(found, "pairs"), run, f"{GAMES}/pairs"),
-        "group-test": lambda: group_test(run),
-        "mask": lambda: stated(lambda found: games(found, "mask"), run, f"{GAMES}/mask"),
-        "view": lambda: stated(against_baseline, run, f"{GAMES}/view"),
-        "batches": lambda: stated(batches, run, "sweep/batch/.*"),
-        "threads": lambda: stated(threads, run, f"{GAMES}/threads"),
-        "layouts": lambda: stated(layouts, run, ".*/layout/.*"),
-        "others": lambda: stated(against_baseline, run, others),
-        "costs": lambda: stated(costs, run, f"{GAMES}/pairs|trace/.*/engine/.*"),
-        "peers": filter_peers,
-        "losses": lambda: stated(losses, run, "(?!score/).*"),
+        "headline": lambda: headline(source("main"), peers + list_peers, trees, source("peers").data),
+        "machine": lambda: machine(source("main")),
+        "score": lambda: scores(find(run, "score/.*")),
+        "find": lambda: searches(find(run, "find/.*"), peers),
+        "lists": lambda: lists(find(peers + list_peers, "find/(python|rows|flat|spheres|rapier).*")),
+        "track": lambda: courses(find(run, "track/.*"), trees),
+        "pairs": lambda: games(run),
+        "costs": lambda: costs(run),
+        "batches": lambda: batches(run),
+        "layouts": lambda: grid("Layout", find(run, ".*/layout/.*") + find(run, "trace/.*/view")),
+        "tables": lambda: grid("Call", find(run, "tables/.*")),
+        "others": lambda: others(find(run, OTHERS)),
+        "peers": lambda: peer_table(source("peers").data),
     }
 
     def rewrite(match: re.Match[str]) -> str:

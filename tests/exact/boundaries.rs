@@ -137,7 +137,7 @@ fn one_side_in_runs_of_every_length() {
         force(&mut scene.table, (bits, 8));
         for (run, &layout) in (1..=66).zip(LAYOUTS.iter().cycle()) {
             let (side, mut shape) = (rng.usize(..2), 0);
-            let mut pairs = Style::Random.pairs(&scene, 200, rng);
+            let mut pairs = Style::Random.pairs(&scene, 520, rng);
             for (position, pair) in pairs.iter_mut().enumerate() {
                 if position % if position < 64 { 4 } else { run } == 0 {
                     shape = rng.usize(..shapes) as i64;
@@ -146,7 +146,7 @@ fn one_side_in_runs_of_every_length() {
             }
             println!("runs of {run} in column {side}, {bits}-bit keys, {layout:?}");
             check(&scene, &pairs, LAYOUTS[0], rng);
-            let (start, bad) = (rng.usize(..200), rng.choice(bad_indices(shapes)).unwrap());
+            let (start, bad) = (rng.usize(..520), rng.choice(bad_indices(shapes)).unwrap());
             for pair in pairs[start..].iter_mut().take(run) {
                 pair[side] = bad;
             }
