@@ -32,7 +32,11 @@ pub fn main() -> ExitCode {
         if let Some(usage) = error.downcast_ref::<clap::Error>() {
             usage.exit();
         }
-        message::note(format_args!("error: {error:#}"));
+        let error = format!("error: {error:#}");
+        message::note(&error);
+        if error.contains(char::REPLACEMENT_CHARACTER) {
+            message::note("note: � marks a byte that is not UTF-8; save the files as UTF-8");
+        }
         ExitCode::FAILURE
     })
 }

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 use std::io::{self, Read};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{foreign, source};
+use super::foreign;
+use super::source::with_file;
 
 /// The longest line, in bytes. A table must also begin within this many bytes.
 pub const MAX_LINE: usize = 1 << 20;
@@ -33,6 +36,21 @@ pub fn is_content(line: &str) -> bool {
     comment(line).is_none() && !line.trim_matches([',', ';', ' ', '\t', '"']).is_empty()
 }
 
+/// Reads a whole text file of at most `max_bytes`, with every line end as `\n`.
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
+    with_file(path, |bytes| Lines::new(bytes)?.into_text(max_bytes))
+}
+
+/// Lossy UTF-8 in `text`. A bad byte's code follows its `�`, so `Tür` and `Tär` in a code page stay two names.
+fn lossy<'t>(bytes: &[u8], text: &'t mut String) -> &'t str {
+    text.clear();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|byte| format!("�{byte:X}")));
+    }
+    text
+}
+
 /// Lines that end in LF, CRLF or CR.
 pub struct Lines<'a> {
     reader: Box<dyn Read + 'a>,
@@ -42,17 +60,20 @@ pub struct Lines<'a> {
     /// Whether `buffer` holds the end of the text.
     exhausted: bool,
     number: u64,
+    line: String,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(bytes: impl Read + 'a) -> Result<Self> {
-        let reader = Box::new(source::without_utf16(bytes));
+        // This drops a byte-order mark, and converts the UTF-16 that one announces.
+        let mut decoder = DecodeReaderBytesBuilder::new();
         let mut lines = Self {
-            reader,
+            reader: Box::new(decoder.utf8_passthru(true).strip_bom(true).build(bytes)),
             buffer: Vec::new(),
             start: 0,
             exhausted: false,
             number: 0,
+            line: String::new(),
         };
         lines.refill()?;
         Ok(lines)
@@ -71,9 +92,9 @@ impl<'a> Lines<'a> {
             && let Some((length, next)) = self.first_line(rest)
         {
             number += 1;
-            let line = source::decode(&rest[..length]);
+            let line = lossy(&rest[..length], &mut String::new()).to_owned();
             if !line.trim().is_empty() {
-                head.push((number, line));
+                head.push((number, Cow::from(line)));
             }
             rest = &rest[next..];
         }
@@ -102,7 +123,8 @@ impl<'a> Lines<'a> {
         match self.first_line(self.buffered()) {
             Some((length, next)) if length <= MAX_LINE => {
                 self.consume(next, 1);
-                Ok(Some(source::decode(&self.buffer[start..start + length])))
+                let bytes = &self.buffer[start..start + length];
+                Ok(Some(lossy(bytes, &mut self.line).into()))
             }
             None if self.exhausted => Ok(None),
             _ => bail!(too_long(self.number + 1)),
@@ -126,9 +148,17 @@ impl<'a> Lines<'a> {
         self.number += lines;
     }
 
-    /// All that is unread, as one text of at most `max_bytes`.
-    pub fn into_text(self, max_bytes: u64) -> Result<String> {
-        source::read_to_end(self.buffer[self.start..].chain(self.reader), max_bytes)
+    /// All that is unread, as one text of at most `max_bytes`, with every line end as `\n`.
+    pub fn into_text(mut self, max_bytes: u64) -> Result<String> {
+        let mut bytes = self.buffer.split_off(self.start);
+        self.reader.take(max_bytes).read_to_end(&mut bytes)?;
+        let fits = bytes.len() as u64 <= max_bytes;
+        ensure!(fits, "larger than the limit of {max_bytes} bytes");
+        lossy(&std::mem::take(&mut bytes), &mut self.line);
+        Ok(match self.line.contains('\r') {
+            true => self.line.replace("\r\n", "\n").replace('\r', "\n"),
+            false => self.line,
+        })
     }
 
     /// The length of the first line of `bytes` and the start of the next, if the line is whole.

@@ -16,7 +16,8 @@ pub mod pairs;
 mod row;
 mod source;
 
-pub use source::{Source, read_text, with_file};
+pub use lines::read_text;
+pub use source::{Source, with_file};
 
 /// A column's name without the letter case and punctuation that people vary.
 fn bare(name: &str) -> String {

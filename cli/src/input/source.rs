@@ -1,13 +1,11 @@
-//! Opens files and standard input, and turns their bytes into text.
+//! Opens files and standard input.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
-use encoding_rs::WINDOWS_1252;
+use anyhow::{Context, Result};
 
 use crate::memory;
 use crate::message::{is_stdin, label};
@@ -86,36 +84,4 @@ impl Seek for Source<'_> {
         (&**file).seek(SeekFrom::Start(*position))?;
         (&**file).seek(to).inspect(|&reached| *position = reached)
     }
-}
-
-/// Drops a byte-order mark, and converts the UTF-16 that one announces. Other bytes pass as they are.
-pub fn without_utf16(bytes: impl Read) -> impl Read {
-    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    decoder.utf8_passthru(true).strip_bom(true).build(bytes)
-}
-
-/// UTF-8, or else the Windows-1252 of Excel's CSV. A lossy decoder would make one name of `Tür` and `Tär`.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let legacy = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0;
-    str::from_utf8(bytes).map_or_else(legacy, Cow::from)
-}
-
-/// Reads a whole text file of at most `max_bytes`, with every line end as `\n`.
-pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
-    with_file(path, |bytes| read_to_end(without_utf16(bytes), max_bytes))
-}
-
-/// The rest of `reader` as text, with every line end as `\n`.
-pub fn read_to_end(reader: impl Read, max_bytes: u64) -> Result<String> {
-    let mut bytes = Vec::new();
-    let length = reader.take(max_bytes + 1).read_to_end(&mut bytes)? as u64;
-    ensure!(
-        length <= max_bytes,
-        "larger than the limit of {max_bytes} bytes"
-    );
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| decode(error.as_bytes()).into());
-    Ok(match text.contains('\r') {
-        true => text.replace("\r\n", "\n").replace('\r', "\n"),
-        false => text,
-    })
 }

@@ -1,13 +1,18 @@
 //! Exclusions by name, and between bodies.
 
 use crate::formats::{case, text};
-use crate::{Folder, Run};
+use crate::{Folder, Run, encodings};
 
 const NAMED: &str =
     "name,body,world\nwheel_a,cart,env\nwheel_b,axle,env\nbed,cart,env\nrock#1,,-1\nsky,7,other\n";
 const PAIRS: &str = "0,1\n1,2\n1,3\n0,2\n2,4\n3,4\n";
 
-fn excluding(filters: &str, exclusions: &str, pairs: &str, options: &str) -> Run {
+fn excluding(
+    filters: impl AsRef<[u8]>,
+    exclusions: impl AsRef<[u8]>,
+    pairs: &str,
+    options: &str,
+) -> Run {
     let folder = Folder::new()
         .with("filters", filters)
         .with("excluded", exclusions)
@@ -137,4 +142,25 @@ fn a_misspelt_first_pair_is_no_header() {
             .fails(&["line 1", "could be a header"]);
     }
     excluding(NAMED, "left,right\nbed,wheel_b\n", "0,1\n1,2\n", "").prints("0,1\n");
+}
+
+#[test]
+fn a_name_with_an_accent_is_matched_or_refused_but_never_lost() {
+    let filters = encodings("name,body\nTür,Tür\nTär,Tär\nTor,Tor\n");
+    let is_code_page = |file: &[u8]| str::from_utf8(file).is_err() && !file.contains(&0);
+    for exclusions in [
+        "Tür,Tär\nTor,Tor\n",
+        "body1;body2\nTür;Tär\n",
+        "<robot><disable_collisions link1='Tür' link2='Tär'/>\n<disable_collisions link1='Tor' link2='Tor'/></robot>",
+    ] {
+        for exclusions in &encodings(exclusions)[1..4] {
+            for filters in &filters[1..4] {
+                let run = excluding(filters, exclusions, "0,1\n0,2\n", "");
+                match is_code_page(filters) == is_code_page(exclusions) {
+                    true => _ = run.prints("0,2\n"),
+                    false => run.fails(&["excluded: line ", "save the files as UTF-8"]),
+                }
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Filters as JSON, and each engine's own field names.
 
-use crate::{KEPT, PAIRS, encodings, filter};
+use crate::{KEPT, PAIRS, as_shown, encodings, filter};
 
 const ROWS: [[i64; 3]; 5] = [[1, 6, 0], [2, 1, 0], [4, 1, 0], [2, 7, -8], [2, 7, -8]];
 
@@ -18,9 +18,10 @@ fn scene(element: &str) -> String {
 #[test]
 fn an_array_of_filters_in_any_encoding() {
     for bytes in encodings(&scene(r#"{"name": "Tür", @}"#)) {
+        let name = as_shown("`Tür`", &bytes);
         filter(bytes, PAIRS, "--breakdown")
             .prints(KEPT)
-            .says(&["`Tür`"])
+            .says(&[&name])
             .has_no_warning();
     }
     filter("[]", "", "").prints("");

@@ -64,6 +64,14 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
     ]
 }
 
+/// How a message shows `text` from `file`, one of the [`encodings`].
+fn as_shown(text: &str, file: &[u8]) -> String {
+    match str::from_utf8(file).is_ok() || file.contains(&0) {
+        true => text.into(),
+        false => text.replace('ü', "�FC").replace('é', "�E9"),
+    }
+}
+
 /// An `.npy` file with `data` under a header of these three entries.
 fn npy_file(descr: &str, fortran_order: bool, shape: &str, data: &[u8]) -> Vec<u8> {
     let order = if fortran_order { "True" } else { "False" };

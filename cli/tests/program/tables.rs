@@ -1,6 +1,6 @@
 //! Filters as text tables.
 
-use crate::{FILTERS, KEPT, PAIRS, encodings, filter, npy_file};
+use crate::{FILTERS, KEPT, PAIRS, as_shown, encodings, filter, npy_file};
 
 #[track_caller]
 fn reads_like_the_clean_file(filters: impl AsRef<[u8]>) -> crate::Run {
@@ -31,12 +31,24 @@ fn with_column(name: &str, cell: &str) -> String {
 #[test]
 fn any_encoding_and_line_end_keeps_names_and_line_numbers() {
     for bytes in encodings(&with_column("name", "Tür")) {
+        let name = as_shown("`Tür`", &bytes);
         filter(bytes, PAIRS, "--breakdown")
             .prints(KEPT)
-            .says(&["`Tür`"]);
+            .says(&[&name]);
     }
     for bytes in encodings(&format!("{FILTERS}\n1,é,0\n")) {
-        filter(bytes, PAIRS, "").fails(&["filters: line 8 (shape 5): mask: `é`"]);
+        let message = as_shown("filters: line 8 (shape 5): mask: `é`", &bytes);
+        filter(bytes, PAIRS, "").fails(&[&message]);
+    }
+}
+
+#[test]
+fn names_that_differ_only_in_an_accent_stay_apart_in_any_encoding() {
+    let json = r#"[{"body": "Tür"}, {"body": "Tär"}, {"body": "Tür"}]"#;
+    for filters in ["body;mask\nTür;1\nTär;1\nTür;1\n", json] {
+        for bytes in encodings(filters) {
+            filter(bytes, "0,1\n0,2\n", "").prints("0,1\n");
+        }
     }
 }
 

@@ -140,7 +140,8 @@ fn expect_no_lost_pair(
     for (number, pair) in &rows {
         if let [Some(a), Some(b)] = pair.each_ref().map(|name| misses.get(&**name)) {
             bail!(
-                "line {number}: this could be a header, or the pair of {} and {}; spell the names as the filters do, under a header such as `a,b`",
+                "line {number}: {} could be a header, or the pair of {} and {}; spell the names as the filters do, under a header such as `a,b`",
+                shown(&pair.join(",")),
                 shown(a),
                 shown(b)
             );

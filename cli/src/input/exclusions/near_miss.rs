@@ -17,10 +17,16 @@ pub fn find<'a>(
 ) -> HashMap<&'a str, &'a str> {
     // Names one slip apart share a form, so no name is compared with all others.
     let mut by_form = HashMap::<_, Vec<_>>::new();
+    let mut misses = HashMap::new();
+    // A name with accents cannot be compared with one from a file in another encoding.
+    let is_damaged = |name: &str| name.contains(char::REPLACEMENT_CHARACTER);
+    let accented = known.iter().find(|name| !name.is_ascii());
     for name in unknown {
         forms(name).for_each(|form| by_form.entry(form).or_default().push(name));
+        let unlike =
+            accented.filter(|other| !name.is_ascii() && is_damaged(other) != is_damaged(name));
+        misses.extend(unlike.map(|other| (name, &**other)));
     }
-    let mut misses = HashMap::new();
     for meant in known.iter().take_while(|_| !by_form.is_empty()) {
         let alike = forms(meant).filter_map(|form| by_form.get(&form));
         for &name in alike.flat_map(|names| names.iter().take(MAX_ALIKE)) {

@@ -8,14 +8,15 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use pairsieve::Layers;
 
-use super::{foreign, source, with_file};
+use super::lines::Lines;
+use super::{foreign, with_file};
 
 /// Room for the most layers, each listing half of the others.
 const MAX_BYTES: u64 = 128 << 20;
 
 pub fn read(path: &Path) -> Result<Layers> {
     with_file(path, |bytes| {
-        let text = source::read_to_end(source::without_utf16(bytes), MAX_BYTES)?;
+        let text = Lines::new(bytes)?.into_text(MAX_BYTES)?;
         match text.lines().any(|line| line.starts_with("%YAML")) {
             true => unity::read(&text, path),
             false => parse(&text),
