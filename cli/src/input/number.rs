@@ -19,23 +19,17 @@ const AMBIGUOUS: &str =
     "may hold a decimal point or a thousands separator; write the number without it";
 const PADDED: &str =
     "could be decimal, hex or binary; begin it with 0x or 0b, or drop the leading zeros";
-const ROUNDED: &str =
+pub const ROUNDED: &str =
     "may have been rounded by a spreadsheet or a float; write every digit, or use hex";
 
-/// A category or a mask. A shift must stay below `bits`.
+/// A category or a mask, in which a shift must stay below `bits`. A negative value is two's complement.
 pub fn bit_field(text: &str, bits: u32) -> Result<u64> {
     if text.eq_ignore_ascii_case("all") {
         return Ok(u64::MAX);
     }
-    let value = word(text, bits)?;
+    let value = evaluate(text, bits)?;
     let is_padded = decimals(text).any(|(digits, value)| digits.starts_with('0') && value >= 10);
     ensure!(!is_padded, "{} {PADDED}", shown(text));
-    Ok(value)
-}
-
-/// Any 64 bits. A negative value is two's complement.
-pub fn word(text: &str, bits: u32) -> Result<u64> {
-    let value = evaluate(text, bits)?;
     let fitted = u64::try_from(value).or(i64::try_from(value).map(i64::cast_unsigned));
     fitted.map_err(|_| anyhow!("{} {TOO_WIDE}", shown(text)))
 }
@@ -44,10 +38,8 @@ pub fn flag(text: &str) -> Result<bool> {
     match &*text.to_ascii_lowercase() {
         "false" | "no" => Ok(false),
         "true" | "yes" => Ok(true),
-        _ => match whole(text) {
-            Ok(value @ (0 | 1)) => Ok(value == 1),
-            _ => bail!("{} is not 0, 1, true or false", shown(text)),
-        },
+        _ if matches!(whole(text), Ok(0 | 1)) => Ok(whole(text)? == 1),
+        _ => bail!("{} is not 0, 1, true or false", shown(text)),
     }
 }
 
@@ -88,22 +80,15 @@ pub fn is_placeholder(text: &str) -> bool {
     words.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
-/// Whether `text` has a long decimal with only the digits that a spreadsheet or JavaScript keeps.
-///
-/// A rounded single bit is an error, unless the format `is_exact`.
-pub fn may_be_rounded(text: &str, is_exact: bool) -> Result<bool> {
-    if text.len() < 16 {
-        return Ok(false);
-    }
-    let is_bit = decimals(text).any(|(_, value)| is_rounded_bit(value));
-    ensure!(is_exact || !is_bit, "{} {ROUNDED}", shown(text));
-    let is_rounded = |(digits, value): (&str, u64)| {
+/// A long decimal in `text` that has just the digits that a spreadsheet or JavaScript keeps.
+pub fn rounded(text: &str) -> Option<f64> {
+    decimals(text).find_map(|(digits, value)| {
         let float = value as f64;
-        let has_15_digits = digits.len() > 16 && digits.bytes().skip(15).all(|b| b == b'0');
-        has_15_digits
-            || (float as u64 != value && digits.ends_with('0') && float.to_string() == digits)
-    };
-    Ok(is_bit || decimals(text).any(is_rounded))
+        let is_short = digits.len() > 16
+            && (digits.trim_end_matches('0').len() <= 15
+                || digits.ends_with('0') && float as u64 != value && float.to_string() == digits);
+        is_short.then_some(float)
+    })
 }
 
 /// The digits and the magnitude of each decimal integer in an expression.
@@ -115,102 +100,52 @@ fn decimals(text: &str) -> impl Iterator<Item = (&str, u64)> {
     })
 }
 
-/// Whether `value` is how a spreadsheet or JavaScript prints a single high bit.
-fn is_rounded_bit(value: u64) -> bool {
-    if value <= FLOAT_LIMIT || !value.is_multiple_of(10) {
-        return false;
-    }
-    let step = 10_u64.pow(value.ilog10() - 14);
-    let nearby = [Some(1 << value.ilog2()), value.checked_next_power_of_two()];
-    nearby.into_iter().flatten().any(|bit| {
-        let is_shortened = || (bit as f64).to_string() == value.to_string();
-        value.abs_diff(bit) < step && (value.is_multiple_of(step) || is_shortened())
-    })
-}
-
 fn evaluate(text: &str, bits: u32) -> Result<i128> {
-    plain(text).map_or_else(|| expression(text, bits), Ok)
-}
-
-/// Reads the forms that fill large files, without the cost of the parser.
-fn plain(text: &str) -> Option<i128> {
-    match text.as_bytes() {
-        [b'0', b'x', first, ..] if *first != b'+' => {
-            u64::from_str_radix(&text[2..], 16).ok().map(i128::from)
-        }
-        [b'-', ..] => text.parse::<i64>().ok().map(i128::from),
-        _ => text.parse::<u64>().ok().map(i128::from),
-    }
-}
-
-fn expression(text: &str, bits: u32) -> Result<i128> {
-    let mut parser = Parser { rest: text, bits };
-    let value = parser.union(0).and_then(|value| {
-        ensure!(parser.rest.trim().is_empty(), NOT_A_NUMBER);
-        Ok(value)
-    });
+    // The forms that fill large files skip the parser.
+    let plain = match text.strip_prefix("0x") {
+        Some(digits) if !digits.starts_with('+') => u64::from_str_radix(digits, 16).map(i128::from),
+        _ => text.parse::<i64>().map(i128::from),
+    };
+    let value = plain.or_else(|_| union(text, bits, 0));
     value.map_err(|reason| anyhow!("{} {reason}", shown(text)))
 }
 
 /// Reads `|`, `<<`, `~` and brackets, which bind as in C.
-struct Parser<'a> {
-    rest: &'a str,
-    bits: u32,
+fn union(text: &str, bits: u32, depth: usize) -> Result<i128> {
+    let operand = |text| operand(text, bits, depth);
+    split_outside_brackets(text, '|').try_fold(0, |union, term| {
+        let (value, bit) = match Vec::from_iter(split_outside_brackets(term, '<'))[..] {
+            [value] => (operand(value)?, 0),
+            [value, "", bit] => (operand(value)?, operand(bit)?),
+            _ => bail!(NOT_A_NUMBER),
+        };
+        let last = bits.max(1) - 1;
+        let is_bit = (0..=last.into()).contains(&bit);
+        ensure!(
+            is_bit,
+            "names bit {bit}, but the {bits} bits are 0 to {last}"
+        );
+        Ok(union | value.checked_mul(1 << bit).context(TOO_WIDE)?)
+    })
 }
 
-impl Parser<'_> {
-    fn union(&mut self, depth: usize) -> Result<i128> {
-        let mut value = self.shift(depth)?;
-        while self.take("|") {
-            value |= self.shift(depth)?;
-        }
-        Ok(value)
-    }
+fn split_outside_brackets(text: &str, operator: char) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    text.split(move |c| {
+        depth += i64::from(c == '(') - i64::from(c == ')');
+        depth == 0 && c == operator
+    })
+}
 
-    fn shift(&mut self, depth: usize) -> Result<i128> {
-        let value = self.operand(depth)?;
-        if !self.take("<<") {
-            return Ok(value);
+fn operand(text: &str, bits: u32, depth: usize) -> Result<i128> {
+    let (text, fits) = (text.trim(), depth <= MAX_DEPTH);
+    ensure!(fits, "is nested deeper than the limit of {MAX_DEPTH}");
+    match (text.split_at_checked(1), text.ends_with(')')) {
+        (Some(("~", rest)), _) => Ok(!operand(rest, bits, depth + 1)?),
+        (Some(("(", rest)), true) if rest.contains(['|', '<', '~', '-']) => {
+            union(&rest[..rest.len() - 1], bits, depth + 1)
         }
-        let (bit, last) = (self.operand(depth)?, self.bits.max(1) - 1);
-        ensure!(
-            (0..=last.into()).contains(&bit),
-            "names bit {bit}, but the {} bits are 0 to {last}",
-            self.bits
-        );
-        value.checked_mul(1 << bit).ok_or_else(|| anyhow!(TOO_WIDE))
-    }
-
-    fn operand(&mut self, depth: usize) -> Result<i128> {
-        ensure!(
-            depth <= MAX_DEPTH,
-            "is nested deeper than the limit of {MAX_DEPTH}"
-        );
-        if self.take("~") {
-            return Ok(!self.operand(depth + 1)?);
-        }
-        if self.take("(") {
-            let inside = self.rest;
-            let value = self.union(depth + 1)?;
-            let has_operator =
-                inside[..inside.len() - self.rest.len()].contains(['|', '<', '~', '-']);
-            ensure!(self.take(")"), NOT_A_NUMBER);
-            ensure!(
-                has_operator,
-                "may be an accountant's negative; use a minus sign, or no brackets"
-            );
-            return Ok(value);
-        }
-        let end = self.rest.find(['|', '<', ')']).unwrap_or(self.rest.len());
-        let (token, rest) = self.rest.split_at(end);
-        self.rest = rest;
-        literal(token.trim_end())
-    }
-
-    fn take(&mut self, symbol: &str) -> bool {
-        self.rest = self.rest.trim_start();
-        let after = self.rest.strip_prefix(symbol);
-        after.map(|rest| self.rest = rest).is_some()
+        _ => literal(text),
     }
 }
 
@@ -220,23 +155,20 @@ fn literal(token: &str) -> Result<i128> {
         None => (1, token.strip_prefix('+').unwrap_or(token)),
     };
     let unsigned = unsigned.trim_end_matches(SUFFIXES);
-    let magnitude = match unsigned.as_bytes() {
-        [b'0', b'x' | b'X', digits @ ..] => integer(digits, 16)?,
-        [b'0', b'b' | b'B', digits @ ..] => integer(digits, 2)?,
+    let magnitude = match unsigned.split_at_checked(2) {
+        Some(("0x" | "0X", digits)) => integer(digits, 16)?,
+        Some(("0b" | "0B", digits)) => integer(digits, 2)?,
         _ if unsigned.contains(['.', ',', 'e', 'E']) => whole_float(unsigned)?,
-        digits => integer(digits, 10)?,
+        _ => integer(unsigned, 10)?,
     };
     Ok(sign * i128::from(magnitude))
 }
 
-fn integer(digits: &[u8], radix: u32) -> Result<u64> {
-    let is_digit = |&byte: &u8| char::from(byte).is_digit(radix);
-    let kept = Vec::from_iter(digits.iter().copied().filter(|&byte| byte != b'_'));
-    ensure!(
-        digits.first().is_some_and(is_digit) && kept.iter().all(is_digit),
-        NOT_A_NUMBER
-    );
-    u64::from_str_radix(str::from_utf8(&kept)?, radix).map_err(|_| anyhow!(TOO_WIDE))
+fn integer(digits: &str, radix: u32) -> Result<u64> {
+    let (kept, is_digit) = (digits.replace('_', ""), |c: char| c.is_digit(radix));
+    let is_sound = digits.starts_with(is_digit) && kept.chars().all(is_digit);
+    ensure!(is_sound, NOT_A_NUMBER);
+    u64::from_str_radix(&kept, radix).ok().context(TOO_WIDE)
 }
 
 /// Reads `8.0`, `8,0` or `8.000e+00`, if the text shows that no digit was lost.
@@ -245,11 +177,9 @@ fn whole_float(text: &str) -> Result<u64> {
     let (units, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
     let mut digits = [units, fraction].concat();
     let is_sound = !units.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    let exponent = exponent
-        .parse::<i16>()
-        .ok()
-        .filter(|_| is_sound)
-        .context(NOT_A_NUMBER)?;
+    let (true, Ok(exponent)) = (is_sound, exponent.parse::<i16>()) else {
+        bail!(NOT_A_NUMBER);
+    };
     let is_clear = mantissa != text || fraction.len() != 3 || units.len() > 3 || units == "0";
     ensure!(is_clear, AMBIGUOUS);
 
@@ -260,10 +190,8 @@ fn whole_float(text: &str) -> Result<u64> {
         digits += &"0".repeat(point - 1);
     }
     let (whole, fraction) = digits.split_at(point);
-    ensure!(
-        fraction.bytes().all(|digit| digit == b'0'),
-        "is not a whole number"
-    );
+    let is_whole = fraction.bytes().all(|digit| digit == b'0');
+    ensure!(is_whole, "is not a whole number");
     let value = if whole.is_empty() { "0" } else { whole }.parse().ok();
     value.filter(|&value| value < FLOAT_LIMIT).context(ROUNDED)
 }

@@ -59,13 +59,13 @@ pub fn read_header(reader: &mut impl Read) -> Result<NpyHeader> {
         // A syntax error goes on to quote the whole header.
         let error = error.to_string();
         anyhow::anyhow!(
-            "the .npy header is damaged: {}",
+            "the .npy header is damaged or outdated, so save the array again: {}",
             error.lines().next().unwrap_or_default()
         )
     })
 }
 
-/// Rewrites what NumPy loads and npyz does not: types such as `=i4`, `i4` and `<q`, and Python 2's `3L`.
+/// Rewrites what NumPy loads and npyz does not: types such as `=i4`, `i4` and `<q`.
 fn in_usual_form(header: &str) -> String {
     let native = if cfg!(target_endian = "big") {
         ">"
@@ -80,7 +80,7 @@ fn in_usual_form(header: &str) -> String {
             native
         };
         let code = match code {
-            _ if place % 2 == 0 => return part.replace("L,", ",").replace("L)", ")"),
+            _ if place % 2 == 0 => return part.into(),
             "i2" | "u2" | "i4" | "u4" | "i8" | "u8" | "f4" | "f8" => code,
             "i1" | "b" => return "|i1".into(),
             "u1" | "B" => return "|u1".into(),

@@ -140,12 +140,9 @@ fn headers_that_numpy_loads_but_no_longer_writes() {
             .map(|index| index.to_le_bytes()[..size].to_vec())
             .concat()
     };
-    for (descr, size, shape) in [
-        ("=i4", 4, "(1, 2)"),
-        ("i4", 4, "(1, 2)"),
-        ("<q", 8, "(1, 2)"),
-        ("<i8", 8, "(1L, 2L)"),
-    ] {
-        filter(FILTERS, npy_file(descr, false, shape, &pair(size)), "").prints("0,1\n");
+    for (descr, size) in [("=i4", 4), ("i4", 4), ("<q", 8)] {
+        filter(FILTERS, npy_file(descr, false, "(1, 2)", &pair(size)), "").prints("0,1\n");
     }
+    filter(FILTERS, npy_file("<i8", false, "(1L, 2L)", &pair(8)), "")
+        .fails(&["header", "save the array again"]);
 }

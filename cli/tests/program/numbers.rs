@@ -78,7 +78,7 @@ fn a_doubtful_number_is_an_error_that_shows_it() {
         ("0010|4", "could be decimal, hex or binary"),
         ("0010u", "could be decimal, hex or binary"),
         ("9223372036854776000n", "may have been rounded"),
-        ("(8)", "may be an accountant's negative"),
+        ("(8)", "is not a number"),
         ("~~~~~~~~~~~~~~~~~1", "is nested deeper"),
         ("65 535", "is not a number"),
         ("ff", "is not a number"),

@@ -199,7 +199,7 @@ impl<'a> Collector<'a> {
                 Field::Mask => shape.filter.mask = self.bit_field(line, field, text)?,
                 // Chipmunk's group is a `uintptr_t`.
                 Field::Group if file.rule.engine() == Some(Engine::Chipmunk) => {
-                    shape.filter.group = number::word(text, 64)?.cast_signed()
+                    shape.filter.group = number::bit_field(text, 64)?.cast_signed()
                 }
                 Field::Group => shape.filter.group = number::signed(text)?,
                 Field::Layer => {}
@@ -233,7 +233,14 @@ impl<'a> Collector<'a> {
 
     fn bit_field(&mut self, line: u64, field: Field, text: &str) -> Result<u64> {
         let value = number::bit_field(text, self.file.rule.bits())?;
-        if number::may_be_rounded(text, self.is_exact)? {
+        if let Some(float) = number::rounded(text) {
+            let is_bit = (float.log2() - float.log2().round()).abs() < 1e-13;
+            ensure!(
+                self.is_exact || !is_bit,
+                "{} {}",
+                shown(text),
+                number::ROUNDED
+            );
             self.warn_once(line, "a long number ends in zeros, as if a spreadsheet or JavaScript had rounded it; hex is safe");
         }
         let (category, mask) = if field == Field::Category {
