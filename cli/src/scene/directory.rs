@@ -6,7 +6,6 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use pairsieve::Shape;
 
-use super::Ids;
 use crate::input::filters::Shapes;
 use crate::input::number;
 use crate::message::{self, shown};
@@ -61,7 +60,7 @@ impl<'a> Directory<'a> {
                 "{} is a body, not a shape; head the columns `body1,body2`",
                 shown(name)
             ),
-            None => Err(unknown("shape", name, &self.file.names)),
+            None => Err(unknown("shape", name, self.file.names.iter())),
         }
     }
 
@@ -123,11 +122,7 @@ impl<'a> Directory<'a> {
 
     /// The only body called `text`, or else the one with that number.
     pub fn body(&self, text: &str) -> Result<i64> {
-        let Ids {
-            names,
-            are_positions,
-            ..
-        } = &self.file.bodies;
+        let (names, are_positions) = (self.names(true), self.file.bodies.are_positions);
         match (self.body_names().get(text), number::signed(text.trim())) {
             (Some(&(body, None)), _) => Ok(body as i64),
             (Some((a, Some(b))), _) => bail!(
@@ -135,8 +130,8 @@ impl<'a> Directory<'a> {
                 shown(text)
             ),
             (None, Ok(Shape::NO_BODY)) => bail!("-1 stands for no body"),
-            (None, Ok(id)) if names.is_empty() || *are_positions => Ok(id),
-            _ => Err(unknown("body", text, names)),
+            (None, Ok(id)) if names.is_empty() || are_positions => Ok(id),
+            _ => Err(unknown("body", text, names.iter())),
         }
     }
 
@@ -164,12 +159,14 @@ fn index(names: &[String]) -> Index<'_> {
     index
 }
 
-fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a String>) -> Error {
-    let hint =
-        pairsieve::closest(name, known).map(|near| format!("; did you mean {}?", shown(near)));
-    anyhow!(
-        "no {kind} is called {}{}",
-        shown(name),
-        hint.unwrap_or_default()
-    )
+fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a String> + Clone) -> Error {
+    // A name with an accent may be there, in another encoding.
+    let is_damaged =
+        |known: &&String| !name.is_ascii() && known.contains(char::REPLACEMENT_CHARACTER);
+    let damaged = known.clone().find(is_damaged);
+    let near = damaged.or_else(|| pairsieve::closest(name, known));
+    let hint = near.map_or(String::new(), |near| {
+        format!("; did you mean {}?", shown(near))
+    });
+    anyhow!("no {kind} is called {}{hint}", shown(name))
 }

@@ -1,7 +1,6 @@
 //! A scene: a filters file, with its layers and exclusions.
 
 mod directory;
-mod ids;
 
 use std::path::Path;
 
@@ -15,7 +14,6 @@ use crate::input::{layers, with_file};
 use crate::memory;
 use crate::message::{self, file_name, label};
 pub use directory::Directory;
-pub use ids::Ids;
 
 /// A file of exclusions.
 #[derive(Clone, Copy)]

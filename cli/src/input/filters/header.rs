@@ -1,6 +1,8 @@
 //! Finds the header of a table of filters among titles and comments.
 
-use anyhow::{Result, bail, ensure};
+use std::cmp::Reverse;
+
+use anyhow::{Context, Result, bail, ensure};
 
 use super::spelling::{Field, Meaning};
 use crate::input::lines::{Line, comment};
@@ -11,95 +13,66 @@ use crate::message::shown;
 /// The most lines above the header, not counting comments.
 const MAX_TITLE_LINES: usize = 50;
 
-/// The most columns of a header.
 const MAX_COLUMNS: usize = 1024;
 
-pub struct Header {
-    pub line: u64,
-    pub separator: Separator,
-    pub names: Vec<String>,
-}
-
-/// How much a line looks like the header, from least to most.
+/// How much a line looks like the header, from least to most, with the number of fields that it names.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
     /// One field's name, or a near miss, among other words. A title can be like that.
-    Faint,
-    /// Fields' names behind a comment mark, as `numpy.savetxt` writes them.
-    Commented,
-    Clear,
+    Faint(usize),
+    /// As `numpy.savetxt` writes it. Of two such lines, the later one counts.
+    Commented(usize, u64),
+    Clear(usize),
 }
 
-/// Picks the likeliest header from the first lines, down to the first row of numbers.
-pub fn find(head: &[Line]) -> Result<Header> {
+/// The line, separator and names of the likeliest header above the first row of numbers.
+pub fn find(head: &[Line]) -> Result<(u64, Separator, Vec<String>)> {
     let rows = || head.iter().filter(|(_, line)| comment(line).is_none());
-    let titles = rows()
-        .take(MAX_TITLE_LINES + 1)
-        .take_while(|(_, line)| !is_numbers(line))
-        .count();
-    let end = rows().nth(titles).map_or(u64::MAX, |(number, _)| *number);
-    let top = || head.iter().take_while(|(number, _)| *number < end);
+    let mut places = rows().enumerate();
+    let end = places.find(|(place, (_, line))| *place > MAX_TITLE_LINES || is_numbers(line));
+    let top = &head[..head.partition_point(|line| end.is_none_or(|(_, end)| line.0 < end.0))];
+    let candidates = top
+        .iter()
+        .flat_map(|line| Separator::ALL.map(|by| candidate(line, by)));
+    let best = candidates.flatten().min_by_key(|found| Reverse(found.0));
 
-    let candidates =
-        top().flat_map(|(number, line)| Separator::ALL.map(|by| candidate(*number, line, by)));
-    let best = candidates.flatten().reduce(|best, next| {
-        // Of two comments, the header is the one nearer to the rows.
-        let is_nearer = next.0.0 == Likeness::Commented && next.1.line > best.1.line;
-        if next.0 > best.0 || is_nearer && next.0 == best.0 {
-            next
-        } else {
-            best
-        }
-    });
-    let last = best.as_ref().map_or(end, |(_, header)| header.line);
-    let starts_json = |line: &str| line.trim() == "[" || line.starts_with("[{");
-    if let Some((number, _)) = top().find(|(number, line)| *number <= last && starts_json(line)) {
-        bail!("line {number}: JSON starts here, but may have no comment or other text above it");
+    let last = best.as_ref().map_or(u64::MAX, |best| best.1);
+    for (line, text) in top.iter().filter(|(line, _)| *line <= last) {
+        let is_json = text.trim() == "[" || text.starts_with("[{");
+        ensure!(
+            !is_json,
+            "line {line}: JSON starts here, but may have no comment or other text above it"
+        );
     }
-    let Some(((likeness, _), mut header)) = best else {
-        let Some((number, line)) = rows().next() else {
-            bail!("the file is empty");
-        };
-        let limit = format!(" within the limit of {MAX_TITLE_LINES} lines");
-        let limit = if titles > MAX_TITLE_LINES { &limit } else { "" };
+    let Some((likeness, line, mut separator, mut names)) = best else {
+        let (line, text) = rows().next().context("the file is empty")?;
         bail!(
-            "line {number}: expected a header such as `category,mask,group`{limit}, but found {}",
-            shown(line)
+            "line {line}: expected a header such as `category,mask,group` within the limit of {MAX_TITLE_LINES} lines, but found {}",
+            shown(text)
         );
     };
-    let Header {
-        line,
-        separator,
-        names,
-    } = &mut header;
-    if let Some((_, first_row)) = rows().find(|(number, _)| number > line) {
+    if let Some((_, first_row)) = rows().find(|row| row.0 > line) {
+        let cells = |by: Separator| by.split(first_row).unwrap_or_default();
         // `numpy.savetxt` writes its header as typed, whatever it puts between the numbers.
-        let fits = |by: &Separator| {
-            by.split(first_row)
-                .is_some_and(|cells| cells.len() == names.len())
-        };
-        if likeness == Likeness::Commented && is_numbers(first_row) && !fits(separator) {
-            *separator = Separator::ALL.into_iter().find(fits).unwrap_or(*separator);
+        if matches!(likeness, Likeness::Commented(..)) && is_numbers(first_row) {
+            let mut all = [separator].into_iter().chain(Separator::ALL);
+            let fitting = all.find(|&by| cells(by).len() == names.len());
+            separator = fitting.unwrap_or(separator);
         }
-        row::name_row_numbers(
-            names,
-            &separator.split(first_row).unwrap_or_default(),
-            *separator,
-        );
+        row::name_row_numbers(&mut names, &cells(separator), separator);
     }
     let columns = names.len();
     ensure!(
         columns <= MAX_COLUMNS,
         "line {line}: {columns} columns are past the limit of {MAX_COLUMNS}"
     );
-    let has_bars = names
-        .iter()
-        .any(|name| name == "|" || columns == 1 && name.contains('|'));
     ensure!(
-        !has_bars,
+        !names
+            .iter()
+            .any(|name| name == "|" || columns == 1 && name.contains('|')),
         "line {line}: `|` joins bits and cannot separate columns; use commas, semicolons, tabs or spaces"
     );
-    Ok(header)
+    Ok((line, separator, names))
 }
 
 fn is_numbers(line: &str) -> bool {
@@ -108,49 +81,34 @@ fn is_numbers(line: &str) -> bool {
     words.clone().count() >= 2 && words.all(|word| number::whole(word).is_ok())
 }
 
-/// `text` as a header, ranked by its likeness and then by the fields that it names.
-fn candidate(line: u64, text: &str, separator: Separator) -> Option<((Likeness, usize), Header)> {
+fn candidate(line: &Line, by: Separator) -> Option<(Likeness, u64, Separator, Vec<String>)> {
     // A lone `#` heads a column of row numbers.
-    let comment = comment(text).filter(|text| !text.starts_with([',', ';', '\t']));
-    let names = separator.split(comment.unwrap_or(text))?;
+    let comment = comment(&line.1).filter(|text| !text.starts_with([',', ';', '\t']));
+    let names = by.split(comment.unwrap_or(&line.1))?;
     let is_split_elsewhere = matches!(&names[..], [name] if name.contains([',', ';', '\t']));
     // Comments can be many, and prose is ruled out by its first word.
     let is_prose = comment.is_some() && Field::named(names.first()?).is_none();
     if is_split_elsewhere || is_prose || names.iter().any(|name| number::whole(name).is_ok()) {
         return None;
     }
-    let filled = names
-        .iter()
-        .take(MAX_COLUMNS)
-        .filter(|name| !name.is_empty());
-    let meanings = Vec::from_iter(filled.map(|name| Meaning::of(name)));
-    let count = |test: fn(&&Meaning) -> bool| meanings.iter().filter(test).count();
-    let known = count(|meaning| meaning.field().is_some());
-    let near = count(|meaning| !matches!(meaning, Meaning::Unknown));
-    // The rows under a lone `layer` are words too, and a layer may be called "static body".
-    let is_lone_layer = matches!(meanings[..], [only] if only.field() == Some(Field::Layer));
-    let score = if is_lone_layer {
-        usize::MAX
-    } else {
-        known + near
-    };
+    let filled = names.iter().filter(|name| !name.is_empty());
+    let meanings = Vec::from_iter(filled.take(MAX_COLUMNS).map(|name| Meaning::of(name)));
+    let known = meanings.iter().flat_map(|meaning| meaning.field()).count();
+    let is_near = |meaning: &&Meaning| !matches!(meaning, Meaning::Unknown);
+    let (all, near) = (meanings.len(), meanings.iter().filter(is_near).count());
     let likeness = match comment {
         _ if near == 0 => return None,
         // Two names among other words are prose, as in "category and mask".
-        Some(_) if known == meanings.len() || (near >= 3 && near + 2 >= meanings.len()) => {
-            Likeness::Commented
+        Some(_) if known < all && (near < 3 || near + 2 < all) => return None,
+        Some(_) => Likeness::Commented(known + near, line.0),
+        // The rows under a lone `layer` are words too, and a layer may be called "static body".
+        None if all == 1 && meanings[0].field() == Some(Field::Layer) => {
+            Likeness::Clear(usize::MAX)
         }
-        Some(_) => return None,
-        None if near == meanings.len() && (known > 0 || near > 1) => Likeness::Clear,
-        None if near >= 2 && separator != Separator::Blanks => Likeness::Clear,
-        None => Likeness::Faint,
+        None if known == all || near >= 2 && (near == all || by != Separator::Blanks) => {
+            Likeness::Clear(known + near)
+        }
+        None => Likeness::Faint(known + near),
     };
-    Some((
-        (likeness, score),
-        Header {
-            line,
-            separator,
-            names,
-        },
-    ))
+    Some((likeness, line.0, by, names))
 }

@@ -8,7 +8,7 @@ use crate::input::bare;
 use Field::*;
 
 /// What a column or key holds. The fields of a filter come first, in their order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Field {
     Category,
     Mask,
@@ -28,7 +28,7 @@ pub enum Field {
 impl Field {
     /// The field that `name` is a spelling of.
     pub fn named(name: &str) -> Option<Self> {
-        exact(&forms(name)).map(|spelling| spelling.field)
+        exact(&forms(name)).map(|&(_, field, _)| field)
     }
 
     /// Whether the field can make up a filter.
@@ -46,73 +46,57 @@ impl Field {
     }
 }
 
-/// One name of a field.
-pub struct Spelling {
-    pub name: &'static str,
-    pub field: Field,
-    /// The engines that the name suggests.
-    pub engines: &'static [Engine],
-}
-
-const fn spelt(name: &'static str, field: Field, engines: &'static [Engine]) -> Spelling {
-    Spelling {
-        name,
-        field,
-        engines,
-    }
-}
+/// A name, its field, and the engines that it suggests.
+pub type Spelling = (&'static str, Field, &'static [Engine]);
 
 const BOX2D: &[Engine] = &[Box2d2, Box2d3, Planck];
 const BULLET: &[Engine] = &[Bullet, PyBullet];
 
 /// The plain name of each field comes first.
 static SPELLINGS: [Spelling; 38] = [
-    spelt("category", Category, &[]),
-    spelt("mask", Mask, &[]),
-    spelt("group", Group, &[]),
-    spelt("name", Name, &[]),
-    spelt("label", Label, &[]),
-    spelt("body", Body, &[]),
-    spelt("world", World, &[]),
-    spelt("static", Static, &[]),
-    spelt("mode", Mode, &[]),
-    spelt("layer", Layer, &[]),
-    spelt("body_id", Body, &[]),
-    spelt("world_id", World, &[]),
-    spelt("isStatic", Static, &[]),
+    ("category", Category, &[]),
+    ("mask", Mask, &[]),
+    ("group", Group, &[]),
+    ("name", Name, &[]),
+    ("label", Label, &[]),
+    ("body", Body, &[]),
+    ("world", World, &[]),
+    ("static", Static, &[]),
+    ("mode", Mode, &[]),
+    ("layer", Layer, &[]),
+    ("body_id", Body, &[]),
+    ("world_id", World, &[]),
+    ("isStatic", Static, &[]),
     // ODE's `category_bits` is this name too, so only its `collide_bits` tells the two apart.
-    spelt("categoryBits", Category, &[]),
-    spelt("maskBits", Mask, BOX2D),
-    spelt("groupIndex", Group, &[Box2d2, Box2d3, Planck, Unity]),
-    spelt("categories", Category, &[Chipmunk]),
-    spelt("collisionFilterGroup", Category, BULLET),
-    spelt("collisionFilterMask", Mask, BULLET),
-    spelt("memberships", Category, &[Rapier, Avian]),
-    spelt("filter", Mask, &[Rapier]),
-    spelt("test_mode", Mode, &[Rapier]),
-    spelt("filters", Mask, &[Avian]),
-    spelt("collide_bits", Mask, &[Ode]),
-    spelt("contype", Category, &[MuJoCo]),
-    spelt("conaffinity", Mask, &[MuJoCo]),
-    spelt("collision_layer", Category, &[Godot]),
-    spelt("collision_mask", Mask, &[Godot, P2, Arcade]),
-    spelt("collisionCategory", Category, &[Arcade]),
-    spelt("familyGroup", Category, &[Chrono]),
-    spelt("familyMask", Mask, &[Chrono]),
-    spelt("collision_filter", Mask, &[IsaacGym]),
-    spelt("isSleeping", Sleeping, &[]),
-    spelt("BelongsTo", Category, &[Unity]),
-    spelt("CollidesWith", Mask, &[Unity]),
-    spelt("collision_group", Group, &[Newton, P2, IsaacGym]),
-    spelt("body_index", Body, &[]),
-    spelt("world_index", World, &[]),
+    ("categoryBits", Category, &[]),
+    ("maskBits", Mask, BOX2D),
+    ("groupIndex", Group, &[Box2d2, Box2d3, Planck, Unity]),
+    ("categories", Category, &[Chipmunk]),
+    ("collisionFilterGroup", Category, BULLET),
+    ("collisionFilterMask", Mask, BULLET),
+    ("memberships", Category, &[Rapier, Avian]),
+    ("filter", Mask, &[Rapier]),
+    ("test_mode", Mode, &[Rapier]),
+    ("filters", Mask, &[Avian]),
+    ("collide_bits", Mask, &[Ode]),
+    ("contype", Category, &[MuJoCo]),
+    ("conaffinity", Mask, &[MuJoCo]),
+    ("collision_layer", Category, &[Godot]),
+    ("collision_mask", Mask, &[Godot, P2, Arcade]),
+    ("collisionCategory", Category, &[Arcade]),
+    ("familyGroup", Category, &[Chrono]),
+    ("familyMask", Mask, &[Chrono]),
+    ("collision_filter", Mask, &[IsaacGym]),
+    ("isSleeping", Sleeping, &[]),
+    ("BelongsTo", Category, &[Unity]),
+    ("CollidesWith", Mask, &[Unity]),
+    ("collision_group", Group, &[Newton, P2, IsaacGym]),
+    ("body_index", Body, &[]),
+    ("world_index", World, &[]),
 ];
 
-static BARE_SPELLINGS: LazyLock<[(String, &Spelling); SPELLINGS.len()]> = LazyLock::new(|| {
-    SPELLINGS
-        .each_ref()
-        .map(|spelling| (bare(spelling.name), spelling))
-});
+static BARE_NAMES: LazyLock<Vec<String>> =
+    LazyLock::new(|| SPELLINGS.iter().map(|(name, ..)| bare(name)).collect());
 
 /// What engines put before those names, as in `filterMaskBits` and `geom_contype`.
 const PREFIXES: [&str; 5] = ["m_filter", "m_", "filter", "geom", "shape"];
@@ -145,36 +129,34 @@ impl Meaning {
         } else if let Some(spelling) = exact(&forms) {
             return Self::Exact(spelling);
         }
-        let distances = BARE_SPELLINGS.iter().flat_map(|(target, spelling)| {
-            forms
-                .iter()
-                .filter_map(move |form| Some((slips(form, target)?, *spelling)))
-        });
-        match distances.min_by_key(|&(distance, _)| distance) {
-            Some((_, spelling)) => Self::Typo(spelling),
-            None => forms
-                .first()
-                .and_then(|form| resembled(form))
-                .map_or(Self::Unknown, Self::Resembles),
-        }
+        let slips = |target| forms.iter().filter_map(|form| slips(form, target)).min();
+        let targets = BARE_NAMES.iter().zip(&SPELLINGS);
+        let near = targets.filter_map(|(target, spelling)| Some((slips(target)?, spelling)));
+        let typo = near
+            .min_by_key(|near| near.0)
+            .map(|near| Self::Typo(near.1));
+        let alike = || resembled(forms.first()?).map(Self::Resembles);
+        typo.or_else(alike).unwrap_or(Self::Unknown)
     }
 
-    pub fn field(self) -> Option<Field> {
+    pub fn exact(self) -> Option<&'static Spelling> {
         match self {
-            Self::Exact(spelling) => Some(spelling.field),
+            Self::Exact(spelling) => Some(spelling),
             _ => None,
         }
     }
 
+    pub fn field(self) -> Option<Field> {
+        self.exact().map(|&(_, field, _)| field)
+    }
+
     /// p2.js calls its category a group, and Isaac Gym its world.
     pub fn field_under(self, engine: Option<Engine>) -> Option<Field> {
-        match (self, engine) {
-            (Self::Exact(spelling), Some(P2)) if spelling.name == "collision_group" => {
-                Some(Category)
-            }
-            (_, Some(IsaacGym)) if self.field() == Some(Group) => Some(World),
-            _ => self.field(),
-        }
+        Some(match (*self.exact()?, engine) {
+            (("collision_group", ..), Some(P2)) => Category,
+            ((_, Group, _), Some(IsaacGym)) => World,
+            ((_, field, _), _) => field,
+        })
     }
 }
 
@@ -186,15 +168,13 @@ fn forms(name: &str) -> Vec<String> {
     }
     let last = name.trim_end_matches('.').rsplit('.').next();
     let name = last.unwrap_or_default().to_lowercase();
-    let unprefixed = PREFIXES
-        .iter()
-        .filter_map(|prefix| name.strip_prefix(prefix));
+    let unprefixed = PREFIXES.iter().flat_map(|start| name.strip_prefix(start));
     [&*name].into_iter().chain(unprefixed).map(bare).collect()
 }
 
 fn exact(forms: &[String]) -> Option<&'static Spelling> {
-    let mut known = BARE_SPELLINGS.iter();
-    known.find_map(|(target, spelling)| forms.contains(target).then_some(*spelling))
+    let place = BARE_NAMES.iter().position(|name| forms.contains(name));
+    place.map(|place| &SPELLINGS[place])
 }
 
 /// The edits that turn `name` into `target`, if they are few enough for a slip of the hand.
@@ -214,10 +194,8 @@ fn slips(name: &str, target: &str) -> Option<usize> {
 fn resembled(name: &str) -> Option<&'static Spelling> {
     let [category, mask, group, ..] = &SPELLINGS;
     match name {
-        "cat" | "cats" | "catbits" => Some(category),
-        "grp" => Some(group),
-        _ => [("categ", category), ("mask", mask), ("group", group)]
-            .into_iter()
-            .find_map(|(part, spelling)| name.contains(part).then_some(spelling)),
+        _ if name.contains("categ") || ["cat", "cats", "catbits"].contains(&name) => Some(category),
+        _ if name.contains("mask") => Some(mask),
+        _ => (name.contains("group") || name == "grp").then_some(group),
     }
 }

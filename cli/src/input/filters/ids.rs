@@ -29,16 +29,10 @@ impl Ids {
         if let Some(&id) = self.by_name.get(text) {
             return Ok(id);
         }
-        let trimmed = text.trim();
-        let is_name = || {
-            let is_number =
-                trimmed.replace(',', ".").parse::<f64>().is_ok() || trimmed.starts_with("0x");
-            trimmed.contains(char::is_alphabetic) && !is_number && !number::is_placeholder(trimmed)
-        };
-        match number::signed(trimmed) {
+        match number::signed(text.trim()) {
             Ok(id) if id == NONE || self.names.is_empty() => Ok(id),
             Ok(id) => Ok(self.intern(&id.to_string())),
-            Err(_) if is_name() => {
+            Err(_) if is_name(text.trim()) => {
                 if self.names.is_empty() {
                     let numbered = earlier.filter(|id| **id != NONE);
                     numbered.for_each(|id| *id = self.intern(&id.to_string()));
@@ -68,4 +62,9 @@ impl Ids {
             self.names.len() as i64 - 1
         })
     }
+}
+
+fn is_name(text: &str) -> bool {
+    let is_number = text.replace(',', ".").parse::<f64>().is_ok() || text.starts_with("0x");
+    text.contains(char::is_alphabetic) && !is_number && !number::is_placeholder(text)
 }
