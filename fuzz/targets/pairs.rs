@@ -2,17 +2,17 @@
 #![no_main]
 
 use pairsieve_cli::input::pairs::{self, Options};
-use pairsieve_cli::input::{Source, exclusions, filters};
-use pairsieve_cli::scene::{self, Directory};
+use pairsieve_cli::input::{Source, filters};
+use pairsieve_cli::scene::{self, Excluded};
 
 const SHAPES: u32 = 1000;
 
 fn read(bytes: &[u8]) -> Result<Vec<[u32; 2]>, String> {
     let (mut all, mut options) = (Vec::new(), Options::default());
-    options.shapes = SHAPES as usize;
+    options.shapes = SHAPES;
     let outcome = pairs::read(Source::stream(bytes), options, &mut |block, _| {
         all.extend(block);
-        true
+        Ok(())
     });
     outcome.map(|()| all).map_err(|error| format!("{error:#}"))
 }
@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     );
 
     let file = filters::parse(&b"name,body\na,arm\nb,arm\nc,leg\n"[..], None, None).unwrap();
-    if let Ok(excluded) = exclusions::parse(Source::stream(bytes), "", 0, &Directory::new(&file)) {
+    if let Ok(excluded) = Excluded::read(Source::stream(bytes), "", (0, false), &file) {
         scene::table(&file, excluded).expect("the reader has checked every value");
     }
 

@@ -41,8 +41,10 @@ impl ExcludeArg {
     pub fn counting_from(&self, base: u32) -> Option<Exclude<'_>> {
         Some(Exclude {
             path: self.path()?,
-            base: self.exclude_base.unwrap_or(base),
-            is_base_chosen: self.exclude_base.is_some(),
+            base: (
+                self.exclude_base.unwrap_or(base),
+                self.exclude_base.is_some(),
+            ),
         })
     }
 }

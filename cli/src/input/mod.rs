@@ -20,7 +20,7 @@ pub use lines::read_text;
 pub use source::{Source, with_file};
 
 /// A column's name without the letter case and punctuation that people vary.
-fn bare(name: &str) -> String {
+pub(crate) fn bare(name: &str) -> String {
     let letters = name.chars().filter(|character| character.is_alphanumeric());
     letters.flat_map(char::to_lowercase).collect()
 }

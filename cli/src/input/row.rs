@@ -16,13 +16,14 @@ use crate::message::shown;
 const MAX_ROW_LINES: u64 = 32;
 
 /// What stands between cells.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Separator {
     Comma = b',',
     Semicolon = b';',
     Tab = b'\t',
     /// Any run of spaces and tabs.
+    #[default]
     Blanks = b' ',
 }
 

@@ -31,10 +31,6 @@ impl<'a> Directory<'a> {
         }
     }
 
-    pub fn shape_count(&self) -> usize {
-        self.file.shapes.len()
-    }
-
     /// The names of the bodies, or else of the shapes.
     pub fn names(&self, of_bodies: bool) -> &'a [String] {
         if of_bodies {

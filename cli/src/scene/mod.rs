@@ -1,27 +1,28 @@
 //! A scene: a filters file, with its layers and exclusions.
 
 mod directory;
+mod excluded;
+mod near_miss;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use pairsieve::{Engine, FilterTable, Layers, Names};
 
-use crate::input::exclusions::{self, Exclusions};
 use crate::input::filters::{self, Shapes};
 use crate::input::keys::{self, Key, Keyed};
-use crate::input::{layers, with_file};
+use crate::input::{Source, layers, with_file};
 use crate::memory;
 use crate::message::{self, file_name, label};
-pub use directory::Directory;
+use directory::Directory;
+pub use excluded::Excluded;
 
 /// A file of exclusions.
 #[derive(Clone, Copy)]
 pub struct Exclude<'a> {
     pub path: &'a Path,
     /// The number of the first shape, and whether the user chose it.
-    pub base: u32,
-    pub is_base_chosen: bool,
+    pub base: (u32, bool),
 }
 
 /// The shapes of a filters file, and what reports need to speak of them.
@@ -48,25 +49,10 @@ impl Scene {
         })?;
         remark("warning", path, &file.warnings);
         remark("note", path, &file.notes);
-        let mut excluded = Exclusions::default();
-        if let Some(Exclude {
-            path,
-            base,
-            is_base_chosen,
-        }) = exclude
-        {
-            excluded = with_file(path, |source| {
-                let excluded =
-                    exclusions::parse(source, file_name(path), base, &Directory::new(&file))?;
-                if let Some(base) = excluded.base {
-                    // Exclusions may give names, and those may be numbers too.
-                    let option = (!is_base_chosen).then_some("--exclude-base 1");
-                    for key in file.keys.iter().chain(&Key::of_names(&file.names)) {
-                        key.expect_rows(excluded.shapes.as_flattened(), base, option)?;
-                    }
-                }
-                Ok(excluded)
-            })?;
+        let mut excluded = Excluded::default();
+        if let Some(Exclude { path, base }) = exclude {
+            let read = |source: Source| Excluded::read(source, file_name(path), base, &file);
+            excluded = with_file(path, read)?;
             remark("note", path, &excluded.notes);
         }
         let _blame = memory::blame(label(path));
@@ -147,7 +133,7 @@ impl Scene {
 }
 
 /// The table of `file`, without the `excluded` pairs.
-pub fn table(file: &Shapes, mut excluded: Exclusions) -> Result<FilterTable> {
+pub fn table(file: &Shapes, mut excluded: Excluded) -> Result<FilterTable> {
     excluded.bodies.extend(&file.joints);
     excluded.bodies.retain(|[a, b]| a != b);
     let builder = FilterTable::builder()

@@ -42,12 +42,9 @@ fn an_unknown_or_unclear_name_is_refused() {
     for (exclusions, cause) in [
         (
             "bed,sky\nbde,sky\n",
-            "line 2 (pair 1): no shape is called `bde`; did you mean `bed`?",
+            "line 2: no shape is called `bde`; did you mean `bed`?",
         ),
-        (
-            "bde,sky\nbed,sky\n",
-            "line 1 (pair 0): no shape is called `bde`",
-        ),
+        ("bde,sky\nbed,sky\n", "line 1: no shape is called `bde`"),
         ("bed,axle\n", "`axle` is a body"),
         ("axle,cart\n", "body1,body2"),
         (

@@ -157,17 +157,9 @@ fn columns_stay_in_step_and_places_count_over_blocks() {
 #[test]
 fn a_header_that_does_not_match_the_data_is_refused() {
     for (shape, bytes, cause) in [
-        (
-            "(3, 2)",
-            20,
-            "promises 3 pairs in 24 bytes, but 20 bytes follow",
-        ),
-        (
-            "(2, 3)",
-            20,
-            "promises 3 pairs in 24 bytes, but 20 bytes follow",
-        ),
-        ("(2, 3)", 4, "but 4 bytes follow"),
+        ("(3, 2)", 20, "cut short: the header promises 3 pairs"),
+        ("(2, 3)", 20, "cut short: the header promises 3 pairs"),
+        ("(2, 3)", 4, "cut short"),
         (
             "(18446744073709551615, 2)",
             8,

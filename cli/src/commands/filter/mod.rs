@@ -107,7 +107,7 @@ impl Args {
         let mut filter = |block: &[[u32; 2]], form: &Form| {
             if totals.pairs == 0 {
                 self.accept(block, form, scene)?;
-                writer.set_rows(self.emit.rows(form.index_type));
+                writer.set_rows(self.emit.rows(form.index_type.unwrap_or(Integer::U32)));
             } else if !fills_terminal {
                 bar.get_or_insert_with(|| progress(form.total))
                     .set_position(totals.pairs);
@@ -132,18 +132,22 @@ impl Args {
         let mut last: Result<bool> = Ok(true);
         let mut take = |block: &[[u32; 2]], form: &Form| {
             last = filter(block, form);
-            matches!(last, Ok(true))
+            ensure!(matches!(last, Ok(true)), "stopped");
+            Ok(())
         };
         let options = pairs::Options {
-            shapes: scene.table.len(),
+            shapes: scene.table.len().try_into()?,
             base: self.one_based.into(),
             columns: &self.columns,
             name: message::file_name(&self.pairs),
         };
-        with_file(&self.pairs, |source| {
+        let read = with_file(&self.pairs, |source| {
             pairs::read(source, options, &mut take)
-        })?;
-        last.and(Ok(totals))
+        });
+        if last? {
+            read?;
+        }
+        Ok(totals)
     }
 
     /// Refuses pairs that do not number the same things as the other files.

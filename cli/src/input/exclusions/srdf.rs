@@ -1,89 +1,59 @@
 //! MoveIt's SRDF, whose links are the bodies.
 
-use std::collections::{BTreeMap, BTreeSet};
+use anyhow::{Context, Result, ensure};
 
-use anyhow::{Context, Result, bail, ensure};
-
-use super::{Exclusions, near_miss};
 use crate::input::foreign;
 use crate::input::lines::Lines;
-use crate::message::{listed, shown};
-use crate::scene::Directory;
 
 const MAX_BYTES: u64 = 128 << 20;
 
-pub fn read(lines: Lines, directory: &Directory, exclusions: &mut Exclusions) -> Result<()> {
+#[derive(Clone, Copy)]
+pub enum Tag {
+    Disable,
+    Enable,
+    /// Of one link, which an entry gives twice.
+    DisableDefault,
+}
+
+/// An element's line, tag and links.
+pub type Entry = (u64, Tag, [String; 2]);
+
+pub fn recognises(lines: &Lines) -> bool {
+    let start = lines.buffered().trim_ascii_start();
+    start.starts_with(b"<") && memchr::memmem::find(start, b"<robot").is_some()
+}
+
+pub fn read(lines: Lines) -> Result<Vec<Entry>> {
     let text = lines.into_text(MAX_BYTES)?;
     let document = roxmltree::Document::parse(text.trim_start()).context("not valid XML")?;
-    let (mut by_default, mut enabled, mut unknown) =
-        (BTreeSet::new(), BTreeSet::new(), BTreeMap::new());
-    let mut knows_a_link = false;
+    let indent = text.len() - text.trim_start().len();
+    let (mut entries, mut line, mut counted) = (Vec::new(), 1, 0);
     for node in document.root_element().children() {
-        let (tag, line) = (node.tag_name(), || {
-            document.text_pos_at(node.range().start).row
-        });
-        let mut link = |key: &str| {
-            let name = node
-                .attribute(key)
-                .with_context(|| format!("line {}: `{key}` is missing", line()))?
-                .trim();
-            ensure!(
-                !name.contains("${") && !name.contains("$("),
-                "line {}: expand the file with xacro first",
-                line()
-            );
-            let body = directory
-                .has_body_named(name)
-                .then(|| directory.body(name))
-                .transpose()?;
-            knows_a_link |= body.is_some();
-            if body.is_none() {
-                unknown.entry(name).or_insert(node.range().start);
-            }
-            Ok(body)
+        // The parser would count from the top for each element.
+        let start = indent + node.range().start;
+        line += text[counted..start].matches('\n').count() as u64;
+        counted = start;
+        let is_macro = node
+            .tag_name()
+            .namespace()
+            .is_some_and(|name| name.contains("xacro"));
+        let xacro = "expand the file with xacro first";
+        ensure!(!is_macro, "line {line}: {xacro}");
+        let (tag, keys) = match node.tag_name().name() {
+            "disable_collisions" => (Tag::Disable, ["link1", "link2"]),
+            "enable_collisions" => (Tag::Enable, ["link1", "link2"]),
+            "disable_default_collisions" => (Tag::DisableDefault, ["link"; 2]),
+            "link" => return foreign::refuse(b"<robot").map(|()| entries),
+            _ => continue,
         };
-        let mut pair = || anyhow::Ok(link("link1")?.zip(link("link2")?));
-        match tag.name() {
-            _ if tag.namespace().is_some_and(|name| name.contains("xacro")) => {
-                bail!("line {}: expand the file with xacro first", line())
-            }
-            "disable_collisions" => exclusions.bodies.extend(pair()?.map(<[_; 2]>::from)),
-            "enable_collisions" => {
-                enabled.extend(pair()?.into_iter().flat_map(|(a, b)| [[a, b], [b, a]]))
-            }
-            "disable_default_collisions" => by_default.extend(link("link")?),
-            "link" => foreign::refuse(b"<robot")?,
-            _ => {}
-        }
+        let [a, b] = keys.map(|key| {
+            let name = node.attribute(key);
+            let name = name.with_context(|| format!("line {line}: `{key}` is missing"))?;
+            let is_macro = name.contains("${") || name.contains("$(");
+            ensure!(!is_macro, "line {line}: {xacro}");
+            Ok(name.trim().to_owned())
+        });
+        entries.push((line, tag, [a?, b?]));
     }
-    let misses = near_miss::find(unknown.keys().copied(), directory.names(true));
-    if let Some((name, meant)) = misses
-        .into_iter()
-        .min_by_key(|&(name, _)| (unknown[name], name))
-    {
-        let line = document.text_pos_at(unknown[name]).row;
-        bail!(
-            "line {line}: no body is called {}; did you mean {}?",
-            shown(name),
-            shown(meant)
-        );
-    }
-    // Whatever their order, `disable_collisions` beats `enable_collisions`, which beats the default.
-    let defaults = by_default
-        .iter()
-        .flat_map(|&a| directory.bodies().iter().map(move |&b| [a, b]));
-    exclusions
-        .bodies
-        .extend(defaults.filter(|pair| !enabled.contains(pair)));
-    if !unknown.is_empty() {
-        let unknown = listed(unknown.keys());
-        ensure!(
-            knows_a_link,
-            "no shape has any of its links as its `body`: {unknown}"
-        );
-        exclusions
-            .notes
-            .push(format!("no shape belongs to the links {unknown}"));
-    }
-    Ok(())
+    Ok(entries)
 }
