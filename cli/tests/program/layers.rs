@@ -146,32 +146,32 @@ fn a_bad_file_is_told_its_line_and_cause() {
     for (file, message) in [
         (
             "[layers]\ntank = [\n  \"tnak\",\n]",
-            r#"line 3: layer "tank" lists the unknown layer "tnak"; did you mean "tank"?"#,
+            r#"line 3: `"tnak",`: layer "tank" lists the unknown layer "tnak"; did you mean "tank"?"#,
         ),
         (
             "[layers]\ntank = []\ntank = []",
-            "line 3: not TOML: duplicate key",
+            "line 3: `tank = []`: duplicate key",
         ),
-        ("[layers]\ntank = [tank]", "line 2: not TOML"),
+        (
+            "[layers]\ntank = [tank]",
+            "line 2: `tank = [tank]`: invalid",
+        ),
         ("[layers]\ntank = [“tank”]", "straight quotes"),
         (
-            "[layers]\ntank = \"tank\"",
-            "line 2: layer `tank` needs a list of quoted names",
+            "[layers]\ntank = 'tank'",
+            "line 2: `tank = 'tank'`: invalid type: string",
         ),
-        ("[layers]\ntank = [36]", "but has a TOML integer"),
-        ("[layers]\nred.tank = []", "a dot in quotes"),
-        (
-            "tank = []",
-            "line 1: unknown key `tank`; layers go under the heading `[layers]`",
-        ),
+        ("[layers]\ntank = [36]", "integer `36`, expected a string"),
+        ("[layers]\nred.tank = []", "a name with a dot"),
+        ("tank = []", "line 1: `tank = []`: unknown field `tank`"),
         (
             "version = 2\n[layers]\ntank = []",
-            "line 1: this pairsieve reads only `version = 1`",
+            "line 1: `version = 2`: this pairsieve reads only `version = 1`",
         ),
         ("", "no layers"),
         (
             &format!("[layers]\ntank = {}", "[".repeat(100_000)),
-            "line 2: not TOML",
+            "line 2: `tank = [[[",
         ),
         (&loners(4097), "4097 layers are more than the limit of 4096"),
     ] {

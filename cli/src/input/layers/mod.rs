@@ -44,8 +44,6 @@ pub fn parse(text: &str) -> Result<Layers> {
     let Printed { version, layers } =
         serde_json::from_str(text).context("not TOML, nor JSON from `pairsieve layers`")?;
     ensure!(version == 1, "this pairsieve reads only version 1");
-    let lists = layers
-        .iter()
-        .map(|layer| (&layer.name, &layer.collides_with));
+    let lists = layers.into_iter().map(|one| (one.name, one.collides_with));
     Ok(Layers::new(lists)?)
 }
