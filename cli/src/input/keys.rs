@@ -1,8 +1,9 @@
 //! Columns of ids and names. A shape's index is its row, so these only serve to notice files that disagree.
 
 use std::collections::HashSet;
+use std::fmt;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::{bare, number, row};
 use crate::message::shown;
@@ -14,29 +15,28 @@ const SHARED: &str = "body link parent world env group layer type class category
 /// The most keys of a file that are kept, as each is compared with each of another file.
 pub const MAX_KEYS: usize = 16;
 
-/// Whole headings of a column of ids.
+/// Whole headings of a column of ids, and their endings.
 const IDS: &str = "i n no nr key atom particle bead grain point box object shape geom node";
+const ID_ENDINGS: [&str; 7] = ["id", "ids", "idx", "index", "tag", "serial", "number"];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Role {
     /// What pandas or a spreadsheet adds, which counts only in a file without ids.
+    #[default]
     RowNumber,
     Id,
     Name,
 }
 
 /// One column that tells shapes apart.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Key {
-    heading: String,
+    pub heading: String,
     role: Role,
     /// A line for each row, with numbers in decimal and text in lower case.
     values: String,
     len: usize,
     has_text: bool,
-    last: Option<i128>,
-    /// The first row whose number is not above the one before.
-    first_fall: Option<usize>,
 }
 
 /// The keys of a file, and how a message names one of its rows.
@@ -50,26 +50,14 @@ impl Key {
             let mut stems = endings.iter().filter_map(|end| name.strip_suffix(end));
             stems.any(|stem| !SHARED.split(' ').any(|shared| stem.ends_with(shared)))
         };
-        let role = if name != "id" && row::heads_row_numbers(heading) {
-            Role::RowNumber
-        } else if ends_in(&["name", "label"]) {
-            Role::Name
-        } else if IDS.split(' ').any(|id| id == name)
-            || ends_in(&["id", "ids", "idx", "index", "tag", "serial", "number"])
-        {
-            Role::Id
-        } else {
-            return None;
+        let is_id = ends_in(&ID_ENDINGS) || IDS.split(' ').any(|id| id == name);
+        let mut key = Self::default();
+        (key.heading, key.role) = match heading.into() {
+            heading if name != "id" && row::heads_row_numbers(&name) => (heading, Role::RowNumber),
+            heading if ends_in(&["name", "label"]) => (heading, Role::Name),
+            heading => (heading, is_id.then_some(Role::Id)?),
         };
-        Some(Self {
-            heading: heading.into(),
-            role,
-            values: String::new(),
-            len: 0,
-            has_text: false,
-            last: None,
-            first_fall: None,
-        })
+        Some(key)
     }
 
     pub fn of_names(names: &[String]) -> Option<Self> {
@@ -83,19 +71,13 @@ impl Key {
         if cell.is_empty() || row < self.len {
             return;
         }
-        (self.values).extend(std::iter::repeat_n('\n', row - self.len));
+        self.values += &"\n".repeat(row - self.len);
         self.len = row + 1;
-        match number::is_meant(cell).then(|| number::whole(cell)) {
-            Some(Ok(id)) => {
-                if self.last.replace(id) >= Some(id) {
-                    self.first_fall.get_or_insert(row);
-                }
-                self.values.push_str(itoa::Buffer::new().format(id));
-            }
-            _ => {
-                self.has_text = true;
-                self.values += &cell.to_lowercase().replace('\n', " ");
-            }
+        if let Some(Ok(id)) = number::is_meant(cell).then(|| number::whole(cell)) {
+            self.values += itoa::Buffer::new().format(id);
+        } else {
+            self.has_text = true;
+            self.values += &cell.to_lowercase().replace('\n', " ");
         }
         self.values.push('\n');
     }
@@ -109,38 +91,31 @@ impl Key {
         if is_count || self.has_text || !self.is_distinct() {
             return Ok(());
         }
-        let ids = Vec::from_iter(self.values.lines().map(|id| id.parse::<u64>().ok()));
-        let known = HashSet::<u64>::from_iter(ids.iter().flatten().copied());
-        let written = |index: &u32| u64::from(*index) + u64::from(base);
-        let is_moved = |index: &u32| ids.get(*index as usize) != Some(&Some(written(index)));
-        let could_be_ids = indices.iter().all(|index| known.contains(&written(index)))
-            && indices.iter().any(is_moved);
-        let is_shuffled = self.first_fall.is_some()
-            && ids
-                .iter()
-                .all(|id| id.is_some_and(|id| id <= self.len as u64));
-        if could_be_ids || is_shuffled {
-            let advice = match base_option {
-                Some(option) if is_from_1 => format!("add {option}"),
-                _ => "sort the rows and number them without gaps".into(),
-            };
-            bail!(
-                "a number could mean a row of the filters or a value of their {}; for the values, {advice}; for the rows, remove that column",
-                self.title()
-            );
-        }
+        let ids = Vec::from_iter(self.values.lines().map(|id| id.parse::<usize>().ok()));
+        let known = HashSet::<usize>::from_iter(ids.iter().flatten().copied());
+        let (rows, base) = (|| indices.iter().map(|&row| row as usize), base as usize);
+        let is_moved = |row| ids.get(row) != Some(&Some(row + base));
+        let could_be_ids = rows().any(is_moved) && rows().all(|row| known.contains(&(row + base)));
+        let is_small = |id: &Option<usize>| id.is_some_and(|id| id <= self.len);
+        let advice = match base_option {
+            Some(option) if is_from_1 => format!("add {option}"),
+            _ => "sort the rows and number them without gaps".into(),
+        };
+        ensure!(
+            !could_be_ids && (self.rises() || !ids.iter().all(is_small)),
+            "a number could mean a row of the filters or a value of their {self}; for the values, {advice}; for the rows, remove that column"
+        );
         Ok(())
     }
 
-    fn title(&self) -> String {
-        match &*self.heading {
-            "" => "first column".into(),
-            heading => shown(heading),
-        }
+    /// The first row whose number is not above the one before.
+    fn first_fall(&self) -> Option<usize> {
+        let (mut ids, mut last) = (self.values.lines().map(str::parse::<i128>), None);
+        ids.position(|id| id.is_ok_and(|id| last.replace(id) >= Some(id)))
     }
 
     fn rises(&self) -> bool {
-        !self.has_text && self.first_fall.is_none()
+        !self.has_text && self.first_fall().is_none()
     }
 
     fn counts_from(&self, first: usize) -> bool {
@@ -161,18 +136,24 @@ impl Key {
         if self.rises() && other.rises() {
             // Two numberings of one order, unless both claim to be the same ids.
             let counts = |key: &Self| key.counts_from(0) || key.counts_from(1);
-            let are_same_ids = self.role == Role::Id && bare(&self.heading) == bare(&other.heading);
-            return unlike
-                .find(|_| are_same_ids)
-                .filter(|_| !(counts(self) && counts(other)));
+            let are_same = self.role == Role::Id && bare(&self.heading) == bare(&other.heading);
+            let must_match = are_same && !(counts(self) && counts(other));
+            return unlike.next().filter(|_| must_match);
         }
         // Numbers that repeat are classes, which match ids only by chance.
         let is_class = |key: &Self| !key.has_text && !key.is_distinct();
-        if self.role != other.role && (is_class(self) || is_class(other)) {
-            return None;
-        }
+        let is_chance = self.role != other.role && (is_class(self) || is_class(other));
         let known = HashSet::<&str>::from_iter(other.values.lines());
-        unlike.find(|(_, (value, _))| known.contains(value))
+        unlike.find(|(_, (value, _))| !is_chance && known.contains(value))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &*self.heading {
+            "" => f.write_str("first column"),
+            heading => f.write_str(&shown(heading)),
+        }
     }
 }
 
@@ -189,29 +170,19 @@ pub fn expect_same_order(coordinates: Keyed, filters: Keyed) -> Result<()> {
         return Ok(());
     }
     for (key, other) in pairs() {
-        if let Some((row, (value, expected))) = key.first_conflict(other) {
-            bail!(
-                "{}: the {} is {}, but the filters' {} is {}; sort the rows of both files alike",
-                coordinates.1(row),
-                key.title(),
-                shown(value),
-                other.title(),
-                shown(expected)
-            );
+        if let Some((row, (a, b))) = key.first_conflict(other) {
+            let (place, a, b) = (coordinates.1(row), shown(a), shown(b));
+            let advice = "sort the rows of both files alike";
+            bail!("{place}: the {key} is {a}, but the filters' {other} is {b}; {advice}");
         }
     }
     for (keys, place) in [(own, coordinates.1), (others, filters.1)] {
-        for key in keys.iter().filter(|key| key.role != Role::Name) {
-            if let Some(row) = key
-                .first_fall
-                .filter(|_| !key.has_text && key.is_distinct())
-            {
-                bail!(
-                    "{}: the {} does not rise, and the other file has no such ids; sort the rows, or remove that column if they are in order",
-                    place(row),
-                    key.title()
-                );
-            }
+        let is_id = |key: &&Key| key.role != Role::Name && !key.has_text && key.is_distinct();
+        let mut ids = keys.into_iter().filter(is_id);
+        if let Some((key, place)) = ids.find_map(|key| Some((key, place(key.first_fall()?)))) {
+            bail!(
+                "{place}: the {key} does not rise, and the other file has no such ids; sort the rows, or remove that column if they are in order"
+            );
         }
     }
     Ok(())

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::lines::{Lines, comment};
 use super::number;
@@ -14,6 +14,9 @@ use crate::message::shown;
 
 /// The most lines that a row may span through quoted cells.
 const MAX_ROW_LINES: u64 = 32;
+
+const UNCLOSED: &str = "a quote is not closed";
+const TEXT_AFTER: &str = "text follows a closing quote; is a quote missing?";
 
 /// What stands between cells.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -68,12 +71,8 @@ pub enum Content {
     Either,
 }
 
-enum BadQuote {
-    Unclosed,
-    TextAfter,
-}
-
 /// The cells of one row. Its storage is reused from row to row.
+#[derive(Default)]
 pub struct Row {
     separator: Separator,
     contents: Vec<Content>,
@@ -84,13 +83,9 @@ pub struct Row {
 
 impl Row {
     pub fn new(separator: Separator, contents: impl IntoIterator<Item = Content>) -> Self {
-        Self {
-            separator,
-            contents: Vec::from_iter(contents),
-            text: String::new(),
-            cells: Vec::new(),
-            is_comment: false,
-        }
+        let mut row = Self::default();
+        row.contents.extend(contents);
+        Self { separator, ..row }
     }
 
     /// Reads the next row, and returns the number of its first line.
@@ -102,18 +97,13 @@ impl Row {
             return Ok(None);
         };
         self.is_comment = comment(&line).is_some();
-        while let Err(bad) = self.split(&line)
-            && !self.is_comment
-        {
-            let start = line.into_owned();
-            let may_go_on = lines.number() + 1 - first < MAX_ROW_LINES;
-            line = match (bad, lines.read()?) {
-                (BadQuote::Unclosed, Some(next)) if may_go_on => format!("{start}\n{next}").into(),
-                (BadQuote::Unclosed, _) => {
-                    bail!("line {first}: a quote is not closed within {MAX_ROW_LINES} lines")
-                }
-                _ => bail!("line {first}: text follows a closing quote; is a quote missing?"),
+        while let (Err(fault), false) = (self.split(&line), self.is_comment) {
+            ensure!(fault == UNCLOSED, "line {first}: {fault}");
+            let (start, spanned) = (line.into_owned(), lines.number() + 1 - first);
+            let Some(next) = lines.read()?.filter(|_| spanned < MAX_ROW_LINES) else {
+                bail!("line {first}: {fault} within {MAX_ROW_LINES} lines");
             };
+            line = format!("{start}\n{next}").into();
         }
         Ok(Some(first))
     }
@@ -145,7 +135,7 @@ impl Row {
         Ok(())
     }
 
-    fn split(&mut self, line: &str) -> Result<(), BadQuote> {
+    fn split(&mut self, line: &str) -> Result<(), &'static str> {
         self.text.clear();
         self.cells.clear();
         let mut rest = self.separator.skip_padding(line);
@@ -166,19 +156,16 @@ impl Row {
 
     /// Copies a cell up to a separator or a comment, and returns what follows.
     fn take_plain<'l>(&mut self, line: &'l str) -> &'l str {
-        let ends_cell =
-            |(cell, rest): (&str, &str)| match (comment(rest), self.contents.get(self.cells.len()))
-            {
-                (None, _) | (_, Some(Content::Text)) => false,
-                (Some(text), Some(Content::Either))
-                    if !cell.is_empty() && !number::is_meant(cell) =>
-                {
-                    cell.ends_with(' ') && text.starts_with(' ')
-                }
-                _ => true,
-            };
+        let content = self.contents.get(self.cells.len());
+        let starts_comment = |(cell, rest): (&str, &str)| match (comment(rest), content) {
+            (None, _) | (_, Some(Content::Text)) => false,
+            (Some(text), Some(Content::Either)) if !cell.is_empty() && !number::is_meant(cell) => {
+                cell.ends_with(' ') && text.starts_with(' ')
+            }
+            _ => true,
+        };
         let is_end = |(offset, byte)| match byte {
-            b'#' | b'/' => ends_cell(line.split_at(offset)),
+            b'#' | b'/' => starts_comment(line.split_at(offset)),
             _ => self.separator.matches(byte),
         };
         let end = line.bytes().enumerate().position(is_end);
@@ -188,18 +175,18 @@ impl Row {
     }
 
     /// Copies a cell up to its closing quote, and returns what follows.
-    fn take_quoted<'l>(&mut self, line: &'l str) -> Result<&'l str, BadQuote> {
-        let (part, mut rest) = line.split_once('"').ok_or(BadQuote::Unclosed)?;
+    fn take_quoted<'l>(&mut self, line: &'l str) -> Result<&'l str, &'static str> {
+        let (part, mut rest) = line.split_once('"').ok_or(UNCLOSED)?;
         self.text.push_str(part);
         while let Some(after) = rest.strip_prefix('"') {
-            let (part, after) = after.split_once('"').ok_or(BadQuote::Unclosed)?;
+            let (part, after) = after.split_once('"').ok_or(UNCLOSED)?;
             self.text.extend(["\"", part]);
             rest = after;
         }
-        let is_end =
-            |rest: &&str| rest.is_empty() || self.separator.starts(rest) || comment(rest).is_some();
-        let ends = [rest, self.separator.skip_padding(rest)];
-        ends.into_iter().find(is_end).ok_or(BadQuote::TextAfter)
+        let by = self.separator;
+        let is_end = |rest: &&str| rest.is_empty() || by.starts(rest) || comment(rest).is_some();
+        let ends = [rest, by.skip_padding(rest)];
+        ends.into_iter().find(is_end).ok_or(TEXT_AFTER)
     }
 }
 
@@ -220,29 +207,22 @@ pub fn heads_row_numbers(name: &str) -> bool {
 pub fn chosen(names: &[String], wanted: &[String]) -> Result<Vec<usize>> {
     let mut columns = Vec::new();
     for wanted in wanted.iter().map(|wanted| wanted.trim()) {
+        let (count, quoted) = (names.len(), shown(wanted));
         let by_name = |is_alike: fn(&str, &str) -> bool| {
-            let found = (0..names.len()).filter(|&column| is_alike(&names[column], wanted));
-            Some(Vec::from_iter(found)).filter(|found| !found.is_empty())
+            Vec::from_iter((0..count).filter(|&column| is_alike(&names[column], wanted)))
         };
-        let by_number = (1..=names.len()).position(|number| wanted.parse() == Ok(number));
-        let found = by_number
-            .map(|column| vec![column])
-            .or_else(|| by_name(str::eq))
-            .or_else(|| by_name(str::eq_ignore_ascii_case));
-        let (count, wanted) = (names.len(), shown(wanted));
-        let found = found.with_context(|| {
-            let names = shown(names.join(" ").trim());
-            format!("--columns: {wanted} is none of the names {names}, nor 1 to {count}")
-        })?;
-        ensure!(
-            found.len() == 1,
-            "--columns: {wanted} heads several columns; give a number"
-        );
-        ensure!(
-            !columns.contains(&found[0]),
-            "--columns needs different columns, but repeats {wanted}"
-        );
-        columns.push(found[0]);
+        let by_number = Vec::from_iter((0..count).find(|column| wanted.parse() == Ok(column + 1)));
+        let (exact, loose) = (by_name(str::eq), by_name(str::eq_ignore_ascii_case));
+        let mut found = [&*by_number, &exact, &loose].into_iter();
+        match found.find(|found| !found.is_empty()) {
+            Some([column]) if !columns.contains(column) => columns.push(*column),
+            Some([_]) => bail!("--columns needs different columns, but repeats {quoted}"),
+            Some(_) => bail!("--columns: {quoted} heads several columns; give a number"),
+            None => {
+                let names = shown(names.join(" ").trim());
+                bail!("--columns: {quoted} is none of the names {names}, nor 1 to {count}")
+            }
+        }
     }
     Ok(columns)
 }

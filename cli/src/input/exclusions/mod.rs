@@ -63,7 +63,6 @@ fn read_table(
             file.skipped.push((*line, pair));
         }
     }
-    lines.skip_through(layout.lines_above)?;
     if file.are_bodies {
         // So that the fast path takes no row for a pair of shapes.
         sink.options.shapes = 0;

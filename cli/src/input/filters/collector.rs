@@ -1,10 +1,9 @@
 //! Turns the values of each shape, from any format, into the shapes of a table.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Context, Result, bail, ensure};
 use pairsieve::{Engine, Error, Filter, Layers, MaskTest, Mode, Rule, Shape};
 
+use super::engines;
 use super::fields::Fields;
 use super::shapes::Shapes;
 use super::spelling::Field;
@@ -25,8 +24,6 @@ pub type Cell<'a> = (Field, &'a str, &'a str);
 pub struct Collector<'a> {
     pub file: Shapes,
     pub fields: Fields,
-    /// The columns of ids, by their headings.
-    pub keys: BTreeMap<String, Key>,
     /// The defaults of a saved scene's own engine, or else of the rule.
     pub default: Filter,
     /// JSON keeps every digit, as a spreadsheet does not.
@@ -63,13 +60,12 @@ impl<'a> Collector<'a> {
 
     /// Keeps the next shape's value under a `heading` that is no field, if that is one of ids.
     pub fn note_id(&mut self, heading: &str, value: &str) {
-        if self.keys.len() < MAX_KEYS && !self.keys.contains_key(heading) {
-            self.keys
-                .extend(Key::new(heading).map(|key| (heading.into(), key)));
+        let keys = &mut self.file.keys;
+        if keys.len() < MAX_KEYS && keys.iter().all(|key| key.heading != heading) {
+            keys.extend(Key::new(heading));
         }
-        if let Some(key) = self.keys.get_mut(heading) {
-            key.set(self.file.shapes.len(), value);
-        }
+        let own = keys.iter_mut().filter(|key| key.heading == heading);
+        own.for_each(|key| key.set(self.file.shapes.len(), value));
     }
 
     /// Starts a body of a saved scene, and returns what its shapes have in common.
@@ -125,6 +121,19 @@ impl<'a> Collector<'a> {
             self.warn_once(line, "`layer` is ignored without --layers FILE");
         }
         self.append(line, shape, given)
+    }
+
+    /// Ends a file whose reader gave `outcome`. A wrong engine comes first, as it may be why that failed.
+    pub fn finish(self, outcome: Result<()>) -> Result<Shapes> {
+        let (mut file, given, engine) = (self.file, self.fields.given(), self.fields.engine);
+        engines::check_names(&given, engine).and(outcome)?;
+        if let Some(layers) = self.layers.filter(|_| !file.layers.is_empty()) {
+            file.apply_layers(layers)?;
+        }
+        engines::check_rule(&given, engine, &mut file)?;
+        file.warnings.extend(self.fields.ignored()?);
+        file.notes.extend(file.defaults());
+        Ok(file)
     }
 
     fn append(&mut self, line: u64, shape: Shape, given: [bool; 3]) -> Result<()> {

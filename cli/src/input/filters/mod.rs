@@ -36,17 +36,7 @@ pub fn parse(bytes: impl Read, engine: Option<Engine>, layers: Option<&Layers>) 
     } else {
         table::read(lines, &mut collector)
     };
-    // A wrong engine comes first, as it may be why reading failed.
-    let (mut file, given) = (collector.file, collector.fields.given());
-    engines::check_names(&given, engine).and(outcome)?;
-    if let Some(layers) = layers.filter(|_| !file.layers.is_empty()) {
-        file.apply_layers(layers)?;
-    }
-    engines::check_rule(&given, engine, &mut file)?;
-    file.warnings.extend(collector.fields.ignored()?);
-    file.notes.extend(file.defaults());
-    file.keys.extend(collector.keys.into_values());
-    Ok(file)
+    collector.finish(outcome)
 }
 
 /// A table's title may also start with a bracket, as in `[Level 1]`, but a letter follows that.

@@ -20,6 +20,9 @@ const PANDAS: &str =
 /// Whether a cell is the name of a shape, where a file may give names.
 pub type IsName<'a> = &'a dyn Fn(&str) -> bool;
 
+/// The cells of a line, and what stands between them.
+type Split = (Separator, Vec<String>);
+
 /// The form of a text of pairs.
 #[derive(Default)]
 pub struct Layout {
@@ -37,12 +40,20 @@ pub struct Layout {
 impl Layout {
     /// `guess` gives the columns unless the user `wanted` others.
     pub fn new(names: Vec<String>, wanted: &[String], guess: Option<[usize; 2]>) -> Result<Self> {
-        let columns = choose(&names, wanted, guess)?;
-        Ok(Self {
-            names,
-            columns,
-            ..Self::default()
-        })
+        let (width, is_sound) = (names.len(), matches!(wanted.len(), 0 | 2));
+        ensure!(is_sound, "--columns needs two different columns");
+        let Some(columns) = row::chosen(&names, wanted)?.try_into().ok().or(guess) else {
+            let names = shown(names.join(" ").trim()).replace("``", "without names");
+            bail!("{width} columns, {names}; choose the two that hold the pair with --columns A,B");
+        };
+        let mut layout = Self::default();
+        (layout.names, layout.columns) = (names, columns);
+        Ok(layout)
+    }
+
+    /// `width` columns without names, of which the first two hold the pair unless the user `wanted` others.
+    pub fn unnamed(width: usize, wanted: &[String]) -> Result<Self> {
+        Self::new(vec![String::new(); width], wanted, Some([0, 1]))
     }
 
     /// Whether both columns are headed as bodies or links.
@@ -53,23 +64,6 @@ impl Layout {
 
 fn heads_bodies(name: &str) -> bool {
     bare(name).contains("body") || bare(name).contains("link")
-}
-
-/// The two columns that the user `wanted`, or else the `guess`.
-pub fn choose(
-    names: &[String],
-    wanted: &[String],
-    guess: Option<[usize; 2]>,
-) -> Result<[usize; 2]> {
-    ensure!(
-        matches!(wanted.len(), 0 | 2),
-        "--columns needs two different columns"
-    );
-    let columns = row::chosen(names, wanted)?.try_into().ok().or(guess);
-    columns.with_context(|| {
-        let (width, names) = (names.len(), shown(names.join(" ").trim()).replace("``", "without names"));
-        format!("{width} columns, {names}, and nothing shows which two hold the pair; choose them with --columns A,B")
-    })
 }
 
 /// The only two columns whose names belong together.
@@ -90,35 +84,36 @@ pub fn named_columns(names: &[String]) -> Option<[usize; 2]> {
 /// Finds the layout from the first lines of a text. `wanted` are the user's columns, if any.
 pub fn find(head: &[Line], wanted: &[String], is_name: IsName) -> Result<Layout> {
     let is_meant = |cell: &str| number::is_meant(cell) || is_name(cell);
-    let is_pair = |cells: &[String]| {
+    let is_pair = |(_, cells): &Split| {
         let sound = count(cells, |cell| number::whole(cell).is_ok() || is_name(cell));
         sound >= 2 && (sound == count(cells, |cell| !cell.is_empty()) || !wanted.is_empty())
     };
-    let rows = Vec::from_iter(head.iter().filter(|(_, line)| lines::is_content(line)));
-    for (place, &&(number, ref line)) in rows.iter().enumerate() {
-        let next = rows.get(place + 1).map(|(_, line)| &**line);
-        for (separator, mut names) in Separator::splits(line) {
-            if let Some(columns) = as_header(&mut names, separator, next, is_name) {
-                let mut layout = Layout::new(names, wanted, Some(columns))?;
-                (layout.lines_above, layout.separator) = (number, separator);
+    let headless = |line: u64, first: Split| {
+        let layout = from_first_pair(head, line, first, wanted, &is_meant);
+        layout.context(format!("line {line}"))
+    };
+    let rows = Vec::from_iter(head.iter().filter(|(_, text)| lines::is_content(text)));
+    for (place, (line, text)) in rows.iter().enumerate() {
+        let next = rows.get(place + 1).map(|(_, text)| &**text);
+        for mut header in Separator::splits(text) {
+            if let Some(columns) = as_header(&mut header, next, is_name) {
+                let mut layout = Layout::new(header.1, wanted, Some(columns))?;
+                (layout.lines_above, layout.separator) = (*line, header.0);
                 return Ok(layout);
             }
         }
-        if let Some(first) = Separator::splits(line).find(|(_, cells)| is_pair(cells)) {
-            return from_first_pair(head, number, first, wanted, &is_meant);
+        if let Some(first) = Separator::splits(text).find(is_pair) {
+            return headless(*line, first);
         }
     }
-    let Some(&&(number, ref line)) = rows.first() else {
-        return Layout::new(vec![String::new(); 2], &[], Some([0, 1]));
+    let Some((line, text)) = rows.first() else {
+        return Layout::unnamed(2, &[]);
     };
     // No row is sound, and the reader can say best what is wrong with this one.
-    match Separator::splits(line).find(|(_, cells)| 2 * count(cells, is_meant) >= cells.len()) {
-        Some(first) => from_first_pair(head, number, first, wanted, &is_meant),
-        None => bail!(
-            "line {number}: expected two shapes such as `0,1`, but found {}",
-            shown(line)
-        ),
-    }
+    let near = Separator::splits(text).find(|(_, cells)| 2 * count(cells, is_meant) >= cells.len());
+    let found = shown(text);
+    let fault = format!("line {line}: expected two shapes such as `0,1`, but found {found}");
+    headless(*line, near.context(fault)?)
 }
 
 fn count(cells: &[String], test: impl Fn(&str) -> bool) -> usize {
@@ -126,18 +121,12 @@ fn count(cells: &[String], test: impl Fn(&str) -> bool) -> usize {
 }
 
 /// The two columns that `names` give, if they match the `next` row.
-fn as_header(
-    names: &mut Vec<String>,
-    by: Separator,
-    next: Option<&str>,
-    is_name: IsName,
-) -> Option<[usize; 2]> {
+fn as_header((by, names): &mut Split, next: Option<&str>, is_name: IsName) -> Option<[usize; 2]> {
     let below = by.split(next.unwrap_or_default())?;
-    row::name_row_numbers(names, &below, by);
+    row::name_row_numbers(names, &below, *by);
     // What pandas writes for unnamed columns.
-    let is_from_pandas =
-        *names == ["", "0", "1"] && below.first().is_some_and(|cell| !cell.is_empty());
-    let columns = named_columns(names).or(is_from_pandas.then_some([1, 2]))?;
+    let is_pandas = *names == ["", "0", "1"] && below.first().is_some_and(|cell| !cell.is_empty());
+    let columns = named_columns(names).or(is_pandas.then_some([1, 2]))?;
     // A title may happen to hold such names, as in "Pairs of a and b".
     let is_title = next.is_some_and(|next| match by {
         Separator::Blanks => below.len() != names.len(),
@@ -150,46 +139,42 @@ fn as_header(
     (is_header && !is_title).then_some(columns)
 }
 
-/// The layout of a text whose first row is on line `number`, under a header of other names or none.
+/// The layout of a text whose first row is on `line`, under a header of other names or none.
 fn from_first_pair(
     head: &[Line],
-    number: u64,
-    (separator, cells): (Separator, Vec<String>),
+    line: u64,
+    (separator, cells): Split,
     wanted: &[String],
     is_meant: IsName,
 ) -> Result<Layout> {
-    let (width, above) = (
-        cells.len(),
-        &head[..head.partition_point(|line| line.0 < number)],
-    );
-    let split = |line: &str| separator.split(line).unwrap_or(vec![line.replace('"', "")]);
-    let rows = above.iter().filter(|(_, line)| lines::is_content(line));
-    let mut rows = rows.map(|(number, line)| (number, split(line)));
-    let is_damaged_pair = |row: &[String]| {
-        row.first().is_some_and(|cell| is_meant(cell))
-            || row.len() == width && count(row, is_meant) > 0
+    let above = &head[..head.partition_point(|above| above.0 < line)];
+    let split = |text: &str| separator.split(text).unwrap_or(vec![text.replace('"', "")]);
+    let rows = above.iter().filter(|(_, text)| lines::is_content(text));
+    let (mut rows, width) = (rows.map(|(line, text)| (line, split(text))), cells.len());
+    let is_damaged_pair = |(_, row): &(_, Vec<String>)| match row.len() == width {
+        true => count(row, is_meant) > 0,
+        false => row.first().is_some_and(|cell| is_meant(cell)),
     };
-    let (mut names, mut lines_above, mut doubt) = (vec![String::new(); width], number - 1, None);
+    let (mut names, mut lines_above, mut doubt) = (vec![String::new(); width], line - 1, None);
     let mut margin = cells.iter().take_while(|cell| cell.is_empty()).count();
 
-    let header = rows.clone().next_back();
-    if let Some((line, row)) = header.filter(|(_, row)| row.len() == width && !is_damaged_pair(row))
-    {
+    let header = rows.clone().next_back().filter(|row| !is_damaged_pair(row));
+    if let Some((line, row)) = header.filter(|(_, row)| row.len() == width) {
         margin = margin.max(usize::from(width > 2 && row::heads_row_numbers(&row[0])));
         doubt = Some(format!("line {line} is read as a header, not as a pair"));
         names = row;
-    } else if let Some((line, _)) = rows.find(|(_, row)| is_damaged_pair(row)) {
+    } else if let Some((line, _)) = rows.find(is_damaged_pair) {
         // Anything may stand above a header. Without one, the reader must get to report a damaged pair.
         lines_above = line - 1;
-    } else if let Some(comment) = above.last().and_then(|(_, line)| lines::comment(line)) {
+    } else if let Some(comment) = above.last().and_then(|(_, text)| lines::comment(text)) {
         let fitting = Separator::splits(comment).find(|(_, names)| names.len() == width);
         names = fitting.map_or(names, |(_, names)| names);
     } else if matches!(head, [(1, first), _, ..] if ["0,1", "0;1", "0\t1"].contains(&&**first)) {
         doubt = Some(PANDAS.into());
     }
-    let filled = Vec::from_iter((margin..width).filter(|&column| !cells[column].is_empty()));
-    let guess = filled.try_into().ok().or((width == 2).then_some([0, 1]));
-    let mut layout = Layout::new(names, wanted, guess).context(format!("line {number}"))?;
+    let filled = (margin..width).filter(|&column| !cells[column].is_empty());
+    let guess = Vec::from_iter(filled).try_into().ok();
+    let mut layout = Layout::new(names, wanted, guess.or((width == 2).then_some([0, 1])))?;
     (layout.lines_above, layout.separator, layout.doubt) = (lines_above, separator, doubt);
     Ok(layout)
 }

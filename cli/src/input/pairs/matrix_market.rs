@@ -41,8 +41,7 @@ pub fn read(mut lines: Lines, sink: &mut Sink) -> Result<()> {
     sink.expect_square([rows, columns]).context(at.clone())?;
     (sink.form.base, sink.form.total) = (1, entries.try_into().ok());
 
-    let names = vec![String::new(); width];
-    let layout = Layout::new(names, sink.options.columns, Some([0, 1]))?;
+    let layout = Layout::unnamed(width, sink.options.columns)?;
     // Comments may stand between entries too.
     loop {
         text::read_rows(&mut lines, &layout, Some(b"%"), sink, text::push)?;

@@ -4,7 +4,7 @@ use std::io::{Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::header;
+use super::header::Layout;
 use super::sink::Sink;
 use crate::input::{Source, bare};
 use crate::npy::{self, Elements, Integer};
@@ -31,7 +31,7 @@ pub fn read(mut source: Source, is_turned: bool, wanted: &[String], sink: &mut S
         [0] => (0, 2, false),
         _ => bail!("the array has shape {shape}, but pairs need (N, 2) or (2, N), or --columns"),
     };
-    let columns = header::choose(&vec![String::new(); width], wanted, Some([0, 1]))?;
+    let columns = Layout::unnamed(width, wanted)?.columns;
     // Where the length can be known, a bad one is refused before any pair goes out.
     let column_bytes = u128::from(total) * integer.size() as u128;
     if are_apart || matches!(source, Source::File(..)) {

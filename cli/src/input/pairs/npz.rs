@@ -5,7 +5,7 @@ use std::io::{BufReader, Read};
 use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 
-use super::header;
+use super::header::{Layout, named_columns};
 use super::sink::Sink;
 use crate::input::{Source, foreign};
 use crate::message::shown;
@@ -37,7 +37,7 @@ pub fn read(mut source: Source, sink: &mut Sink) -> Result<()> {
         ([name], _, _) => read_one(&mut archives[0], name, wanted, sink),
         (_, [], [name]) => read_one(&mut archives[0], name, &[], sink),
         _ => {
-            let columns = header::choose(&names, wanted, header::named_columns(&names))?;
+            let columns = Layout::new(names.clone(), wanted, named_columns(&names))?.columns;
             read_two(archives, columns.map(|column| &*names[column]), sink)
         }
     }

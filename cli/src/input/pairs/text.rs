@@ -10,7 +10,6 @@ use crate::input::row::{Content, Row, Separator};
 
 pub fn read(mut lines: Lines, sink: &mut Sink) -> Result<()> {
     let layout = header::find(&lines.head()?, sink.options.columns, &|_| false)?;
-    lines.skip_through(layout.lines_above)?;
     (sink.form.doubt, sink.form.is_of_bodies) = (layout.doubt.clone(), layout.is_of_bodies());
     read_rows(&mut lines, &layout, None, sink, push)
 }
@@ -28,6 +27,7 @@ pub fn read_rows(
     sink: &mut Sink,
     mut add: impl FnMut(&mut Sink, u64, [&str; 2]) -> Result<()>,
 ) -> Result<()> {
+    lines.skip_through(layout.lines_above)?;
     let (width, columns) = (layout.names.len(), layout.columns);
     let content = |column| [Content::Text, Content::Either][usize::from(columns.contains(&column))];
     let mut row = Row::new(layout.separator, (0..width).map(content));
