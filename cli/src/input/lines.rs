@@ -154,7 +154,8 @@ impl<'a> Lines<'a> {
         self.reader.take(max_bytes).read_to_end(&mut bytes)?;
         let fits = bytes.len() as u64 <= max_bytes;
         ensure!(fits, "larger than the limit of {max_bytes} bytes");
-        lossy(&std::mem::take(&mut bytes), &mut self.line);
+        lossy(&bytes, &mut self.line);
+        drop(bytes);
         Ok(match self.line.contains('\r') {
             true => self.line.replace("\r\n", "\n").replace('\r', "\n"),
             false => self.line,

@@ -106,7 +106,10 @@ fn evaluate(text: &str, bits: u32) -> Result<i128> {
         Some(digits) if !digits.starts_with('+') => u64::from_str_radix(digits, 16).map(i128::from),
         _ => text.parse::<i64>().map(i128::from),
     };
-    let value = plain.or_else(|_| union(text, bits, 0));
+    let value = plain.or_else(|_| match text.contains(['|', '<', '~', '(']) {
+        true => union(text, bits, 0),
+        false => literal(text.trim()),
+    });
     value.map_err(|reason| anyhow!("{} {reason}", shown(text)))
 }
 
@@ -120,11 +123,9 @@ fn union(text: &str, bits: u32, depth: usize) -> Result<i128> {
             _ => bail!(NOT_A_NUMBER),
         };
         let last = bits.max(1) - 1;
-        let is_bit = (0..=last.into()).contains(&bit);
-        ensure!(
-            is_bit,
-            "names bit {bit}, but the {bits} bits are 0 to {last}"
-        );
+        if !(0..=last.into()).contains(&bit) {
+            bail!("names bit {bit}, but the {bits} bits are 0 to {last}");
+        }
         Ok(union | value.checked_mul(1 << bit).context(TOO_WIDE)?)
     })
 }

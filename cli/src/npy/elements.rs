@@ -4,7 +4,9 @@ use std::io::{self, Read};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Integer;
+use super::integer::Integer;
+
+pub const MORE_DATA: &str = "more data follows the array; were several arrays saved to one file?";
 
 pub struct Elements<R> {
     pub reader: R,
@@ -48,7 +50,7 @@ impl<R: Read> Elements<R> {
 
     /// Checks that nothing follows. Only then does an archive compare its checksum.
     pub fn finish(mut self) -> Result<()> {
-        ensure!(self.reader.read(&mut [0])? == 0, super::MORE_DATA);
+        ensure!(self.reader.read(&mut [0])? == 0, MORE_DATA);
         Ok(())
     }
 }

@@ -27,7 +27,7 @@ impl Integer {
 
     /// The type of an array's elements.
     pub fn of(header: &NpyHeader) -> Result<Self> {
-        let descr = super::descr(header);
+        let descr = super::header::descr(header);
         match *descr.as_bytes() {
             [
                 order,

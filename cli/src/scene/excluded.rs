@@ -79,6 +79,9 @@ impl Excluded {
         if let Some(body) = bodies.find(|body| !directory.bodies().contains(body)) {
             new.notes.push(format!("no shape belongs to body {body}"));
         }
+        if new.shapes.is_empty() && new.bodies.is_empty() && read.srdf.is_empty() {
+            new.notes.push("there are no exclusions".into());
+        }
         new.add_links(&read.srdf, directory)?;
         Ok(new)
     }

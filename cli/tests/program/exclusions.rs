@@ -161,3 +161,21 @@ fn a_name_with_an_accent_is_matched_or_refused_but_never_lost() {
         }
     }
 }
+
+#[test]
+fn a_file_without_exclusions_is_pointed_out() {
+    for exclusions in ["", "a,b\n", "<robot/>"] {
+        excluding(NAMED, exclusions, "0,1\n", "")
+            .prints("0,1\n")
+            .says(&["excluded: there are no exclusions"]);
+    }
+}
+
+#[test]
+fn a_number_beside_a_name_counts_from_the_same_base() {
+    excluding(NAMED, "a,b\nbed,2\n", "1,2\n2,3\n", "--one-based").prints("1,2\n");
+    for number in ["0", "6"] {
+        excluding(NAMED, format!("a,b\nbed,{number}\n"), "", "--one-based")
+            .fails(&[&format!("line 2: index {number} is outside")]);
+    }
+}

@@ -217,6 +217,10 @@ fn unclear_json_is_refused_with_its_place() {
         ("[{},\n]", "line 2"),
         ("[{}", "not valid JSON"),
         (
+            "// saved today\n{\"bodies\": []}",
+            "line 2: JSON starts here",
+        ),
+        (
             "// saved today\n[{\"mask\": 1}]",
             "line 2: JSON starts here",
         ),

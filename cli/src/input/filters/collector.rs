@@ -10,6 +10,7 @@ use super::spelling::Field;
 use crate::input::json::Json;
 use crate::input::keys::{Key, MAX_KEYS};
 use crate::input::number::{self, ROUNDED};
+use crate::input::row::Content;
 use crate::message::shown;
 
 /// With these limits, an endless file is refused within seconds.
@@ -148,7 +149,7 @@ impl<'a> Collector<'a> {
     /// Reads one value into `shape`.
     fn take(&mut self, line: u64, field: Field, written: &str, shape: &mut Shape) -> Result<()> {
         let (index, text, file) = (self.next_index(), written.trim(), &mut self.file);
-        if field.is_text() || field.is_id() {
+        if !matches!(field.content(), Content::Number) {
             self.name_bytes += text.len();
             let fit = self.name_bytes <= MAX_NAME_BYTES;
             ensure!(fit, "names are past the limit of {MAX_NAME_BYTES} bytes");
@@ -160,7 +161,8 @@ impl<'a> Collector<'a> {
             Field::Mask => shape.filter.mask = self.bit_field(line, field, text)?,
             // Chipmunk's group is a `uintptr_t`.
             Field::Group if file.rule.engine() == Some(Engine::Chipmunk) => {
-                shape.filter.group = number::bit_field(text, 64)?.cast_signed()
+                let unsigned = u64::try_from(number::whole(text)?).map(u64::cast_signed);
+                shape.filter.group = unsigned.or_else(|_| number::signed(text))?
             }
             Field::Group => shape.filter.group = number::signed(text)?,
             Field::Layer => {

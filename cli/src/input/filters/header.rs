@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::spelling::{Field, Meaning};
 use crate::input::lines::{Line, comment};
@@ -31,18 +31,14 @@ pub fn find(head: &[Line]) -> Result<(u64, Separator, Vec<String>)> {
     let mut places = rows().enumerate();
     let end = places.find(|(place, (_, line))| *place > MAX_TITLE_LINES || is_numbers(line));
     let top = &head[..head.partition_point(|line| end.is_none_or(|(_, end)| line.0 < end.0))];
-    let candidates = top
-        .iter()
-        .flat_map(|line| Separator::ALL.map(|by| candidate(line, by)));
-    let best = candidates.flatten().min_by_key(|found| Reverse(found.0));
+    let ways = |line| Separator::ALL.map(|by| candidate(line, by));
+    let candidates = top.iter().flat_map(ways).flatten();
+    let best = candidates.min_by_key(|found| Reverse(found.0));
 
+    let is_json = |text: &str| text.trim() == "[" || text.trim_start_matches('[').starts_with('{');
     let last = best.as_ref().map_or(u64::MAX, |best| best.1);
-    for (line, text) in top.iter().filter(|(line, _)| *line <= last) {
-        let is_json = text.trim() == "[" || text.starts_with("[{");
-        ensure!(
-            !is_json,
-            "line {line}: JSON starts here, but may have no comment or other text above it"
-        );
+    if let Some((line, _)) = top.iter().find(|line| line.0 <= last && is_json(&line.1)) {
+        bail!("line {line}: JSON starts here, but may have no comment or other text above it");
     }
     let Some((likeness, line, mut separator, mut names)) = best else {
         let (line, text) = rows().next().context("the file is empty")?;
@@ -62,16 +58,12 @@ pub fn find(head: &[Line]) -> Result<(u64, Separator, Vec<String>)> {
         row::name_row_numbers(&mut names, &cells(separator), separator);
     }
     let columns = names.len();
-    ensure!(
-        columns <= MAX_COLUMNS,
-        "line {line}: {columns} columns are past the limit of {MAX_COLUMNS}"
-    );
-    ensure!(
-        !names
-            .iter()
-            .any(|name| name == "|" || columns == 1 && name.contains('|')),
-        "line {line}: `|` joins bits and cannot separate columns; use commas, semicolons, tabs or spaces"
-    );
+    let has_bar = |name: &String| name == "|" || columns == 1 && name.contains('|');
+    if columns > MAX_COLUMNS {
+        bail!("line {line}: {columns} columns are past the limit of {MAX_COLUMNS}");
+    } else if names.iter().any(has_bar) {
+        bail!("line {line}: `|` joins bits and cannot separate columns; use commas or spaces");
+    }
     Ok((line, separator, names))
 }
 

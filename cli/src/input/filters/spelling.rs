@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use pairsieve::Engine::{self, *};
 
 use crate::input::bare;
+use crate::input::row::Content;
 use Field::*;
 
 /// What a column or key holds. The fields of a filter come first, in their order.
@@ -36,13 +37,12 @@ impl Field {
         matches!(self, Category | Mask | Group | Layer)
     }
 
-    pub fn is_text(self) -> bool {
-        matches!(self, Name | Label | Layer)
-    }
-
-    /// Whether it holds a number or a name.
-    pub fn is_id(self) -> bool {
-        matches!(self, Body | World)
+    pub fn content(self) -> Content {
+        match self {
+            Name | Label | Layer => Content::Text,
+            Body | World => Content::Either,
+            _ => Content::Number,
+        }
     }
 }
 
@@ -132,11 +132,10 @@ impl Meaning {
         let slips = |target| forms.iter().filter_map(|form| slips(form, target)).min();
         let targets = BARE_NAMES.iter().zip(&SPELLINGS);
         let near = targets.filter_map(|(target, spelling)| Some((slips(target)?, spelling)));
-        let typo = near
-            .min_by_key(|near| near.0)
-            .map(|near| Self::Typo(near.1));
-        let alike = || resembled(forms.first()?).map(Self::Resembles);
-        typo.or_else(alike).unwrap_or(Self::Unknown)
+        match (near.min_by_key(|near| near.0), forms.first()) {
+            (Some((_, spelling)), _) => Self::Typo(spelling),
+            (None, name) => resembled(name.map_or("", String::as_str)),
+        }
     }
 
     pub fn exact(self) -> Option<&'static Spelling> {
@@ -185,17 +184,17 @@ fn slips(name: &str, target: &str) -> Option<usize> {
         // With another first letter, a short name is another word: task, node, player.
         _ => usize::from(name.get(..1) == target.get(..1)),
     };
-    if name.len().abs_diff(target.len()) > 2 * most {
-        return None;
-    }
-    Some(strsim::osa_distance(name, target)).filter(|&distance| distance <= most)
+    let is_near = name.len().abs_diff(target.len()) <= 2 * most;
+    let distance = is_near.then(|| strsim::osa_distance(name, target));
+    distance.filter(|&distance| distance <= most)
 }
 
-fn resembled(name: &str) -> Option<&'static Spelling> {
+fn resembled(name: &str) -> Meaning {
     let [category, mask, group, ..] = &SPELLINGS;
-    match name {
-        _ if name.contains("categ") || ["cat", "cats", "catbits"].contains(&name) => Some(category),
-        _ if name.contains("mask") => Some(mask),
-        _ => (name.contains("group") || name == "grp").then_some(group),
-    }
+    Meaning::Resembles(match name {
+        _ if name.contains("categ") || ["cat", "cats", "catbits"].contains(&name) => category,
+        _ if name.contains("mask") => mask,
+        _ if name.contains("group") || name == "grp" => group,
+        _ => return Meaning::Unknown,
+    })
 }

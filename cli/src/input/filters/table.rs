@@ -47,10 +47,8 @@ pub fn read(mut lines: Lines, collector: &mut Collector) -> Result<()> {
         collector.push(line, columns.iter().map(cell))
     };
     let content = |column| match field(column) {
-        Some(field) if field.is_id() => Content::Either,
-        Some(field) if !field.is_text() => Content::Number,
         None if column == 0 && names[0].is_empty() => Content::Number,
-        _ => Content::Text,
+        field => field.map_or(Content::Text, Field::content),
     };
     let (mut row, mut empty_row) = (Row::new(separator, (0..width).map(content)), None);
     // The first row of empty cells above a shape, and whether shapes leave cells to their defaults.
