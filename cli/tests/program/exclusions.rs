@@ -58,7 +58,7 @@ fn an_unknown_or_unclear_name_is_refused() {
     excluding("name,mask\nx,1\nx,1\ny,1\n", "x,y\n", "", "").fails(&["shapes 0 and 1"]);
     excluding("mask\n1\n1\n", "body1,body2\n0,1\n", "", "").fails(&["the filters give none"]);
     for value in ["NaN", "1.5", "#N/A"] {
-        excluding(&format!("mask,body\n1,arm\n1,{value}\n"), "", "", "").fails(&["line 3", "body"]);
+        excluding(format!("mask,body\n1,arm\n1,{value}\n"), "", "", "").fails(&["line 3", "body"]);
     }
     excluding(NAMED, "", "body1,body2\n0,1\n", "").fails(&["pairs are of shapes"]);
 }
@@ -101,7 +101,7 @@ fn an_srdf_is_read_by_precedence_and_not_by_order() {
         ),
         ("<open>", "not valid XML"),
     ] {
-        excluding(&filters, &with(element), "", "").fails(&[cause]);
+        excluding(&filters, with(element), "", "").fails(&[cause]);
     }
     excluding("body\n0\n1\n", &srdf, "", "").fails(&["no shape has any of its links"]);
 }
@@ -135,7 +135,7 @@ fn a_link_that_nearly_names_a_body_is_refused() {
 #[test]
 fn a_misspelt_first_pair_is_no_header() {
     for first in ["Bed,Sky", "Wheel_A,Wheel_B", "wheel_a,wheel_b\n3,4"] {
-        excluding(NAMED, &format!("{first}\nbed,sky\n"), PAIRS, "")
+        excluding(NAMED, format!("{first}\nbed,sky\n"), PAIRS, "")
             .fails(&["line 1", "could be a header"]);
     }
     excluding(NAMED, "left,right\nbed,wheel_b\n", "0,1\n1,2\n", "").prints("0,1\n");
