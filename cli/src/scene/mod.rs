@@ -47,6 +47,16 @@ impl Scene {
         let file = with_file(path, |source| {
             filters::parse(source, engine, layers.as_ref())
         })?;
+        Self::new(file, path, layers, exclude)
+    }
+
+    /// The same for shapes that have been read from `path`.
+    pub fn new(
+        file: Shapes,
+        path: &Path,
+        layers: Option<Layers>,
+        exclude: Option<Exclude>,
+    ) -> Result<Self> {
         remark("warning", path, &file.warnings);
         remark("note", path, &file.notes);
         let mut excluded = Excluded::default();

@@ -1,6 +1,7 @@
 //! Filters files: a text table, a JSON list, or a scene that an engine or an editor saved.
 
 mod collector;
+mod columns;
 mod engines;
 mod fields;
 mod header;
@@ -19,6 +20,7 @@ use pairsieve::{Engine, Layers};
 use super::json::Json;
 use super::lines::Lines;
 use collector::Collector;
+pub use columns::{from_columns, is_field};
 pub use shapes::Shapes;
 
 /// The largest JSON text, in bytes. Unlike a table, it is held in memory while it is read.
