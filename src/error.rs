@@ -168,6 +168,14 @@ pub enum Error {
         /// What is wrong with it, in words.
         problem: &'static str,
     },
+    /// A periodic axis of a [cell](crate::Cell::from_numbers) has a length of 0 or less.
+    #[non_exhaustive]
+    BadCellLength {
+        /// The first such axis: 0, 1 or 2.
+        axis: usize,
+        /// Its length, as text.
+        length: String,
+    },
     /// One item of a search's radii, types, cutoffs, offsets or cells cannot be used.
     #[non_exhaustive]
     BadItem {
@@ -435,6 +443,10 @@ impl fmt::Display for Error {
                 };
                 write!(f, "shape {shape}{set}, axis {axis}: {problem}")
             }
+            Self::BadCellLength { axis, length } => write!(
+                f,
+                "axis {axis} is periodic, but has length {length}; mark open axes in `periodic`"
+            ),
             Self::BadItem {
                 name,
                 index,

@@ -4,6 +4,7 @@ use std::fmt;
 use std::panic::RefUnwindSafe;
 
 use super::real::{Float, Reals};
+use crate::{Error, Result};
 
 /// Boxes, points or spheres, and the settings of a search among them.
 ///
@@ -163,8 +164,13 @@ impl<'a> Query<'a> {
     /// Each image of a pair is found once, and so are a point's own images. For a pair `[i, j]` with the
     /// shift `s`, the vector is `(points[j] - points[i]) + ((s[0] * a + s[1] * b) + s[2] * c)`. If any axis
     /// is periodic, it and the distance are computed in `f64`, whatever the type of the points.
-    pub fn in_cell<const D: usize>(mut self, vectors: [[f64; D]; D], periodic: [bool; D]) -> Self {
-        self.cells = Cells::Shared(Cell::new(vectors, periodic));
+    pub fn in_cell<const D: usize>(self, vectors: [[f64; D]; D], periodic: [bool; D]) -> Self {
+        self.with_cell(Cell::new(vectors, periodic))
+    }
+
+    /// Is [`in_cell`](Self::in_cell) for a [`Cell`] that is already made.
+    pub fn with_cell(mut self, cell: Cell) -> Self {
+        self.cells = Cells::Shared(cell);
         self
     }
 
@@ -283,6 +289,55 @@ impl Cell {
             cell.periodic[axis] = true;
         }
         cell
+    }
+
+    /// A cell from one length, a length for each axis, or its vectors one after the other. `periodic` has a
+    /// flag for each of the 2 or 3 axes.
+    ///
+    /// ```
+    /// use pairsieve::{Cell, Error};
+    ///
+    /// let strip = Cell::new([[8.0, 0.0], [0.0, 0.0]], [true, false]);
+    /// for numbers in [&[8.0][..], &[8.0, -1.0], &[8.0, 0.0, 3.0, 5.0]] {
+    ///     assert_eq!(Cell::from_numbers(numbers, &[true, false])?, strip);
+    /// }
+    /// let flat = Cell::from_numbers(&[8.0, -1.0], &[true, true]);
+    /// assert!(matches!(flat, Err(Error::BadCellLength { axis: 1, .. })));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadCellLength`] if a periodic axis has a length of 0 or less, which is how some programs mark
+    /// an open one. [`Error::BadArgument`] for any other count of numbers or flags.
+    pub fn from_numbers(numbers: &[f64], periodic: &[bool]) -> Result<Self> {
+        let (count, axes) = (numbers.len(), periodic.len());
+        let bad = |name, problem| Err(Error::BadArgument { name, problem });
+        let are_lengths = match (axes, count) {
+            (2, 1 | 2) | (3, 1 | 3) => true,
+            (2, 4) | (3, 9) => false,
+            (2, _) => return bad("cell", "needs 1 or 2 lengths in 2D, or 2 vectors of 2"),
+            (3, _) => return bad("cell", "needs 1 or 3 lengths in 3D, or 3 vectors of 3"),
+            _ => return bad("periodic", "needs a flag for each of 2 or 3 axes"),
+        };
+        let mut cell = Self {
+            axes,
+            ..Self::default()
+        };
+        for axis in (0..axes).filter(|&axis| periodic[axis]) {
+            let vector = &mut cell.vectors[axis];
+            if are_lengths {
+                vector[axis] = numbers[axis % count];
+            } else {
+                vector[..axes].copy_from_slice(&numbers[axis * axes..][..axes]);
+            }
+            if *vector == [0.0; 3] || are_lengths && vector[axis] < 0.0 {
+                let length = vector[axis].to_string();
+                return Err(Error::BadCellLength { axis, length });
+            }
+            cell.periodic[axis] = true;
+        }
+        Ok(cell)
     }
 }
 
