@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use pairsieve::Cell;
+use pairsieve::{Cell, Error};
 
 use crate::caller::Caller;
 use crate::query::Query;
@@ -10,20 +10,20 @@ use crate::status::{Result, fail};
 
 pub(crate) enum Cells<const D: usize> {
     Open,
-    Shared([[f64; D]; D], [bool; D]),
+    Shared(Cell),
     Each(Vec<Cell>),
 }
 
 impl<const D: usize> Cells<D> {
     pub fn read(caller: &Caller, query: &Query) -> Result<Self> {
-        let periodic = flags(query.periodic);
+        let periodic = flags::<D>(query.periodic);
         let has_each = !query.cells.is_null() || !query.cells_periodic.is_null();
         let forms = (
             !query.cell.is_null(),
             !query.cell_lengths.is_null(),
             has_each,
         );
-        let vectors = match forms {
+        let cell = match forms {
             (false, false, true) => return Self::read_each(caller, query),
             (true, true, _) | (.., true) => fail!(
                 BAD_ARGUMENT,
@@ -34,26 +34,24 @@ impl<const D: usize> Cells<D> {
                 fail!(BAD_ARGUMENT, "there is a cell, but no axis is `periodic`")
             }
             (_, true, _) => Self::read_lengths(caller, query)?,
-            _ => caller.inspect("query.cell", query.cell.cast(), 1, |cell| cell[0])?,
+            _ => caller.inspect("query.cell", query.cell.cast(), 1, |cell| {
+                Cell::new(cell[0], periodic)
+            })?,
         };
-        Ok(Self::Shared(vectors, periodic))
+        Ok(Self::Shared(cell))
     }
 
-    fn read_lengths(caller: &Caller, query: &Query) -> Result<[[f64; D]; D]> {
+    fn read_lengths(caller: &Caller, query: &Query) -> Result<Cell> {
         let (name, data) = ("query.cell_lengths", query.cell_lengths);
         let lengths: [f64; D] = caller.inspect(name, data.cast(), 1, |lengths| lengths[0])?;
-        let mut vectors = [[0.0; D]; D];
-        for (axis, length) in lengths.into_iter().enumerate() {
-            if query.periodic[axis] != 0 && !(length > 0.0 && length.is_finite()) {
-                fail!(
-                    BAD_ARGUMENT,
-                    "`{name}[{}]` is {length}, but a `periodic` axis needs a positive, finite length",
-                    axis + query.base as usize
-                );
-            }
-            vectors[axis][axis] = length;
+        match Cell::from_numbers(&lengths, &flags::<D>(query.periodic)) {
+            Err(Error::BadCellLength { axis, length, .. }) => fail!(
+                BAD_ARGUMENT,
+                "`{name}[{}]` is {length}, but a `periodic` axis needs a positive length",
+                axis + query.base as usize
+            ),
+            cell => Ok(cell?),
         }
-        Ok(vectors)
     }
 
     fn read_each(caller: &Caller, query: &Query) -> Result<Self> {
@@ -85,7 +83,7 @@ impl<const D: usize> Cells<D> {
     pub fn apply<'q>(&'q self, query: pairsieve::Query<'q>) -> pairsieve::Query<'q> {
         match self {
             Self::Open => query,
-            Self::Shared(vectors, periodic) => query.in_cell(*vectors, *periodic),
+            Self::Shared(cell) => query.with_cell(*cell),
             Self::Each(cells) => query.in_cells(cells),
         }
     }

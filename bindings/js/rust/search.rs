@@ -1,7 +1,7 @@
 //! The finder, on boxes, points and spheres of either float and dimension.
 
 use bytemuck::Pod;
-use pairsieve::{Error, Float, Listing, Outputs, Query};
+use pairsieve::{Cell, Error, Float, Listing, Outputs, Query};
 
 use crate::{Buffer, Result, State, call};
 
@@ -59,7 +59,7 @@ impl Request {
             Some(handle) => Some(&**state.tables.get(handle)?),
             None => None,
         };
-        let query = self.query::<T, D>(&state.inputs);
+        let query = self.query::<T, D>(&state.inputs)?;
         let finder = &mut state.finder;
         let capped = query.max_pairs(self.max_pairs.unwrap_or(MAX_UNCOUNTED));
         let counted;
@@ -83,7 +83,10 @@ impl Request {
         Ok(found.write(outputs)?)
     }
 
-    fn query<'a, T: Float + Pod, const D: usize>(&self, inputs: &'a [Buffer; 12]) -> Query<'a> {
+    fn query<'a, T: Float + Pod, const D: usize>(
+        &self,
+        inputs: &'a [Buffer; 12],
+    ) -> Result<Query<'a>> {
         let [
             lower,
             upper,
@@ -108,7 +111,8 @@ impl Request {
         }
         if self.has(CELL) {
             let periodic = periodic.items::<[u8; D]>()[0].map(|flag| flag != 0);
-            query = query.in_cell::<D>(cell.items()[0], periodic);
+            let cell = Cell::from_numbers(cell.items(), &periodic);
+            query = query.with_cell(cell.map_err(|error| format!("cell: {error}"))?);
         }
         if self.has(STRICT) {
             query = query.strict();
@@ -116,7 +120,7 @@ impl Request {
         if self.has(NEAREST_ONLY) {
             query = query.excluding_nearest_image_only();
         }
-        query
+        Ok(query)
     }
 }
 

@@ -36,7 +36,7 @@ export function expectFlat(name: string, reals: ArrayLike<number>): void {
   if (isList(reals[0])) throw new TypeError(`${name} must be flat, as in [x0, y0, x1, y1]; call .flat()`);
 }
 
-/** Copies the cell's vectors to input `slot` and its periodic axes to the next. Returns whether there is a cell. */
+/** Copies the cell's numbers to input `slot` and its periodic axes to the next. Returns whether there is a cell. */
 export function inputCell(slot: number, axes: number, { cell, periodic }: Partial<Cell>): boolean {
   if (periodic === undefined && (cell === undefined || cell === null)) return false;
   if (!isList(cell) || (cell.length !== axes * axes && cell.length !== axes)) {
@@ -47,17 +47,7 @@ export function inputCell(slot: number, axes: number, { cell, periodic }: Partia
   }
   const flags = Array.from({ length: axes }, (_, axis) => !periodic || flag("periodic", periodic[axis], axis));
   const numbers = Array.from(cell, (value, position) => real("cell", value, position));
-  const areLengths = numbers.length === axes;
-  const vectors = flags.flatMap((isPeriodic, axis) => {
-    const vector = flags.map((_, i) => (areLengths ? (i === axis ? numbers[axis] : 0) : numbers[axis * axes + i]));
-    // Some programs mark an open axis by a length of 0 or -1.
-    const length = areLengths ? numbers[axis] : Math.hypot(...vector);
-    if (isPeriodic && length <= 0) {
-      throw new RangeError(`cell: axis ${axis} is periodic, but has length ${length}; mark open axes in periodic`);
-    }
-    return vector;
-  });
-  input(slot, Float64Array, vectors.length).set(vectors);
+  input(slot, Float64Array, numbers.length).set(numbers);
   input(slot + 1, Uint8Array, axes).set(flags.map(Number));
   return true;
 }

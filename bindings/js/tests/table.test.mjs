@@ -102,7 +102,7 @@ test("a length alone never means three dimensions", () => {
 test("a periodic axis needs a flag and a positive length", () => {
   const search = (options) => new FilterTable({ length: 2 }).neighbors([0.5, 1, 0, 5.5, 1, 0], 1.9, options);
   for (const open of [-1, 0]) {
-    assert.throws(() => search({ cell: [6, 5, open] }), /axis 2 is periodic, but has length .* in periodic/);
+    assert.throws(() => search({ cell: [6, 5, open] }), /axis 2 is periodic, but has length .* in `periodic`/);
     for (const periodic of [[true, true, false], Uint8Array.of(1, 1, 0)]) {
       const expected = { pairs: Uint32Array.of(0, 1), shifts: Int32Array.of(-1, 0, 0) };
       assert.deepEqual(search({ cell: [6, 5, open], periodic }), expected);

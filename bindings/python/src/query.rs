@@ -35,8 +35,10 @@ pub struct Set<'py>(pub Array<'py>, pub Option<Array<'py>>);
 pub struct Offsets(Vec<usize>);
 
 pub enum Cells {
-    Shared([[f64; 3]; 3], [bool; 3]),
+    Shared(Cell),
     Each(Vec<Cell>),
+    /// It is raised later, as PyO3 would turn it into a `TypeError` here.
+    Refused(String),
 }
 
 impl<'py> Arguments<'py> {
@@ -65,6 +67,12 @@ impl<'py> Arguments<'py> {
             ((b'f', 8), 3) => self.geometry::<_, 3>(self.cutoff),
             _ => Err(PyValueError::new_err("unsupported coordinates")),
         }?;
+        query = match &self.cells {
+            Some(Cells::Shared(cell)) => query.with_cell(*cell),
+            Some(Cells::Each(cells)) => query.in_cells(cells),
+            Some(Cells::Refused(why)) => return Err(PyValueError::new_err(why.clone())),
+            None => query,
+        };
         if let Some(Offsets(offsets)) = &self.systems {
             query = query.in_systems(offsets);
         }
@@ -111,38 +119,11 @@ impl<'py> Arguments<'py> {
             }
             _ => Query::points(points, cutoff),
         };
-        let query = match &self.others {
+        Ok(match &self.others {
             Some(Set(lower, Some(upper))) => query.against_boxes(rows(lower)?, rows(upper)?),
             Some(Set(points, None)) => query.against_points(rows(points)?),
             None => query,
-        };
-        Ok(match &self.cells {
-            Some(Cells::Shared(vectors, periodic)) => {
-                query.in_cell::<D>(front(vectors).map(|row| front(&row)), front(periodic))
-            }
-            Some(Cells::Each(cells)) => query.in_cells(cells),
-            None => query,
         })
-    }
-}
-
-impl Cells {
-    /// `vectors` has a row of 2 or 3 numbers for each flag.
-    pub fn shared(vectors: &[f64], periodic: &[bool]) -> Self {
-        let (mut rows, mut flags, axes) = ([[0.0; 3]; 3], [false; 3], periodic.len());
-        flags[..axes].copy_from_slice(periodic);
-        for (row, vector) in rows.iter_mut().zip(vectors.chunks_exact(axes)) {
-            row[..axes].copy_from_slice(vector);
-        }
-        Self::Shared(rows, flags)
-    }
-
-    fn each<const D: usize>(vectors: &[f64], periodic: &[u8]) -> PyResult<Self> {
-        expect_room(periodic.len() / D, size_of::<Cell>(), "the cells")?;
-        let vectors = vectors.as_chunks::<D>().0.as_chunks::<D>().0;
-        let cells = (vectors.iter().zip(periodic.as_chunks::<D>().0))
-            .map(|(&vectors, flags)| Cell::new(vectors, flags.map(|flag| flag != 0)));
-        Ok(Self::Each(cells.collect()))
     }
 }
 
@@ -150,17 +131,27 @@ impl<'py> FromPyObject<'_, 'py> for Cells {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (vectors, periodic): (Array, Array) = object.extract()?;
-        let (vectors, flags) = (items(&vectors)?, items::<u8>(&periodic)?);
-        match periodic.shape() {
-            [2 | 3] => {
-                let flags = Vec::from_iter(flags.iter().map(|&flag| flag != 0));
-                Ok(Self::shared(vectors, &flags))
+        let (cell, periodic): (Array, Array) = object.extract()?;
+        let (&[.., count @ 1..=9], &[.., axes @ (2 | 3)]) = (cell.shape(), periodic.shape()) else {
+            return Err(PyValueError::new_err("unsupported cells"));
+        };
+        let (numbers, flags) = (items::<f64>(&cell)?, items::<u8>(&periodic)?);
+        expect_room(flags.len() / axes, size_of::<Cell>(), "the cells")?;
+        let mut cells = Vec::with_capacity(flags.len() / axes);
+        for (numbers, flags) in numbers.chunks(count).cycle().zip(flags.chunks(axes)) {
+            let flags = [0, 1, 2].map(|axis| flags[axis % axes] != 0);
+            match Cell::from_numbers(numbers, &flags[..axes]) {
+                Ok(made) => cells.push(made),
+                Err(error) if cell.ndim() == 1 => {
+                    return Ok(Self::Refused(format!("cell: {error}")));
+                }
+                Err(error) => return Ok(Self::Refused(format!("cell[{}]: {error}", cells.len()))),
             }
-            [_, 2] => Self::each::<2>(vectors, flags),
-            [_, 3] => Self::each::<3>(vectors, flags),
-            _ => Err(PyValueError::new_err("unsupported cells")),
         }
+        Ok(match periodic.ndim() {
+            1 => Self::Shared(cells[0]),
+            _ => Self::Each(cells),
+        })
     }
 }
 
@@ -172,8 +163,4 @@ impl<'py> FromPyObject<'_, 'py> for Offsets {
         expect_room(array.len(), size_of::<usize>(), "the systems")?;
         Ok(Self(items(&array)?.to_vec()))
     }
-}
-
-fn front<T: Copy, const D: usize>(items: &[T; 3]) -> [T; D] {
-    std::array::from_fn(|axis| items[axis])
 }

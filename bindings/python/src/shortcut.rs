@@ -2,6 +2,7 @@
 //! thousand pairs or searching a small crystal. Anything unusual or wrong is left to them.
 
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pairsieve::Cell;
 use pairsieve::layout::Index;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -106,26 +107,29 @@ fn request(letters: &Object, is_full: bool, rows: &Object) -> Option<(Vec<Quanti
 }
 
 fn cells(cell: &Object, periodic: &Object, axes: usize) -> Option<Cells> {
-    let (mut vectors, periodic) = ([0.0; 9], periodic_axes(periodic, axes)?);
-    let (vectors, periodic) = (&mut vectors[..axes * axes], &periodic[..axes]);
+    let periodic = periodic_axes(periodic, axes)?;
+    let shared =
+        |numbers: &[f64]| (Cell::from_numbers(numbers, &periodic[..axes]).ok()).map(Cells::Shared);
     if let Some(length) = length(cell) {
-        (0..axes).for_each(|axis| vectors[axis * axes + axis] = length);
-        return Some(Cells::shared(vectors, periodic));
+        return shared(&[length]);
     }
     let array = match cell.cast::<PyUntypedArray>() {
         Ok(_) => plain(cell)?,
         // Such as ASE's `Cell`.
         Err(_) => plain(&cell.call_method0(intern!(cell.py(), "__array__")).ok()?)?,
     };
-    match (element_type(&array), array.shape() == [axes, axes]) {
-        ((b'f', 8), true) => vectors.copy_from_slice(items(&array).ok()?),
-        ((b'f', 4), true) => (vectors.iter_mut().zip(items::<f32>(&array).ok()?))
-            .for_each(|(wide, &narrow)| *wide = narrow.into()),
-        _ => return None,
+    if array.shape() != [axes, axes] && array.shape() != [axes] {
+        return None;
     }
-    let has_lengths = (vectors.chunks(axes).zip(periodic))
-        .all(|(vector, &is_periodic)| !is_periodic || vector.iter().any(|&value| value != 0.0));
-    has_lengths.then(|| Cells::shared(vectors, periodic))
+    match element_type(&array) {
+        (b'f', 8) => shared(items(&array).ok()?),
+        (b'f', 4) => {
+            let (narrow, mut wide) = (items::<f32>(&array).ok()?, [0.0; 9]);
+            (wide.iter_mut().zip(narrow)).for_each(|(wide, &narrow)| *wide = narrow.into());
+            shared(&wide[..narrow.len()])
+        }
+        _ => None,
+    }
 }
 
 fn periodic_axes(object: &Object, axes: usize) -> Option<[bool; 3]> {

@@ -181,7 +181,7 @@ SHARED = np.empty(60, np.uint32)
         (dict(cell=[9, 9, 9, 90, 90, 90]), ValueError, r"cell must be .* not of shape \(6,\)"),
         (dict(cell=np.eye(2)), ValueError, "cell must be 3 vectors"),
         (dict(cell=[9, 9, 0]), ValueError, "axis 2 is periodic, but has length 0"),
-        (dict(cell=[6, 5, -1]), ValueError, "axis 2 is periodic, but has length -1; .* periodic="),
+        (dict(cell=[6, 5, -1]), ValueError, "axis 2 is periodic, but has length -1; .* in .periodic."),
         (dict(cell=[-6, 5, -1], periodic=[1, 1, 0]), ValueError, "axis 0 is periodic, but has length -6"),
         (dict(cell=-9), ValueError, "axis 0 is periodic, but has length -9"),
         (dict(cell=np.diag([6, 0, 5])), ValueError, "axis 1 is periodic, but has length 0"),
