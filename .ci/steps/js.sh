@@ -16,6 +16,9 @@ cp -r bindings/js/{tests,example} "$work"
 cd "$work"
 echo '{}' >package.json
 npm install --silent ./pairsieve-*.tgz matter-js@0.20.0 phaser@3.90.0
+script_bytes=$(wc -c <node_modules/pairsieve/dist/pairsieve.min.js)
+echo "The script tag's build has $script_bytes bytes, and must stay under 400,000"
+((script_bytes < 400000))
 node --test tests/*.test.*
 "$repository/bindings/js/node_modules/.bin/tsc" --noEmit --strict --module node16 --target es2021 tests/types.*
 

@@ -18,7 +18,7 @@ if [[ ! -d $(rustc --print target-libdir --target $wasm 2>/dev/null) ]]; then
 fi
 target=${CARGO_TARGET_DIR:-$PWD/target}/js
 # The paths in panic messages would otherwise be those of this machine.
-flags=(-Ctarget-feature=+simd128 "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo")
+flags=("--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" -Ctarget-feature=+simd128 -Clink-arg=--compress-relocations)
 CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") \
   cargo build --quiet --locked --package pairsieve-js --target $wasm --profile wasm --target-dir "$target"
 module=$(realpath "$target/$wasm/wasm/pairsieve_js.wasm")
@@ -32,11 +32,14 @@ cd bindings/js
 [[ node_modules -nt package-lock.json ]] || npm ci --silent
 bundle() {
   npx esbuild src/index.ts --bundle --target=es2021 --log-level=warning --loader:.wasm=binary \
-    "--alias:pairsieve.wasm=$module" "--define:VERSION=$(npm pkg get version)" "--outfile=$package/dist/$1" "${@:2}"
+    "--define:VERSION=$(npm pkg get version)" "--outfile=$package/dist/$1" "${@:2}"
 }
-bundle index.cjs --format=cjs
-bundle index.mjs --format=esm
-bundle pairsieve.min.js --format=iife --global-name=pairsieve --minify
+bundle index.cjs --format=cjs "--alias:pairsieve.wasm=$module"
+bundle index.mjs --format=esm "--alias:pairsieve.wasm=$module"
+node script/pack.mjs "$module" >"$module.json"
+bundle pairsieve.min.js --format=iife --global-name=pairsieve --minify \
+  --alias:pairsieve.wasm=./script/unpack.mjs "--alias:pairsieve.packed=$module.json" \
+  "--banner:js=/*! Includes fzstd. $(<node_modules/fzstd/LICENSE) */"
 npx tsc --emitDeclarationOnly --outDir "$package/dist/types"
 
 cd "$package"

@@ -77,26 +77,36 @@ impl State {
             detector: matter::Detector::default(),
         }
     }
+
+    #[inline(never)]
+    fn leaked() -> &'static RefCell<Self> {
+        Box::leak(Box::new(RefCell::new(Self::new())))
+    }
+
+    #[inline(never)]
+    fn fail(&mut self, error: Box<dyn Error>) -> f64 {
+        // The scratch space of a call that failed may hold all the memory there is.
+        Self {
+            tables: self.tables,
+            trackers: self.trackers,
+            ..
+        } = std::mem::replace(self, Self::new());
+        _ = self.outputs[0].fill(error.to_string().as_bytes());
+        -1.0
+    }
 }
 
 thread_local! {
-    static STATE: RefCell<State> = RefCell::new(State::new());
+    // Behind a reference, or each export would have its own copy of the code that makes and drops it.
+    static STATE: &'static RefCell<State> = State::leaked();
 }
 
 fn call(work: impl FnOnce(&mut State) -> Result<usize>) -> f64 {
-    STATE.with_borrow_mut(|state| match work(state) {
+    let state = &mut *STATE.with(|&state| state).borrow_mut();
+    match work(state) {
         Ok(number) => number as f64,
-        Err(error) => {
-            // The scratch space of a call that failed may hold all the memory there is.
-            State {
-                tables: state.tables,
-                trackers: state.trackers,
-                ..
-            } = std::mem::replace(state, State::new());
-            _ = state.outputs[0].fill(error.to_string().as_bytes());
-            -1.0
-        }
-    })
+        Err(error) => state.fail(error),
+    }
 }
 
 /// Makes input `slot` as long as `bytes`, and returns its address.
