@@ -6,6 +6,7 @@
 use std::array::from_fn;
 
 use super::query::Cell;
+use super::spread::sort_few;
 
 /// The most images of the cell that a cutoff may reach.
 const MAX_IMAGES: f64 = 1e6;
@@ -159,7 +160,7 @@ fn duals_of(vectors: [Vector; 3], periodic: [bool; 3]) -> Option<([Vector; 3], f
 /// pairs, so it may stop early.
 fn reduce(cell: &Cell) -> [Vector; 3] {
     let mut axes = [0, 1, 2];
-    axes.sort_unstable_by_key(|&axis| (!cell.periodic[axis], axis));
+    sort_few(&mut axes, |&a, &b| cell.periodic[b].cmp(&cell.periodic[a]));
     let rank = cell
         .periodic
         .iter()

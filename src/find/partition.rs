@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::loops::Loops;
-use super::spread::{Cut, sample};
+use super::spread::{Cut, sample, sort_few};
 use super::stack::{List, PAD, Stack};
 use crate::Result;
 use crate::error::resize;
@@ -51,7 +51,7 @@ impl Marks {
     ) -> Result<Option<Parts>> {
         let mut keys: [K; 15] =
             std::array::from_fn(|draw| key(stack.id(list, sample(draw, 0, list.len))));
-        keys.sort_unstable();
+        sort_few(&mut keys, K::cmp);
         let median = keys[keys.len() / 2];
         let side = if keys[0] < median {
             Ordering::Less

@@ -3,6 +3,8 @@
 //! A shape is split as a point with all of its coordinates, which parts boxes and spheres by size as well as
 //! by place.
 
+use std::cmp::Ordering;
+
 use super::geometry::Kind;
 use super::stack::{Bounds, List, Stack};
 
@@ -121,5 +123,18 @@ pub(crate) fn sample(draw: usize, series: usize, len: usize) -> usize {
 /// The median of a sample of `len` values, of which there must be one.
 pub(crate) fn median(len: usize, value: impl Fn(usize) -> f64) -> f64 {
     let mut values: [f64; 15] = std::array::from_fn(|draw| value(sample(draw, 0, len)));
-    *values.select_nth_unstable_by(7, f64::total_cmp).1
+    sort_few(&mut values, f64::total_cmp);
+    values[7]
+}
+
+/// A stable sort by insertion. The standard sorts do the same for up to twenty items, but each use of
+/// them compiles several kilobytes for longer lists.
+pub(crate) fn sort_few<T: Copy>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering) {
+    for next in 1..items.len() {
+        let (item, mut at) = (items[next], next);
+        while at > 0 && order(&item, &items[at - 1]).is_lt() {
+            (items[at], at) = (items[at - 1], at - 1);
+        }
+        items[at] = item;
+    }
 }

@@ -2,8 +2,6 @@
 //!
 //! Where shapes crowd and the rule drops nearly all of their pairs, they are parted by a field of the rule.
 
-use std::cmp::Reverse;
-
 use super::index::{Index, LEAF, Link, MAX_DEPTH, NO_SLOT};
 use super::node::{Aabb, WIDTH};
 use super::profile::{Field, Profile};
@@ -14,7 +12,7 @@ use crate::find::loops::{Loops, loops};
 use crate::find::partition::{Marks, Parts};
 use crate::find::prune::{CROWDED, ENOUGH_KEPT, SAMPLES};
 use crate::find::real::Real;
-use crate::find::spread::{Cut, Spread, sample};
+use crate::find::spread::{Cut, Spread, sample, sort_few};
 use crate::find::stack::{List, Stack};
 use crate::{FilterTable, Result};
 
@@ -228,7 +226,7 @@ impl<T: Real, const N: usize> Builder<'_, T, N> {
             (votes.iter_mut())
                 .for_each(|(votes, field)| *votes += usize::from(a.differ_in(&b, *field, table)));
         }
-        votes.sort_by_key(|&(votes, _)| Reverse(votes));
+        sort_few(&mut votes, |a, b| b.0.cmp(&a.0));
         // Shapes that all ignore each other are best parted by place, for the sake of those that they meet.
         let all = self
             .stack

@@ -8,6 +8,7 @@ use super::profile::Profile;
 use crate::bitmask::set_bits;
 use crate::error::reserve;
 use crate::find::real::Real;
+use crate::find::spread::sort_few;
 use crate::{FilterTable, Result};
 
 /// Growing a child by a length is as bad as its being this much larger. So a shape joins the ground only if
@@ -116,7 +117,9 @@ impl<T: Real, const N: usize> Index<T, N> {
             }
         });
         // Adding 0 makes both zeros equal, as backends may differ in which one a bound gets.
-        children.sort_by(|a, b| (middle(a, axis) + 0.0).total_cmp(&(middle(b, axis) + 0.0)));
+        sort_few(&mut children, |a, b| {
+            (middle(a, axis) + 0.0).total_cmp(&(middle(b, axis) + 0.0))
+        });
 
         let sibling = self.push_like(node, Link { used: 0, ..link })?;
         (

@@ -170,7 +170,9 @@ fn add_differences(
     is_new: impl Fn(Pair) -> bool,
     [ended, began]: &mut [Vec<Pair>; 2],
 ) -> Result<()> {
-    lists.iter_mut().for_each(|pairs| pairs.sort_unstable());
+    for pairs in &mut *lists {
+        pairs.sort_unstable_by_key(|&[a, b]| u64::from(a) << u32::BITS | u64::from(b));
+    }
     let [mut before, mut after] = lists
         .each_ref()
         .map(|pairs| pairs.iter().copied().peekable());
