@@ -134,7 +134,11 @@ impl<'a> Scene<'a> {
         &'s self,
         members: impl IntoIterator<Item = &'s Member>,
     ) -> Option<Suspects<'s>> {
-        let mut members = Vec::from_iter(members);
+        self.in_order(Vec::from_iter(members))
+    }
+
+    /// Not generic, as each of some twenty callers would compile a sort of its own.
+    fn in_order<'s>(&'s self, mut members: Vec<&'s Member>) -> Option<Suspects<'s>> {
         members.sort_by_key(|member| member.index);
         Some(Suspects {
             first: members.first()?,
