@@ -1,9 +1,9 @@
 //! What a call and a table take: memory, allocations and threads.
 
 use pairsieve::layout::{Neighbors, OneToMany, Split};
-use pairsieve::{Backend, FilterTable, Result, Sieve};
+use pairsieve::{Backend, Error, FilterTable, Result, Sieve};
 
-use crate::allocator::{Usage, measure};
+use crate::allocator::{Usage, measure, peak, with_limit};
 use crate::boundaries::one_of_each_key;
 use crate::effort::{rng, scaled};
 use crate::support::*;
@@ -85,6 +85,34 @@ fn memory_is_linear_in_shapes_and_exclusions() {
         let mut table = None;
         let usage = measure(|| table = Some(builder.build().unwrap()));
         assert!(usage.held < (bytes_a_shape * SHAPES) as isize, "{usage:?}");
+    }
+}
+
+/// Most of a build's allocations abort if they are refused. So the one that may fail must cover them all.
+#[test]
+fn a_large_table_asks_for_its_peak_of_memory_in_one_block() {
+    const SHAPES: usize = 1 << 19;
+    let bits = Vec::from_iter(0..SHAPES as u64);
+    let ids = Vec::from_iter((0..SHAPES as i64).map(|shape| shape << 33));
+    let chain = Vec::from_iter((1..SHAPES as u32).map(|shape| [shape - 1, shape]));
+    let hubs = Vec::from_iter((16..SHAPES as u32).map(|shape| [shape % 16, shape]));
+    let (zeros, builder) = (vec![0; SHAPES], FilterTable::builder);
+    for (name, builder) in [
+        ("plain", builder().groups(&zeros)),
+        ("classes", builder().categories(&bits).masks(&bits)),
+        ("groups", builder().groups(&ids)),
+        ("ids", builder().worlds(&ids).bodies(&ids)),
+        ("chain", builder().groups(&zeros).exclusions(&chain)),
+        ("hubs", builder().groups(&zeros).forced_pairs(&hubs)),
+    ] {
+        let most = peak(|| _ = builder.clone().build().unwrap());
+        // The categories, masks and groups have been asked for, and are held by then.
+        let rest = most - 24 * SHAPES;
+        let refused = with_limit(rest - 1, || builder.build()).err();
+        assert!(
+            matches!(refused, Some(Error::OutOfMemory { .. })),
+            "{name}: {most} bytes"
+        );
     }
 }
 

@@ -16,6 +16,7 @@ pub struct Usage {
 
 thread_local! {
     static USAGE: Cell<Usage> = const { Cell::new(Usage { taken: 0, held: 0 }) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
     static LIMIT: Cell<usize> = const { Cell::new(usize::MAX) };
 }
 
@@ -38,12 +39,21 @@ pub fn measure(work: impl FnOnce()) -> Usage {
     }
 }
 
+/// The most bytes that `work` holds at once on this thread.
+pub fn peak(work: impl FnOnce()) -> usize {
+    let before = USAGE.get().held;
+    PEAK.set(before);
+    work();
+    (PEAK.get() - before) as usize
+}
+
 fn record(taken: usize, freed: usize) {
     let usage = USAGE.get();
     USAGE.set(Usage {
         taken: usage.taken + taken,
         held: usage.held + taken as isize - freed as isize,
     });
+    PEAK.set(PEAK.get().max(USAGE.get().held));
 }
 
 struct Watchful;
