@@ -1,11 +1,8 @@
-//! The demo's scene: tanks, bricks and terrain, with candidate pairs from parry's BVH.
+//! The demo's scene: tanks, bricks and terrain.
 
 use oorandom::Rand32;
-use pairsieve::{Filter, Rule, Shape};
+use pairsieve::{Filter, Finder, Outputs, Query, Result, Rule, Shape};
 use pairsieve_workloads::{Boxes, Geometry, Search};
-use parry2d::bounding_volume::Aabb;
-use parry2d::math::Vector;
-use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
 pub const TANKS: u32 = 5_800;
 
@@ -21,9 +18,10 @@ const MARGIN: f32 = 0.1;
 #[derive(Default)]
 pub struct Battlefield {
     pub filters: Vec<Filter>,
-    boxes: Vec<Aabb>,
+    lower: Vec<[f32; 2]>,
+    upper: Vec<[f32; 2]>,
     /// Where the lane that is being filled begins.
-    origin: Vector,
+    origin: [f32; 2],
 }
 
 impl Battlefield {
@@ -31,7 +29,7 @@ impl Battlefield {
     pub fn new() -> Self {
         let (mut field, mut random) = (Self::default(), Rand32::new(0));
         for lane in 0..TANKS {
-            field.origin = Vector::new((lane % 40) as f32 * 30.0, (lane / 40) as f32 * 10.0);
+            field.origin = [(lane % 40) as f32 * 30.0, (lane / 40) as f32 * 10.0];
             let mut between = |low: f32, high: f32| low + (high - low) * random.rand_float();
             let (tank, wall) = (between(1.0, 7.0), between(10.0, 13.0));
             // A negative group: the tank's parts and its shells ignore each other.
@@ -63,20 +61,16 @@ impl Battlefield {
         field
     }
 
-    /// Every two shapes whose boxes overlap, in the order that the tree finds them.
-    pub fn candidates(&self) -> Vec<[u32; 2]> {
-        let mut pairs = Vec::new();
-        Bvh::from_leaves(BvhBuildStrategy::Binned, &self.boxes)
-            .traverse_bvtt_single_tree::<false>(&mut BvhWorkspace::default(), &mut |a, b| {
-                pairs.push([a, b])
-            });
-        pairs
+    /// Every two shapes whose boxes overlap, as a broad phase without filters gives them.
+    pub fn candidates(&self) -> Result<Vec<[u32; 2]>> {
+        let (query, mut pairs) = (Query::boxes(&self.lower, &self.upper), Vec::new());
+        Finder::serial().find(None, &query, Outputs::new().pairs(&mut pairs))?;
+        Ok(pairs)
     }
 
     /// The same shapes and boxes, for the finder.
     pub fn search(&self) -> Search {
-        let corners = |aabb: &Aabb| (aabb.mins.to_array(), aabb.maxs.to_array());
-        let (lower, upper) = self.boxes.iter().map(corners).unzip();
+        let (lower, upper) = (self.lower.clone(), self.upper.clone());
         let shapes = self.filters.iter().copied().map(Shape::new).collect();
         Search::new(
             Rule::default(),
@@ -112,10 +106,11 @@ impl Battlefield {
     }
 
     fn add(&mut self, centre: [f32; 2], half: [f32; 2], filter: Filter) {
-        self.boxes.push(Aabb::from_half_extents(
-            self.origin + Vector::from(centre),
-            Vector::from(half) + MARGIN,
-        ));
+        for (corners, sign) in [(&mut self.lower, -1.0), (&mut self.upper, 1.0)] {
+            corners.push(
+                [0, 1].map(|axis| self.origin[axis] + centre[axis] + sign * (half[axis] + MARGIN)),
+            );
+        }
         self.filters.push(filter);
     }
 }

@@ -68,7 +68,7 @@ fn track() -> Result<()> {
 }
 
 fn filter(field: Battlefield) -> Result<()> {
-    let pairs = field.candidates();
+    let pairs = field.candidates()?;
     let lineup = Lineup::new(&[Backend::selected()])?;
     let result = Workload::kept_pairs("demo", Scene::new(field.filters, pairs))
         .prepare(&lineup)?
@@ -76,7 +76,7 @@ fn filter(field: Battlefield) -> Result<()> {
         .measure(Effort::FULL)?;
     let building = result.in_role(Role::Build).next().context(ABSENT)?;
     output::print(format_args!(
-        "Filter:  {} candidate pairs from parry's BVH to {} kept, verified against the oracle\n{}\n\
+        "Filter:  {} candidate pairs from an unfiltered search to {} kept, verified against the oracle\n{}\n\
          All ran on one thread. Building pairsieve's table, once, took {:.2} ms.\n",
         thousands(result.pairs),
         thousands(result.kept),
