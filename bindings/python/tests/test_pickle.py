@@ -47,21 +47,23 @@ def contents(table):
     return table.engine, layers, shapes, [array.tolist() for array in lists]
 
 
-def test_version_1_with_masks_still_opens():
-    table = pickle.loads((SAMPLES / "masks-v1.pickle").read_bytes())
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_table_with_masks_still_opens(version):
+    table = pickle.loads((SAMPLES / f"masks-v{version}.pickle").read_bytes())
     assert contents(table) == contents(table_with_masks())
     assert astuple(table.shape(1)) == (2**31, 5, 0, 2**40, 7, False, "or", 0)
     assert table.mask([[0, 1], [1, 2], [0, 3]]).tolist() == [True, False, False]
     assert [table.insert() for _ in range(3)] == [3, 4, 5]
 
 
-def test_version_1_with_layers_still_opens():
-    table = pickle.loads((SAMPLES / "layers-v1.pickle").read_bytes())
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_table_with_layers_still_opens(version):
+    table = pickle.loads((SAMPLES / f"layers-v{version}.pickle").read_bytes())
     assert contents(table) == contents(table_with_layers())
     assert table.mask([[0, 1], [1, 2], [1, 3], [0, 3]]).tolist() == [True, False, False, True]
 
 
-def test_version_2_still_opens():
+def test_a_table_with_lists_still_opens():
     table = pickle.loads((SAMPLES / "lists-v2.pickle").read_bytes())
     assert contents(table) == contents(table_with_lists())
     assert table.mask([[0, 2], [1, 2], [3, 4], [0, 1]]).tolist() == [True, False, True, False]

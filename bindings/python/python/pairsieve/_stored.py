@@ -14,7 +14,7 @@ from ._fields import COLUMN_TYPES
 from ._integers import Array
 from ._listed import list_all
 
-# Version 2 of a table adds these lists. One that has none is written as version 1, which any release opens.
+# Version 2 of a table adds these lists.
 NEWER_LISTS = ("forced_pairs", "body_exclusions", "forced_bodies")
 TABLE_VERSION = 2
 LAYERS_VERSION = 1
@@ -23,15 +23,14 @@ LAYERS_VERSION = 1
 def store_table(table: _native.Table) -> dict[str, Any]:
     # Another thread may edit the original meanwhile.
     table = table.copy()
-    lists = {name: stored for name in NEWER_LISTS if (stored := _store(table.listed(name), np.int64))}
     return {
-        "version": 2 if lists else 1,
+        "version": TABLE_VERSION,
         "engine": table.engine(),
         "shapes": len(table),
         "columns": {name: _store_column(column, COLUMN_TYPES[name]) for name, column in table.columns().items()},
         "exclusions": _store(table.listed("exclusions"), np.uint32),
         "vacancies": _store(table.vacancies(), np.uint32),
-        **lists,
+        **{name: _store(table.listed(name), np.int64) for name in NEWER_LISTS},
     }
 
 
