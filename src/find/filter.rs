@@ -148,7 +148,7 @@ impl Search<'_> {
     fn has_exceptions(&self, view: View) -> bool {
         !view.keys_suffice()
             && !self.is_forced
-            && (view.table.forced.is_in_use() || self.bonds_are_nearest)
+            && (view.table.forced.is_in_use() || self.exclude_nearest_only)
     }
 
     fn apply_exceptions(
@@ -169,7 +169,11 @@ impl Search<'_> {
                 let [a, b] = pair(bit).map(|id| self.shape(id));
                 *word ^= u64::from(table.forced.contains(&table.ids, a, b)) << bit;
             }
-            for bit in set_bits(if self.bonds_are_nearest { dropped } else { 0 }) {
+            for bit in set_bits(if self.exclude_nearest_only {
+                dropped
+            } else {
+                0
+            }) {
                 let [a, b] = pair(bit).map(|id| self.shape(id));
                 if view.test_unbonded(a, b) == Some(true) {
                     *word |= u64::from(!self.is_nearest_image(&mut block, pair(bit))?) << bit;

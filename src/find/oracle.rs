@@ -88,7 +88,7 @@ impl Query<'_> {
             .map(|image| image.square)
             .fold(f64::INFINITY, f64::min);
         for image in images.iter().filter(|image| a != b || image.shift > [0; 3]) {
-            let is_bonded = !self.bonds_are_nearest || image.square == nearest;
+            let is_bonded = !self.exclude_nearest_only || image.square == nearest;
             let is_dropped = |table: &FilterTable| {
                 let shapes = [a, b].map(|shape| table.shape(shape).unwrap_or_default());
                 !judge_in(table, [a, b], shapes, is_bonded).keep

@@ -74,7 +74,7 @@ impl Search<'_> {
         }
 
         let (table, mut best) = (view.table, None);
-        for field in &Field::ALL[..Field::ALL.len() - usize::from(self.bonds_are_nearest)] {
+        for field in &Field::ALL[..Field::ALL.len() - usize::from(self.exclude_nearest_only)] {
             let votes = pairs
                 .iter()
                 .filter(|&&pair| (field.drops)(table, pair))

@@ -33,7 +33,7 @@ pub struct Query<'a> {
     pub(super) owned: Option<usize>,
     pub(super) max_pairs: Option<usize>,
     pub(super) is_strict: bool,
-    pub(super) bonds_are_nearest: bool,
+    pub(super) exclude_nearest_only: bool,
     pub(super) interrupt: Option<Interrupt<'a>>,
 }
 
@@ -135,7 +135,7 @@ impl<'a> Query<'a> {
             owned: None,
             max_pairs: None,
             is_strict: false,
-            bonds_are_nearest: false,
+            exclude_nearest_only: false,
             interrupt: None,
         }
     }
@@ -214,8 +214,9 @@ impl<'a> Query<'a> {
 
     /// Lets bodies and exclusions drop only the nearest image of a pair, as the bonded exclusions of
     /// molecular dynamics do. Images that tie for the nearest are all dropped.
+    #[doc(alias = "exclude_nearest_only")]
     pub fn excluding_nearest_image_only(mut self) -> Self {
-        self.bonds_are_nearest = true;
+        self.exclude_nearest_only = true;
         self
     }
 

@@ -63,7 +63,7 @@ pub(super) struct Search<'a> {
     /// The rule, unless it keeps every pair.
     pub view: Option<View<'a>>,
     /// Whether bodies and exclusions spare images other than the nearest, and there may be such.
-    pub bonds_are_nearest: bool,
+    pub exclude_nearest_only: bool,
     /// Whether its job is one of forced pairs.
     pub is_forced: bool,
 }
@@ -88,7 +88,8 @@ impl Plan {
             members: &self.jobs.members,
             loops: loops(call.arch, system.kind(), system.axes(), self.frame.is_f32),
             view: table.map(|table| table.view()),
-            bonds_are_nearest: call.input.query.bonds_are_nearest && self.images.has_repeats(),
+            exclude_nearest_only: call.input.query.exclude_nearest_only
+                && self.images.has_repeats(),
             is_forced,
         }
     }
