@@ -14,7 +14,7 @@ use same_file::Handle;
 
 pub use file::OutputFile;
 pub use interrupt::discard_drafts;
-pub use progress::progress;
+pub use progress::{frame_progress, progress};
 pub use table::{Rows, TableWriter};
 
 const STDOUT_FAILURE: &str = "cannot write to standard output";

@@ -1,7 +1,7 @@
 //! Writes rows of numbers as they arrive, as text or as an `.npy` array.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, IsTerminal, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -16,6 +16,8 @@ pub enum Rows {
     Pairs(Integer),
     /// This many signed numbers, each given as its two's complement.
     Signed(usize),
+    /// This many 64-bit floats of an array, each given as its bits.
+    Reals(usize),
     /// 0 or 1.
     Flags,
     Numbers,
@@ -101,6 +103,25 @@ impl TableWriter {
             (_, Rows::Flags) => self.bytes.extend(values.map(|flag| flag as u8)),
             _ => Integer::I64.encode(values, &mut self.bytes),
         }
+        self.send()
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.file.is_none() && io::stdout().is_terminal()
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.format, Format::Text)
+    }
+
+    /// Appends the whole lines that `encode` adds to a buffer. This is only for text.
+    pub fn write_text(&mut self, encode: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<()> {
+        self.bytes.clear();
+        encode(&mut self.bytes)?;
+        self.send()
+    }
+
+    fn send(&mut self) -> Result<()> {
         let written = match (&mut self.format, &mut self.file) {
             (Format::SpooledNpy(spool), _) => spool.write_all(&self.bytes),
             (_, Some(file)) => file.write_all(&self.bytes),
@@ -147,6 +168,7 @@ fn write_header(file: &mut impl Write, rows: Rows, values: u64) -> io::Result<()
     file.write_all(&match rows {
         Rows::Pairs(integer) => npy::header(&integer.to_string(), &[values / 2, 2]),
         Rows::Signed(width) => npy::header("<i8", &[values / width as u64, width as u64]),
+        Rows::Reals(width) => npy::header("<f8", &[values / width as u64, width as u64]),
         Rows::Flags => npy::header("|b1", &[values]),
         Rows::Numbers => npy::header("<i8", &[values]),
         Rows::Single => npy::header("<i8", &[]),

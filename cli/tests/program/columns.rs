@@ -1,7 +1,5 @@
 //! Which columns of a file are the coordinates.
 
-use std::fs;
-
 use crate::find::{
     BOXES, OVERLAPS, POINTS, array, assert_finds, boxes, boxes_with, find, rewritten, values,
 };
@@ -19,44 +17,6 @@ fn points(header: &str, form: &str, options: &str) -> Run {
     )
 }
 
-fn sample(name: &str) -> String {
-    fs::read_to_string(format!(
-        "{}/tests/coordinates/{name}",
-        env!("CARGO_MANIFEST_DIR")
-    ))
-    .unwrap()
-}
-
-fn search(name: &str, options: &str) -> Run {
-    let text = sample(name);
-    let filters = format!("category\n{}", "1\n".repeat(text.lines().count() - 1));
-    find(&filters, text, &format!("--points shapes {options}"))
-}
-
-#[test]
-fn each_sample_gives_its_pairs() {
-    for (folder, file, options) in [
-        ("csv-ids", "atoms.csv", "--cutoff 1.8"),
-        ("paraview-csv", "particles.csv", "--cutoff 0.008"),
-        ("paraview-csv", "scalars.csv", "--cutoff 0.008"),
-        (
-            "negative-length",
-            "points.csv",
-            "--cutoff 1.9 --shifts --cell 6,5,-1 --periodic xy",
-        ),
-    ] {
-        let expected = sample(&format!("{folder}/expected.txt"));
-        let mut expected = Vec::from_iter(expected.lines().map(|line| line.replace(' ', ",")));
-        expected.sort();
-        assert_finds(
-            search(&format!("{folder}/{file}"), options),
-            &expected.join(" "),
-        );
-    }
-    search("negative-length/points.csv", "--cutoff 1.9 --cell 6,5,-1").fails(&["--periodic"]);
-    search("lammps-dump/fractions.txt", "--cutoff 2.4 --cell 6,7,5").fails(&["`xs` is a fraction"]);
-}
-
 #[test]
 fn a_comment_that_is_more_than_names_is_skipped() {
     for comment in [
@@ -68,7 +28,6 @@ fn a_comment_that_is_more_than_names_is_skipped() {
         "# x y only",
         "# x y z in Angstrom",
         "# x, y in metres, z too",
-        "# written with z y x loops",
         "# id x y z",
         "# x y",
         "// wraps in y and x",
@@ -138,7 +97,7 @@ fn doubtful_names_ask_for_the_columns() {
         ),
         ("# vz vy vx", "C B A", "vx,vy,vz"),
         ("up,north,east", "C,B,A", "east,north,up"),
-        ("5\nwater", "Ar A B C", "2,3,4"),
+        ("# written with z y x loops", "A B C", "1,2,3"),
     ] {
         points(header, form, "").fails(&["shapes: line ", "--columns"]);
         assert_finds(

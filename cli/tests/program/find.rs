@@ -17,6 +17,12 @@ pub fn find(filters: &str, shapes: impl AsRef<[u8]>, options: &str) -> Run {
     folder.run(&format!("find filters --verify {options}"))
 }
 
+/// Searches the points of a file called `shapes`, with no file of filters.
+pub fn search(shapes: impl AsRef<[u8]>, options: &str) -> Run {
+    let folder = Folder::new().with("shapes", shapes);
+    folder.run(&format!("find --points shapes --verify {options}"))
+}
+
 pub fn boxes(shapes: impl AsRef<[u8]>) -> Run {
     boxes_with(shapes, "")
 }
@@ -286,6 +292,8 @@ fn bad_settings_are_named() {
         ("--cutoff 1 --cell 1,2,3", "--cell has 3 numbers"),
         ("--cutoff 1 --cell 1,2,2,4", "--cell "),
         ("--cutoff 1 --cell 10 --periodic z", "in 2D"),
+        ("--cutoff 1 --shifts", "need --cell"),
+        ("--cutoff 1 --periodic x", "need --cell"),
         ("--cutoff 1 --owned 3", "--owned is more"),
         ("--cutoff 9 --max-pairs 0", "--max-pairs"),
     ] {
@@ -297,7 +305,10 @@ fn bad_settings_are_named() {
         "--boxes b --points p --cutoff 1",
         "--boxes b --cutoff 1",
         "--boxes b --shifts",
-        "--points p --cutoff 1 --shifts",
+        "--points p --cutoff 1 --radii r",
+        "--boxes b --radii r",
+        "--boxes b --distances",
+        "--boxes b --between a b --owned 1",
     ] {
         assert_eq!(find(FILTERS, "", options).status, Some(2), "{options}");
     }

@@ -25,11 +25,7 @@ fn many_lines_that_are_no_coordinates() {
             "find filters --points shapes --cutoff 1",
         )
     };
-    run(format!(
-        "11000\nwater\n{}",
-        "O 0.5 1.5 2.5\n".repeat(11_000)
-    ))
-    .fails(&["line 3", "--columns"]);
+    run(format!("water\n{}", "O 0.5 1.5 2.5\n".repeat(11_000))).fails(&["line 2", "--columns"]);
     run("x y z w\nx y\n".repeat(5_000)).fails(&["shapes: ", "0 rows"]);
     run("# a remark\n".repeat(5_000) + &"a 1 2 3\nb 1 2\n".repeat(2_500)).fails(&["shapes: line "]);
 }

@@ -5,9 +5,11 @@ mod cases;
 mod columns;
 mod command;
 mod common;
+mod dump;
 mod exclusions;
 mod explain_and_check;
 mod find;
+mod find_options;
 mod formats;
 mod ids;
 mod json;
@@ -21,10 +23,12 @@ mod npz;
 mod numbers;
 #[cfg(target_os = "linux")]
 mod safety;
+mod samples;
 #[cfg(target_os = "linux")]
 mod streaming;
 mod tables;
 mod text_pairs;
+mod xyz;
 
 use common::{Folder, Run};
 

@@ -10,21 +10,25 @@ use crate::{PAIRS, Run, npy_file, sample};
 
 /// The peak memory, in KiB, of a run over `start` and then `body` repeated, once it has taken them in.
 fn peak_memory(start: &[u8], body: &[u8], repeats: usize, pairs: usize) -> u64 {
+    let arguments = "filter filters.csv - --threads 1 --emit count";
+    let (peak, run) = measured(arguments, start, body, repeats);
+    run.prints(&format!("{pairs}\n"));
+    peak
+}
+
+fn measured(arguments: &str, start: &[u8], body: &[u8], repeats: usize) -> (u64, Run) {
     let folder = sample();
-    let mut child = folder
-        .command("filter filters.csv - --threads 1 --emit count")
-        .spawn()
-        .unwrap();
+    let mut child = folder.command(arguments).spawn().unwrap();
     let stdin = child.stdin.as_mut().unwrap();
     stdin.write_all(start).unwrap();
     (0..repeats).for_each(|_| stdin.write_all(body).unwrap());
     let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-    Run::from(child.wait_with_output().unwrap()).prints(&format!("{pairs}\n"));
+    let run = Run::from(child.wait_with_output().unwrap());
     let peak = status
         .lines()
         .find_map(|line| line.strip_prefix("VmHWM:"))
         .unwrap();
-    peak.trim_end_matches("kB").trim().parse().unwrap()
+    (peak.trim_end_matches("kB").trim().parse().unwrap(), run)
 }
 
 #[test]
@@ -59,8 +63,32 @@ fn memory_does_not_grow_with_the_pairs() {
     }
 }
 
+/// A frame of XYZ with `count` atoms in a row, each a unit from the next.
+fn chain(count: usize) -> String {
+    let atoms = (0..count).map(|x| format!("Ar {x:20}.0 0.0 0.0\n"));
+    format!("{count}\n\n{}", String::from_iter(atoms))
+}
+
+#[test]
+fn memory_does_not_grow_with_the_frames() {
+    let [short, long] = [100, 400].map(|frames| {
+        let arguments = "find --points - --cutoff 1 --distances --threads 1 -o /dev/null";
+        let (peak, run) = measured(arguments, b"", chain(1001).as_bytes(), frames);
+        run.prints("").says(&[&format!("{frames}000 kept")]);
+        peak
+    });
+    assert!(long < short + 2048, "{short} KiB, then {long} KiB");
+}
+
 #[test]
 fn progress_shows_on_a_terminal_only() {
+    let filter = "filter filters.csv - --emit count";
+    expect_progress(filter, &PAIRS.repeat(200_000), "600000\n", " pairs so far");
+    let find = "find --points - --cutoff 1 -o out";
+    expect_progress(find, &chain(1000).repeat(50), "", " frames so far");
+}
+
+fn expect_progress(arguments: &str, input: &str, result: &str, progress: &str) {
     let terminal =
         pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
     pty::unlockpt(&terminal).unwrap();
@@ -68,21 +96,20 @@ fn progress_shows_on_a_terminal_only() {
 
     let slow_run = |redirection: &str| {
         let folder = sample();
-        let script =
-            format!("TERM=xterm \"$PAIRSIEVE\" filter filters.csv - --emit count {redirection}");
-        let child = folder.start_shell(&script, &PAIRS.repeat(200_000));
+        let script = format!("TERM=xterm \"$PAIRSIEVE\" {arguments} {redirection}");
+        let child = folder.start_shell(&script, input);
         std::thread::sleep(Duration::from_millis(400));
         Run::from(child.wait_with_output().unwrap())
     };
-    assert!(!slow_run("").prints("600000\n").stderr.contains("so far"));
-    slow_run(&format!("2>{name}")).prints("600000\n");
+    assert!(!slow_run("").prints(result).stderr.contains("so far"));
+    slow_run(&format!("2>{name}")).prints(result);
 
     let mut shown = Vec::new();
     // A terminal that nobody holds open any more ends with an error.
     File::from(terminal).read_to_end(&mut shown).ok();
     let shown = String::from_utf8(shown).unwrap();
     assert!(
-        shown.contains(" pairs so far") && shown.contains("\x1b[2Kpairs: "),
+        shown.contains(progress) && shown.contains("\x1b[2Kpairs: "),
         "{shown:?}"
     );
 }

@@ -1,36 +1,86 @@
-//! The forms of `--cell`.
+//! The cell of a search: `--cell`, or else the file's own.
 
-use std::array::from_fn;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use pairsieve::{Cell, Error};
 
-use anyhow::{Result, bail, ensure};
+use super::args::{AXES, Args};
+use super::place::Place;
+use crate::input::coordinates::{Frame, Values};
 
-use super::AXES;
-
-/// The vectors that `numbers` give: one length, a length for each axis, or the vectors in turn.
-pub fn vectors<const D: usize>(numbers: &[f64], periodic: [bool; D]) -> Result<[[f64; D]; D]> {
-    let count = numbers.len();
-    let are_lengths = count == 1 || count == D;
+/// The cell, if there is one, and its periodic axes.
+pub fn of(args: &Args, frame: &Frame, place: &Place) -> Result<Option<(Cell, [bool; 3])>> {
+    let axes = frame.axes;
+    let has_z = matches!(args.periodic, Some([.., true]));
     ensure!(
-        are_lengths || count == D * D,
-        "--cell has {count} numbers, but points in {D}D need 1, {D} or {}",
-        D * D
+        axes == 3 || !has_z,
+        "--periodic names z, but the points are in 2D"
     );
-    let vectors: [[f64; D]; D] = from_fn(|i| {
-        from_fn(|j| match are_lengths {
-            true if i == j => numbers[i % count],
-            true => 0.0,
-            false => numbers[i * D + j],
-        })
-    });
-    // Other programs mark an open axis with 0 or -1.
-    for axis in (0..D).filter(|&axis| periodic[axis]) {
-        let (vector, length) = (vectors[axis], vectors[axis][axis]);
-        ensure!(
-            !(vector == [0.0; D] || are_lengths && length < 0.0),
-            "--cell gives the periodic axis {} a length of {length}; if it is open, name the others with --periodic",
+    let (numbers, periodic, source) = match &frame.cell {
+        _ if !args.cell.is_empty() => {
+            expect_no_gro_box(&args.cell)?;
+            (args.cell.clone(), Some([true; 3]), "--cell".into())
+        }
+        Some(own) => {
+            let vectors = own.vectors[..axes]
+                .iter()
+                .flat_map(|vector| &vector[..axes]);
+            (
+                vectors.copied().collect(),
+                own.periodic,
+                format!("{place}: the cell"),
+            )
+        }
+        None => {
+            let is_periodic = args.periodic.is_some_and(|axes| axes.contains(&true));
+            ensure!(
+                !(is_periodic || args.shifts || args.exclude_nearest_only),
+                "{place}: there is no cell; --periodic, --shifts and --exclude-nearest-only need --cell"
+            );
+            return Ok(None);
+        }
+    };
+    let mut periodic = (args.periodic.or(periodic)).with_context(|| {
+        format!("{source} does not say which axes repeat; give --periodic, such as xyz or none")
+    })?;
+    periodic[2] &= axes == 3;
+    ensure!(
+        !periodic[2]
+            || args.periodic.is_some()
+            || !args.cell.is_empty()
+            || !looks_flat(args, frame),
+        "{place}: all atoms have one z, as in a 2D simulation, but would meet images along z; give --periodic, with or without z"
+    );
+    let cell = Cell::from_numbers(&numbers, &periodic[..axes]).map_err(|error| match error {
+        Error::BadCellLength { axis, length, .. } => anyhow!(
+            "{source} gives the periodic axis {} a length of {length}; if it is open, name the others with --periodic",
             AXES[axis]
-        );
-    }
+        ),
+        Error::BadArgument { problem, .. } => anyhow!("{source} has {} numbers, but {problem}", numbers.len()),
+        error => error.into(),
+    })?;
+    Ok(Some((cell, periodic)))
+}
+
+/// LAMMPS calls z periodic even in 2D, where the box is usually thinner than the cutoff.
+fn looks_flat(args: &Args, frame: &Frame) -> bool {
+    let (Some(cell), Values::F64(values)) = (frame.cell, &frame.values) else {
+        return false;
+    };
+    let (points, sizes) = values.split_at(3 * frame.shapes);
+    let mut heights = points.iter().skip(2).step_by(3);
+    let largest = sizes.iter().copied().fold(0.0, f64::max);
+    let diameter = if args.radii.is_some() {
+        2.0 * largest
+    } else {
+        largest
+    };
+    cell.may_be_flat
+        && frame.shapes > 1
+        && args.cutoff.unwrap_or(diameter) >= cell.vectors[2][2].abs()
+        && heights.all(|&z| z == points[2])
+}
+
+fn expect_no_gro_box(numbers: &[f64]) -> Result<()> {
     if let [ax, by, cz, 0.0, 0.0, bx, 0.0, cx, cy] = *numbers
         && cz > 0.0
         && bx.abs().max(cx.abs()) < 0.51 * ax
@@ -40,5 +90,5 @@ pub fn vectors<const D: usize>(numbers: &[f64], periodic: [bool; D]) -> Result<[
             "--cell looks like the box line of a .gro file; as vectors, that is {ax},0,0,{bx},{by},0,{cx},{cy},{cz}"
         );
     }
-    Ok(vectors)
+    Ok(())
 }

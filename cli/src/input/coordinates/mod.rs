@@ -1,86 +1,44 @@
-//! Boxes or points, one row per shape.
+//! Boxes or points, one row per shape, frame by frame.
 
+mod atoms;
+mod frame;
 mod header;
+mod lammps;
 mod names;
 mod npy;
+mod request;
 mod text;
+mod unread;
+mod xyz;
 
 use anyhow::{Result, ensure};
 
 use super::Source;
-use super::keys::Key;
+use super::lines::Lines;
+use frame::Take;
+pub use frame::{Cell, Column, Frame, Values};
+pub use request::{Kind, Request};
 
-/// What a row holds. The value is its number of corners.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Points = 1,
-    Boxes = 2,
-}
-
-impl Kind {
-    /// Whether `width` numbers make one of these in 2D or 3D.
-    fn fits(self, width: usize) -> bool {
-        [2, 3].map(|axes| axes * self as usize).contains(&width)
-    }
-
-    fn advice(self) -> &'static str {
-        match self {
-            Self::Points => {
-                "points need the columns `x,y` or `x,y,z`; choose others with --columns"
-            }
-            Self::Boxes => {
-                "boxes need the columns `xmin,ymin,xmax,ymax`, with `zmin` and `zmax` in 3D; choose others with --columns"
-            }
-        }
-    }
-}
-
-pub enum Values {
-    F32(Vec<f32>),
-    F64(Vec<f64>),
-}
-
-pub struct Coordinates {
-    /// Every point, or every lower corner and then every upper one.
-    pub values: Values,
-    pub axes: usize,
-    /// The line of each shape. Empty for an array.
-    pub lines: Vec<u64>,
-    /// The columns of ids and names.
-    pub keys: Vec<Key>,
-    /// The names of the columns that were not read.
-    pub ignored: Vec<String>,
-}
-
-impl Coordinates {
-    /// Where `shape` stands, for a message.
-    pub fn place(&self, shape: usize) -> String {
-        match self.lines.get(shape) {
-            Some(line) => format!("line {line} (shape {shape})"),
-            None => format!("row {shape}"),
-        }
-    }
-}
-
-/// Reads exactly `shapes` rows from `.npy` or text, whichever the first bytes show.
-///
-/// `wanted` are the names or numbers of the columns, if the user chose them.
-pub fn parse(
-    mut source: Source,
-    kind: Kind,
-    shapes: usize,
-    wanted: &[String],
-) -> Result<Coordinates> {
+/// Gives `take` each frame, until it returns false. The first bytes show the format.
+pub fn read(mut source: Source, request: &Request, take: Take) -> Result<()> {
     ensure!(
-        wanted.is_empty() || kind.fits(wanted.len()),
+        request.columns.is_empty() || request.kind.fits(request.columns.len()),
         "--columns needs 2 or 3 columns for points, and 4 or 6 for boxes, the lower corner first"
     );
-    match source.starts_with(crate::npy::MAGIC)? {
-        true => npy::read(source, kind, shapes, wanted),
-        false => text::read(source, kind, shapes, wanted),
+    if source.starts_with(crate::npy::MAGIC)? {
+        return npy::read(source, request).map(|frame| _ = take(frame));
     }
-}
-
-fn miscounted(rows: impl std::fmt::Display, shapes: usize) -> String {
-    format!("there are {rows} rows, but the filters give {shapes} shapes; each shape needs one row")
+    let lines = Lines::new(source)?;
+    let head = lines.head()?;
+    unread::refuse(&head, request.file_name)?;
+    let are_points = request.kind == Kind::Points;
+    if head.iter().any(|(_, line)| lammps::is_item(line)) {
+        ensure!(are_points, "a LAMMPS dump holds points; use --points");
+        atoms::read_frames(lines, request, lammps::read_frame, take)
+    } else if are_points && xyz::recognises(&head) {
+        atoms::read_frames(lines, request, xyz::read_frame, take)
+    } else {
+        let layout = header::find(&head, request)?;
+        text::read(lines, &layout, request, take)
+    }
 }

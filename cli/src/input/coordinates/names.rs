@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 
-use super::Kind;
+use super::request::Kind;
 use crate::input::keys::Key;
 use crate::input::{bare, number};
 use crate::message::shown;
@@ -59,6 +59,29 @@ fn axis(name: &str, mark: &str) -> Option<usize> {
     among(["x", "y", "z"]).or(among(["0", "1", "2"]).filter(|_| mark.len() > 2))
 }
 
+/// The axis of a column such as `xu` or `pos:0`.
+pub fn axis_of(name: &str) -> Option<usize> {
+    let name = bare(name);
+    ["", "u", "s", "su", "pos"]
+        .iter()
+        .find_map(|mark| axis(&name, mark))
+}
+
+/// The words of a header. A unit in brackets stays with the word before it.
+pub fn words(text: &str) -> Vec<String> {
+    let (mut words, mut is_in_unit) = (Vec::<String>::new(), false);
+    for word in text.split([',', ';', ' ', '\t']) {
+        is_in_unit |= word.starts_with(['(', '[']) && !is_spatial(word);
+        match words.last_mut() {
+            Some(name) if is_in_unit => name.push_str(word),
+            _ if is_in_unit || bare(word).is_empty() => {}
+            _ => words.push(word.into()),
+        }
+        is_in_unit &= !word.contains([')', ']']);
+    }
+    words
+}
+
 pub fn is_spatial(name: &str) -> bool {
     let (name, mut marks) = (parts(name).0, POINTS.iter().chain(BOXES.as_flattened()));
     marks.any(|mark| axis(&name, mark).is_some()) || is_among(OTHERS, &name)
@@ -89,7 +112,12 @@ pub fn are_spatial(names: &[String]) -> bool {
 }
 
 /// The columns of each corner's axes, under `names` and above the cells of `first_row`.
-pub fn columns(names: &[String], first_row: &[String], kind: Kind) -> Result<Vec<usize>> {
+pub fn columns(
+    names: &[String],
+    first_row: &[String],
+    kind: Kind,
+    has_other_use: &dyn Fn(usize) -> bool,
+) -> Result<Vec<usize>> {
     let stems = Vec::from_iter(names.iter().map(|name| parts(name).0));
     let sets = match kind {
         Kind::Points => POINTS.chunks(1),
@@ -135,6 +163,7 @@ pub fn columns(names: &[String], first_row: &[String], kind: Kind) -> Result<Vec
             _ => is_among(PROPERTIES, stem) || stem.ends_with("id") || Key::new(stem).is_some(),
         };
         !is_known
+            && !has_other_use(column)
             && !columns.contains(&column)
             && (cell.is_empty() || number::real(cell, true).is_ok())
     };

@@ -5,41 +5,47 @@ use std::io::{BufReader, Read};
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{Deserialize, NpyFile, NpyHeader};
 
-use super::{Coordinates, Kind, Values};
+use super::frame::{Frame, Values};
+use super::request::{Kind, Request};
 use crate::input::row;
 use crate::npy::{self, Integer};
 
-pub fn read(bytes: impl Read, kind: Kind, shapes: usize, wanted: &[String]) -> Result<Coordinates> {
+pub fn read(bytes: impl Read, request: &Request) -> Result<Frame> {
     let mut bytes = BufReader::new(bytes);
     let header = npy::read_header(&mut bytes)?;
-    let (shape, strides) = (npy::tuple(header.shape()), header.strides());
-    // Where each corner's axes stand, from the start of a row.
-    let offsets: Vec<u64> = match (kind, header.shape()) {
-        (_, &[_, width @ ..=MAX_COLUMNS]) if !wanted.is_empty() => {
-            let columns = row::chosen(&vec![String::new(); width as usize], wanted)?;
-            columns
-                .iter()
-                .map(|&column| column as u64 * strides[1])
-                .collect()
-        }
-        _ if !wanted.is_empty() => bail!(
-            "the array has shape {shape}, but --columns needs rows of up to {MAX_COLUMNS} numbers"
-        ),
-        (_, &[_, width @ ..=6]) if kind.fits(width as usize) => {
-            (0..width).map(|column| column * strides[1]).collect()
-        }
-        (Kind::Boxes, &[_, 2, axes @ (2 | 3)]) => (0..2 * axes)
-            .map(|at| at / axes * strides[1] + at % axes * strides[2])
-            .collect(),
-        (Kind::Points, _) => {
-            bail!("the array has shape {shape}, but points need (N, 2) or (N, 3), or --columns")
-        }
-        _ => bail!(
-            "the array has shape {shape}, but boxes need (N, 4), (N, 6) or (N, 2, D), or --columns"
-        ),
+    let (shape, strides, kind) = (npy::tuple(header.shape()), header.strides(), request.kind);
+    let unfit = match kind {
+        Kind::Points => "points need (N, 2) or (N, 3)",
+        Kind::Boxes => "boxes need (N, 4), (N, 6) or (N, 2, D)",
     };
-    let (rows, step, axes) = (header.shape()[0], strides[0], offsets.len() / kind as usize);
-    ensure!(rows == shapes as u64, super::miscounted(rows, shapes));
+    let unfit =
+        format!("the array has shape {shape}, but {unfit}, or --columns among up to {MAX_COLUMNS}");
+    // Where each corner's axes, and then the radius, stand from the start of a row.
+    let (offsets, axes): (Vec<u64>, _) = match *header.shape() {
+        [_, width @ ..=MAX_COLUMNS] => {
+            let names = vec![String::new(); width as usize];
+            let (mut columns, radii) = (
+                row::chosen(&names, request.columns)?,
+                request.radii_among(&names)?,
+            );
+            if columns.is_empty() {
+                columns.extend((0..names.len()).filter(|&at| radii != Some(at)));
+            }
+            ensure!(kind.fits(columns.len()), unfit);
+            let offsets = columns
+                .iter()
+                .chain(&radii)
+                .map(|&at| at as u64 * strides[1]);
+            (offsets.collect(), columns.len() / kind as usize)
+        }
+        [_, 2, axes @ (2 | 3)] if kind == Kind::Boxes && request.columns.is_empty() => {
+            let offsets = (0..2 * axes).map(|at| at / axes * strides[1] + at % axes * strides[2]);
+            (offsets.collect(), axes as usize)
+        }
+        _ => bail!(unfit),
+    };
+    let (rows, step) = (header.shape()[0], strides[0]);
+    request.expect_rows(rows)?;
     let corners = offsets
         .chunks(axes)
         .flat_map(|corner| (0..rows).map(move |row| (row, corner)));
@@ -56,9 +62,9 @@ pub fn read(bytes: impl Read, kind: Kind, shapes: usize, wanted: &[String]) -> R
             let (length, mut stored) = (header.len() * integer.size() as u64, Vec::new());
             let read = bytes.by_ref().take(length).read_to_end(&mut stored)?;
             ensure!(read as u64 == length, CUT_SHORT);
-            let exact = order.enumerate().map(|(place, at)| {
+            let exact = order.map(|at| {
                 let value = integer.value(&stored[at * integer.size()..]);
-                let row = place / axes % shapes;
+                let row = at as u64 / step % rows;
                 let is_exact = value as f64 as i128 == value;
                 ensure!(is_exact, "row {row}: {value} does not fit a 64-bit float");
                 Ok(value as f64)
@@ -67,12 +73,11 @@ pub fn read(bytes: impl Read, kind: Kind, shapes: usize, wanted: &[String]) -> R
         }
     };
     ensure!(bytes.read(&mut [0])? == 0, npy::MORE_DATA);
-    Ok(Coordinates {
+    Ok(Frame {
         values,
         axes,
-        lines: Vec::new(),
-        keys: Vec::new(),
-        ignored: Vec::new(),
+        shapes: rows as usize,
+        ..Frame::default()
     })
 }
 

@@ -1,69 +1,57 @@
 //! Coordinates as a text table.
 
-use std::io::Read;
-
 use anyhow::{Context, Result, ensure};
 
-use super::header::{self, Layout};
-use super::{Coordinates, Kind, Values};
-use crate::input::keys::{Key, MAX_KEYS};
+use super::frame::{Rows, Take};
+use super::header::Layout;
+use super::request::{Kind, Request};
 use crate::input::lines::Lines;
-use crate::input::number;
-use crate::input::row::{self, Content, Row, Separator};
+use crate::input::row::{Content, Row, Separator};
+use crate::input::{bare, number};
 
-pub fn read(bytes: impl Read, kind: Kind, shapes: usize, wanted: &[String]) -> Result<Coordinates> {
-    let mut lines = Lines::new(bytes)?;
+pub fn read(mut lines: Lines, layout: &Layout, request: &Request, take: Take) -> Result<()> {
     let Layout {
-        lines_above,
-        separator,
-        width,
         names,
         columns,
-    } = header::find(&lines.head()?, kind, wanted)?;
-    lines.skip_through(lines_above)?;
-    let is_other = |column: &usize| !columns.contains(column);
-    let others = (0..names.len()).filter(is_other);
-    let named = others
-        .clone()
-        .filter(|&column| column == 0 || !names[column].is_empty());
-    let keys = named.filter_map(|column| Some((column, Key::new(&names[column])?)));
-    let mut keys = Vec::from_iter(keys.take(MAX_KEYS));
-    let content = |column| [Content::Number, Content::Text][usize::from(is_other(&column))];
-    let mut row = Row::new(separator, (0..width).map(content));
+        separator,
+        ..
+    } = layout;
+    lines.skip_through(layout.lines_above)?;
+    let radii = request.radii_among(names)?;
+    let is_text = |at| usize::from(!columns.contains(&at) && radii != Some(at));
+    let contents = (0..names.len()).map(|at| [Content::Number, Content::Text][is_text(at)]);
+    let mut row = Row::new(*separator, contents);
+    // ParaView writes all steps into one table. Filters would give each row a shape of its own.
+    let steps = names.iter().position(|name| bare(name) == "timestep");
+    let steps = steps.filter(|_| request.shapes.is_none() && request.kind == Kind::Points);
 
-    let axes = columns.len() / kind as usize;
-    let (mut corners, mut numbers) = ([Vec::new(), Vec::new()], Vec::new());
+    let mut rows = Rows::new(names, columns, request)?;
     while let Some(line) = row.read(&mut lines)? {
         if row.is_comment || row.filled_len() == 0 {
             continue;
         }
-        let shape = numbers.len();
-        let mut add = || {
-            ensure!(shape < shapes, super::miscounted("more", shapes));
-            row.expect_width(width)?;
-            for (place, &column) in columns.iter().enumerate() {
-                let value = number::real(row.cell(column), separator == Separator::Semicolon);
-                corners[place / axes]
-                    .push(value.with_context(|| format!("column {}", column + 1))?);
+        let step = steps.map(|at| anyhow::Ok(i64::try_from(number::whole(row.cell(at))?)?));
+        let step = (step.transpose()).with_context(|| format!("line {line}: timestep"))?;
+        if rows.frame.shapes > 0 && step != rows.frame.timestep {
+            let rises = step > rows.frame.timestep;
+            ensure!(
+                rises,
+                "line {line}: the timestep falls; sort the rows by it"
+            );
+            rows.frame.has_next = true;
+            if !take(rows.finish()) {
+                return Ok(());
             }
-            Ok(())
-        };
-        add().with_context(|| format!("line {line} (shape {shape})"))?;
-        for (column, key) in &mut keys {
-            key.set(shape, row.cell(*column));
+            rows = Rows::new(names, columns, request)?;
         }
-        numbers.push(line);
+        rows.frame.timestep = step;
+        let shape = rows.frame.shapes;
+        (request.expect_room(shape))
+            .and_then(|()| row.expect_width(names.len()))
+            .and_then(|()| rows.push(line, |at| row.cell(at), *separator == Separator::Semicolon))
+            .with_context(|| format!("line {line} (shape {shape})"))?;
     }
-    let rows = numbers.len();
-    ensure!(rows == shapes, super::miscounted(rows, shapes));
-    let ignored = others.map(|column| names[column].clone());
-    Ok(Coordinates {
-        values: Values::F64(corners.concat()),
-        axes,
-        lines: numbers,
-        keys: keys.into_iter().map(|(_, key)| key).collect(),
-        ignored: ignored
-            .filter(|name| !row::heads_row_numbers(name))
-            .collect(),
-    })
+    request.expect_rows(rows.frame.shapes as u64)?;
+    take(rows.finish());
+    Ok(())
 }
