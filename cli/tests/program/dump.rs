@@ -27,7 +27,7 @@ fn atoms_count_in_the_order_of_their_ids() {
     assert_finds(find("id,body\n4,1\n7,1\n9,2\n", &text, options), "4,9");
     find("id,body\n9,2\n4,1\n7,1\n", &text, options).fails(&["line 11", "sort the rows"]);
     search(text.replace("-4.5 1 3\n", "nan 1 3\n"), "--cutoff 1").fails(&["line 11 (shape 0)"]);
-    search(text.replace("\n7 1", "\n9 1"), "--cutoff 1").fails(&["line 12", "also on line 10"]);
+    search(text.replace("\n7 1", "\n9 1"), "--cutoff 1").fails(&["lines 10 and 12"]);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_bad_dump_is_named() {
         (
             "OF ATOMS",
             "OF ENTRIES",
-            "line 3: expected the next `ITEM:`",
+            "line 3: `ITEM: NUMBER OF ENTRIES`",
         ),
         ("\n3\n", "\n-3\n", "line 4"),
         ("\n3\n", "\n99999999999\n", "limit"),

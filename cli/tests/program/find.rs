@@ -138,6 +138,9 @@ fn points_as_people_save_them() {
         ("# id x y z\n", "N A B C"),
         ("x [nm] y [nm] z [nm]\n", "A B C"),
         ("   x y z\n", "N A B C"),
+        ("5\n", "A B C"),
+        ("2024\nsurvey of the yard\n\nid x y z\n", "N A B C"),
+        ("5\nelement z y x\n", "argon C B A"),
         ("5\nelement pos_x pos_y pos_z\n", "argon A B C"),
     ] {
         assert_finds(points(rewritten(POINTS, header, form)), NEIGHBORS);

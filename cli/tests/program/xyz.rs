@@ -19,7 +19,10 @@ fn the_comment_gives_the_cell() {
         (r#"energy=-1.5 relaxed CUBE pbc="T T F""#, "0,1,-1,0,0"),
         ("pbc = [False, false, TRUE] CUBE", "0,2,0,0,-1"),
         (r#"CUBE pbc="F F F""#, ""),
-        ("Lattice=[[10, 0, 0], [0, 10, 0], [0, 0, 1D1]] pbc=T", BOTH),
+        (
+            "Lattice=[[10, 0, 0], [0, 10, 0], [0, 0, 1D1]] pbc=[T,T,T]",
+            BOTH,
+        ),
         ("lattice={10 10 10} properties=species:S:1:pos:R:3", BOTH),
         (r#"note="a \" Lattice=\"1 1 1\"" lattice=fcc CUBE"#, BOTH),
         (r#"Lattice="10 0 0 0 10 0 0 0 0" pbc="1 1 0""#, "0,1,-1,0,0"),
@@ -70,6 +73,7 @@ fn a_bad_comment_is_named() {
         (r#"Lattice="10 0 0 0""#, "9 numbers"),
         (r#"Lattice="10 x 10""#, "`x` is not a number"),
         (r#"CUBE pbc="T T""#, "three flags"),
+        ("CUBE pbc=T T F", "three flags"),
         (r#""Lattice=""10 10 10""""#, "quotes"),
         ("Properties=species:S:1:pos:R", "`pos:R`"),
         ("Properties=species:S:1:velo:R:3", "--columns"),
@@ -77,7 +81,7 @@ fn a_bad_comment_is_named() {
     ] {
         search(frame(comment), "--cutoff 1").fails(&["shapes: frame 0: line 2", cause]);
     }
-    search(frame("pbc=T"), "--cutoff 1").fails(&["the cell", "length of 0"]);
+    search(frame("pbc={T T T}"), "--cutoff 1").fails(&["the cell", "length of 0"]);
     search(frame("CUBE"), "--cutoff 1 --columns z,y,x").fails(&["order"]);
     search(frame("Properties=pos:R:3"), "--cutoff 1").fails(&["line 3: expected 3 values"]);
 }
@@ -91,6 +95,8 @@ fn each_frame_has_its_own_label_cell_and_atoms() {
     assert_finds(run, "0,0,1 0,0,2 2,0,2 3,0,1");
     search(&text, "--cutoff 1 --emit count").prints("0,2\n1,0\n2,1\n3,1\n");
     search(&text, "--cutoff 1 --label timestep").fails(&["no timestep"]);
+    let stepped = frame("Timestep=50 CUBE");
+    search(stepped, "--cutoff 1 --label timestep --emit count").prints("50,2\n");
     assert_finds(
         search(frame("CUBE"), "--cutoff 1 --label frame"),
         "0,0,1 0,0,2",

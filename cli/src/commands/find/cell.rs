@@ -61,7 +61,7 @@ pub fn of(args: &Args, frame: &Frame, place: &Place) -> Result<Option<(Cell, [bo
     Ok(Some((cell, periodic)))
 }
 
-/// LAMMPS calls z periodic even in 2D, where the box is usually thinner than the cutoff.
+/// LAMMPS, whose frames have a timestep, calls z periodic even in 2D, where the box is usually thinner than the cutoff.
 fn looks_flat(args: &Args, frame: &Frame) -> bool {
     let (Some(cell), Values::F64(values)) = (frame.cell, &frame.values) else {
         return false;
@@ -74,7 +74,7 @@ fn looks_flat(args: &Args, frame: &Frame) -> bool {
     } else {
         largest
     };
-    cell.may_be_flat
+    frame.timestep.is_some()
         && frame.shapes > 1
         && args.cutoff.unwrap_or(diameter) >= cell.vectors[2][2].abs()
         && heights.all(|&z| z == points[2])

@@ -1,22 +1,23 @@
 //! What XYZ and LAMMPS share: frames that count their atoms, and then give a line to each.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::frame::{Frame, Take};
+use super::frame::{Frame, Request, Take};
 use super::names;
-use super::request::Request;
+use super::rows::Rows;
 use crate::input::lines::{self, Lines};
 use crate::input::row;
 use crate::message::shown;
 
-/// Reads the rest of the frame that starts with the given line.
+/// Reads the rest of the frame that starts with the given line. An error is of the line last read.
 type ReadFrame = fn(String, &mut Lines, &Request) -> Result<Frame>;
 
 pub fn read_frames(mut lines: Lines, request: &Request, read: ReadFrame, take: Take) -> Result<()> {
     let (mut next, mut number) = (next_line(&mut lines)?, 0);
-    while let Some(first) = next {
+    while let Some(first) = next.take() {
         let frame = read(first, &mut lines, request);
-        let mut frame = frame.with_context(|| format!("frame {number}"))?;
+        let mut frame =
+            frame.with_context(|| format!("frame {number}: line {}", lines.number()))?;
         (next, number) = (next_line(&mut lines)?, number + 1);
         frame.has_next = next.is_some();
         if !take(frame) {
@@ -38,82 +39,74 @@ pub fn next_line(lines: &mut Lines) -> Result<Option<String>> {
 
 /// The values of a line. A spreadsheet pads it, and may have put commas or semicolons between them.
 pub fn words(line: &str) -> Vec<&str> {
-    let line = line.trim_matches([' ', '\t', ',', ';', '"']);
-    match line.contains([' ', '\t', ';']) {
-        true => line
-            .split([' ', '\t', ';'])
-            .filter(|word| !word.is_empty())
-            .collect(),
+    let is_gap = |c| matches!(c, ' ' | '\t' | ';');
+    let line = line.trim_matches(|c| is_gap(c) || c == ',' || c == '"');
+    match line.contains(is_gap) {
+        true => line.split(is_gap).filter(|word| !word.is_empty()).collect(),
         false => line.split(',').collect(),
     }
 }
 
-/// The user's columns, or else those of the first of `sets` that `names` have.
-pub fn columns(names: &[String], sets: &[&str], request: &Request) -> Result<Vec<usize>> {
+/// Starts a frame with the user's columns, or else with the first of the comma-separated `sets`.
+pub fn start(names: &[String], sets: &str, request: &Request) -> Result<Rows> {
     let at = |name| names.iter().position(|own| own.eq_ignore_ascii_case(name));
+    let mut usual = sets.split(", ").map(|set| set.split(' ').map(at).collect());
     let unclear = || {
         format!(
-            "no positions among {}; choose them with --columns",
+            "no positions among {}; use --columns",
             shown(&names.join(" "))
         )
     };
     let columns = match request.columns {
-        [] => {
-            (sets.iter().find_map(|set| set.split(' ').map(at).collect())).with_context(unclear)?
-        }
+        [] => usual.find_map(|set| set).with_context(unclear)?,
         wanted => row::chosen(names, wanted)?,
     };
-    let fits =
-        |(axis, &at): (usize, &usize)| names::axis_of(&names[at]).is_none_or(|own| own == axis);
-    let is_in_order = columns.iter().enumerate().all(fits);
-    ensure!(
-        is_in_order,
-        "--columns must keep the order x, y, z, which is that of the cell"
-    );
-    Ok(columns)
+    for (axis, &at) in columns.iter().enumerate() {
+        let fits = names::axis_of(&names[at]).is_none_or(|own| own == axis);
+        ensure!(fits, "--columns must keep the cell's order, x, y, z");
+    }
+    Rows::new(names, &columns, request)
 }
 
-/// Gives `add` the line and the values of each of `count` atoms, which must have `width` values.
+/// Reads `count` atoms of `width` values, or else of at least four.
 ///
-/// Returns whether the last number may be cut, which is an error if the format `ends_lines`.
-pub fn read_rows(
+/// If the format `ends_lines`, a short last number without a line end is an error whatever those above it.
+pub fn read(
     lines: &mut Lines,
-    (count, width): (u64, std::ops::RangeInclusive<usize>),
+    rows: &mut Rows,
+    count: u64,
+    width: Option<usize>,
     ends_lines: bool,
-    mut add: impl FnMut(u64, &[&str]) -> Result<()>,
-) -> Result<bool> {
+) -> Result<()> {
     // The fewest and the most decimals at the end of the earlier lines.
-    let (mut fewest, mut most, mut may_be_cut) = (usize::MAX, 0, false);
+    let (mut fewest, mut most, least) = (usize::MAX, 0, width.unwrap_or(4));
     for atom in 0..count {
         let has_end = atom + 1 < count || memchr::memchr2(b'\n', b'\r', lines.peek()?).is_some();
-        let (text, line) = (next_line(lines)?, lines.number());
-        let cut = || format!("line {line}: cut short after {atom} of {count} atoms");
-        let text = text.with_context(cut)?;
-        let (words, least) = (words(&text), *width.start());
-        let found = words.len();
-        if found < least || text.contains("ITEM:") {
-            bail!(
-                "{}: expected {least} values, but found {}",
-                cut(),
-                shown(text.trim())
-            );
-        }
+        let cut = || format!("cut short after {atom} of {count} atoms");
+        let text = next_line(lines)?.with_context(cut)?;
+        let words = words(&text);
+        let found = || format!("expected {least} values, but found {}", shown(text.trim()));
         ensure!(
-            width.contains(&found),
-            "line {line}: expected {least} values, but found {found}"
+            words.len() >= least && words[0] != "ITEM:",
+            "{}: {}",
+            cut(),
+            found()
         );
-        let last = words[found - 1];
+        ensure!(words.len() == least || width.is_none(), found());
+        let last = words[words.len() - 1];
         let decimals = last.find(['.', ',']).map_or(0, |point| last.len() - point);
         let is_fixed = fewest == most && most > 0;
+        let may_be_whole = has_end || decimals >= most || !(is_fixed || ends_lines);
+        let doubt = "is shorter than those above, and has no line end; add one if it is whole";
         ensure!(
-            has_end || decimals >= most || !(is_fixed || ends_lines),
-            "{}: {} is shorter than the numbers above it, and has no line end; add one if it is whole",
+            may_be_whole,
+            "{}: the number {} {doubt}",
             cut(),
             shown(last)
         );
-        may_be_cut = !has_end && !is_fixed;
+        rows.frame.may_be_cut = !has_end && !is_fixed;
         (fewest, most) = (fewest.min(decimals), most.max(decimals));
-        add(line, &words).with_context(|| format!("line {line}"))?;
+        rows.push(lines.number(), |at| words.get(at).unwrap_or(&""))?;
     }
-    Ok(may_be_cut)
+    Ok(())
 }

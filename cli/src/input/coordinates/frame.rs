@@ -1,9 +1,55 @@
-//! The shapes of one frame as plain data, and how rows of text become one.
+//! What a caller asks for, and the plain data that it gets.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail};
 
-use super::request::Request;
-use crate::input::{number, row};
+use crate::input::row;
+
+const MAX_SHAPES: usize = 30_000_000;
+
+/// What a row holds. The value is its number of corners.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Points = 1,
+    Boxes = 2,
+}
+
+impl Kind {
+    /// Whether `width` numbers make one of these in 2D or 3D.
+    pub(super) fn fits(self, width: usize) -> bool {
+        [2, 3].map(|axes| axes * self as usize).contains(&width)
+    }
+}
+
+pub struct Request<'a> {
+    pub kind: Kind,
+    /// How a shell command would name the file.
+    pub file_name: &'a str,
+    /// The number of shapes, if a file of filters fixes it.
+    pub shapes: Option<usize>,
+    /// The user's columns of coordinates and of radii, by name or by number from 1.
+    pub columns: &'a [String],
+    pub radii: Option<&'a String>,
+    /// Whether a column with this name is to be kept as text.
+    pub wants: &'a dyn Fn(&str) -> bool,
+}
+
+impl Request<'_> {
+    pub(super) fn radii_among(&self, names: &[String]) -> Result<Option<usize>> {
+        match row::chosen(names, self.radii.map_or(&[], std::slice::from_ref)) {
+            Ok(mut chosen) => Ok(chosen.pop()),
+            Err(error) => bail!(error.to_string().replacen("--columns", "the radii", 1)),
+        }
+    }
+
+    /// `rows`, if a frame may have that many.
+    pub(super) fn rows(&self, rows: u64) -> Result<u64> {
+        match self.shapes.map(|shapes| shapes as u64) {
+            Some(all) if rows != all => bail!("{rows} rows, but the filters give {all} shapes"),
+            _ if rows > MAX_SHAPES as u64 => bail!("past the limit of {MAX_SHAPES} shapes"),
+            _ => Ok(rows),
+        }
+    }
+}
 
 pub type Take<'a> = &'a mut dyn FnMut(Frame) -> bool;
 
@@ -19,20 +65,18 @@ impl Default for Values {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Cell {
     pub vectors: [[f64; 3]; 3],
     /// `None` if the file does not say.
     pub periodic: Option<[bool; 3]>,
-    /// Whether it has three axes even in a 2D simulation, as in LAMMPS.
-    pub may_be_flat: bool,
 }
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone)]
 pub struct Column {
     pub name: String,
-    text: String,
-    cells: Vec<std::ops::Range<usize>>,
+    pub(super) text: String,
+    pub(super) cells: Vec<std::ops::Range<usize>>,
 }
 
 impl Column {
@@ -56,78 +100,4 @@ pub struct Frame {
     pub has_next: bool,
     /// Whether nothing shows the last number of the file to be whole.
     pub may_be_cut: bool,
-}
-
-/// A frame in the making.
-#[derive(Default)]
-pub struct Rows {
-    pub frame: Frame,
-    /// The points and their radii, or the two corners.
-    pub parts: [Vec<f64>; 2],
-    /// Where the numbers and the kept texts stand in a row.
-    numbers: Vec<usize>,
-    texts: Vec<usize>,
-}
-
-impl Rows {
-    pub fn new(names: &[String], columns: &[usize], request: &Request) -> Result<Self> {
-        let (mut rows, radii) = (Self::default(), request.radii_among(names)?);
-        let is_apart = radii.is_none_or(|radii| !columns.contains(&radii));
-        ensure!(is_apart, "the column of radii is also a coordinate");
-        rows.frame.axes = columns.len() / request.kind as usize;
-        rows.numbers.extend(columns.iter().chain(&radii));
-        for (at, name) in names.iter().cloned().enumerate() {
-            if rows.numbers.contains(&at) || at > 0 && name.is_empty() {
-                continue;
-            } else if (request.wants)(&name) {
-                rows.texts.push(at);
-                rows.frame.columns.push(Column {
-                    name,
-                    ..Column::default()
-                });
-            } else if !row::heads_row_numbers(&name) {
-                rows.frame.ignored.push(name);
-            }
-        }
-        Ok(rows)
-    }
-
-    pub fn push<'a>(
-        &mut self,
-        line: u64,
-        cell: impl Fn(usize) -> &'a str,
-        has_decimal_commas: bool,
-    ) -> Result<()> {
-        for (place, &at) in self.numbers.iter().enumerate() {
-            let value = number::real(cell(at), has_decimal_commas);
-            let value = value.with_context(|| format!("column {}", at + 1))?;
-            self.parts[usize::from(place >= self.frame.axes)].push(value);
-        }
-        for (&at, Column { text, cells, .. }) in self.texts.iter().zip(&mut self.frame.columns) {
-            cells.push(text.len()..text.len() + cell(at).len());
-            text.push_str(cell(at));
-        }
-        self.frame.lines.push(line);
-        self.frame.shapes += 1;
-        Ok(())
-    }
-
-    /// Puts row `order[k]` in place `k`.
-    pub fn reorder(&mut self, order: &[usize]) {
-        fn reorder<T: Clone>(items: &mut Vec<T>, order: &[usize]) {
-            let width = items.len() / order.len().max(1);
-            let rows = order.iter().map(|row| &items[row * width..][..width]);
-            *items = rows.flatten().cloned().collect();
-        }
-        self.parts.iter_mut().for_each(|part| reorder(part, order));
-        (self.frame.columns.iter_mut()).for_each(|column| reorder(&mut column.cells, order));
-        reorder(&mut self.frame.lines, order);
-    }
-
-    pub fn finish(mut self) -> Frame {
-        let [mut values, rest] = self.parts;
-        values.extend(rest);
-        self.frame.values = Values::F64(values);
-        self.frame
-    }
 }

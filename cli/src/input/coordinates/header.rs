@@ -2,18 +2,18 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::names;
-use super::request::{Kind, Request};
+use super::frame::{Kind, Request};
+use super::names::{self, is_among};
 use crate::input::lines::{self, Line};
 use crate::input::row::{self, Separator};
 use crate::input::{bare, number};
 use crate::message::shown;
 
 /// Words that make a comment a sentence, even if it has one for each column.
-const PROSE: [&str; 7] = ["and", "are", "by", "of", "only", "plane", "the"];
+const PROSE: &str = "and are by of only plane the";
 
 /// Words that show the axes after them to be about something other than the columns.
-const ASIDES: [&str; 5] = ["along", "ordered", "periodic", "sort", "sorted"];
+const ASIDES: &str = "along ordered periodic sort sorted";
 
 pub struct Layout {
     pub lines_above: u64,
@@ -28,9 +28,8 @@ pub struct Layout {
 pub fn find(head: &[Line], request: &Request) -> Result<Layout> {
     let (wanted, kind) = (request.columns, request.kind);
     let is_header = |names: &[String]| {
-        let is_wanted = |name: &&String| {
-            !is_number(name) && wanted.iter().any(|own| own.eq_ignore_ascii_case(name))
-        };
+        let is_chosen = |name: &str| wanted.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let is_wanted = |name: &&String| !is_number(name) && is_chosen(name);
         names.iter().filter(is_wanted).count() >= 2 || names::are_spatial(names)
     };
     let layout = |lines_above, separator, (line, names): (u64, Vec<String>), first: &[String]| {
@@ -58,12 +57,11 @@ pub fn find(head: &[Line], request: &Request) -> Result<Layout> {
         let is_row = |(by, cells): &(Separator, Vec<String>)| {
             let is_alike = |next: Vec<String>| next.len() == cells.len() && numbers(&next) >= 2;
             let count = numbers(cells);
-            (count * 2 > cells.len() || (1..=count).contains(&wanted.len()))
-                && below(*by).is_none_or(is_alike)
+            let has_enough = count * 2 > cells.len() || (1..=count).contains(&wanted.len());
+            has_enough && below(*by).is_none_or(is_alike)
         };
-        let is_plain = |(_, cells): &(_, Vec<String>)| {
-            cells.iter().all(|cell| cell.is_empty() || is_number(cell))
-        };
+        let is_blank_or_number = |cell: &String| cell.is_empty() || is_number(cell);
+        let is_plain = |(_, cells): &(_, Vec<_>)| cells.iter().all(is_blank_or_number);
         let first = Separator::splits(line).find(is_plain);
         let Some((by, first)) = first.or_else(|| Separator::splits(line).find(is_row)) else {
             continue;
@@ -71,9 +69,8 @@ pub fn find(head: &[Line], request: &Request) -> Result<Layout> {
         let above = || head.iter().rev().filter(|(above, _)| *above < number);
         let listed = |(at, line): &Line| Some((*at, listed_names(line, &first, kind)?));
         let unknown = |(at, line): &&Line| Some((*at, by.split(line)?));
-        let header = above()
-            .filter_map(listed)
-            .find(|(_, names)| is_header(names));
+        let mut headers = above().filter_map(listed);
+        let header = headers.find(|(_, names)| is_header(names));
         let header = header.or(rows[..place].last().and_then(unknown));
         let header = header.filter(|(_, names)| names.len() == first.len());
         if header.is_none() && wanted.is_empty() {
@@ -83,26 +80,13 @@ pub fn find(head: &[Line], request: &Request) -> Result<Layout> {
         return layout(number - 1, by, header.unwrap_or(unnamed), &first);
     }
     if let Some((number, line)) = rows.first() {
-        bail!(
-            "line {number}: expected coordinates, but found {}; {}",
-            shown(line),
-            kind.advice()
-        );
+        let (line, advice) = (shown(line), names::advice(kind));
+        bail!("line {number}: expected coordinates, but found {line}; {advice}");
     }
     ensure!(request.shapes.is_some(), "the file is empty");
-    let columns = Vec::from_iter(
-        0..if wanted.is_empty() {
-            3 * kind as usize
-        } else {
-            wanted.len()
-        },
-    );
-    Ok(Layout {
-        lines_above: 0,
-        separator: Separator::Comma,
-        names: vec![String::new(); columns.len()],
-        columns,
-    })
+    let width = 3 * kind as usize + request.radii.iter().len();
+    let (names, first) = (vec![String::new(); width], vec!["0".into(); width]);
+    layout(0, Separator::Comma, (1, names), &first)
 }
 
 fn is_number(cell: &str) -> bool {
@@ -120,17 +104,13 @@ fn columns(names: &[String], first: &[String], request: &Request) -> Result<Vec<
         names::expect_lengths(request.columns)?;
         return row::chosen(names, request.columns);
     } else if names.iter().any(|name| !name.is_empty()) {
-        return names::columns(names, first, kind, &|at| {
-            radii == Some(at) || at > 0 && !names[at].is_empty() && (request.wants)(&names[at])
-        });
+        let is_wanted = |name: &str| !name.is_empty() && (request.wants)(name);
+        let has_other_use = |at| radii == Some(at) || is_wanted(&names[at]);
+        return names::columns(names, first, kind, &has_other_use);
     }
     let columns = Vec::from_iter(filled(first).filter(|&at| radii != Some(at)));
-    let width = columns.len();
-    ensure!(
-        kind.fits(width),
-        "{width} columns without names; {}",
-        kind.advice()
-    );
+    let (width, advice) = (columns.len(), names::advice(kind));
+    ensure!(kind.fits(width), "{width} columns without names; {advice}");
     Ok(columns)
 }
 
@@ -145,8 +125,11 @@ fn filled(first: &[String]) -> impl Iterator<Item = usize> {
 fn listed_names(line: &str, first: &[String], kind: Kind) -> Option<Vec<String>> {
     let text = lines::comment(line).unwrap_or(line);
     let text = text.split_once(": ").map_or(text, |(_label, text)| text);
-    let has_word = |text, wanted| names::words(text).iter().any(|word| is_among(wanted, word));
-    if has_word(line, &ASIDES[..]) || has_word(text, &PROSE) {
+    let has = |text: &str, words| {
+        text.split([' ', ','])
+            .any(|word| is_among(words, &bare(word)))
+    };
+    if has(line, ASIDES) || has(text, PROSE) {
         return None;
     }
     let mut names = names::words(text);
@@ -157,35 +140,22 @@ fn listed_names(line: &str, first: &[String], kind: Kind) -> Option<Vec<String>>
     // Names with spaces, as in `min x, max x`, count only where they are understood.
     let spaced = Separator::splits(text).map(|(_, names)| names);
     let spaced = spaced.filter(|names| names::columns(names, first, kind, &|_| false).is_ok());
-    [names]
-        .into_iter()
-        .chain(spaced)
-        .find(|names| names.len() == first.len())
+    let mut lists = [names].into_iter().chain(spaced);
+    lists.find(|names| names.len() == first.len())
 }
 
 /// Refuses a comment that is no header, but lists names that contradict the usual columns.
 fn expect_no_other_order((number, line): &Line, first: &[String], kind: Kind) -> Result<()> {
-    let words = names::words(line)
-        .into_iter()
-        .take_while(|word| !is_among(&ASIDES, word));
-    let words =
-        Vec::from_iter(words.filter(|word| names::is_spatial(word) || names::is_fraction(word)));
-    let Some(names) = words
-        .get(..first.len())
-        .filter(|names| names::are_spatial(names))
-    else {
-        return Ok(());
-    };
-    names::expect_lengths(&words).context(format!("line {number}"))?;
+    let words = names::words(line).into_iter();
+    let mut words = Vec::from_iter(words.take_while(|word| !is_among(ASIDES, &bare(word))));
+    words.retain(|word| names::is_spatial(word) || names::is_fraction(word));
+    let names = words.get(..first.len()).unwrap_or_default();
+    if names::are_spatial(names) {
+        names::expect_lengths(&words).context(format!("line {number}"))?;
+    }
     let columns = names::columns(names, first, kind, &|_| false);
-    ensure!(
-        !columns.is_ok_and(|columns| filled(first).ne(columns)),
-        "line {number}: {} may or may not name the columns; leave only their names in it, or choose them with --columns",
-        shown(line)
-    );
+    let differs = columns.is_ok_and(|columns| filled(first).ne(columns));
+    let doubt = "may or may not name the columns; leave only their names in it, or use --columns";
+    ensure!(!differs, "line {number}: {} {doubt}", shown(line));
     Ok(())
-}
-
-fn is_among(words: &[&str], word: &str) -> bool {
-    words.contains(&&*bare(word))
 }

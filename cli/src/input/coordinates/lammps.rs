@@ -1,115 +1,57 @@
 //! The text of `dump atom` and `dump custom`, from LAMMPS or LIGGGHTS.
 
 use std::array::from_fn;
-use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::frame::{Cell, Frame, Rows};
-use super::request::Request;
+use super::frame::{Cell, Frame, Request};
 use super::{atoms, names};
-use crate::input::lines::Lines;
+use crate::input::lines::{Line, Lines};
+use crate::input::number;
 use crate::message::shown;
 
-/// The columns of positions, in the order of preference. Those of 2D come last.
-const POSITIONS: [&str; 8] = [
-    "x y z",
-    "xs ys zs",
-    "xu yu zu",
-    "xsu ysu zsu",
-    "x y",
-    "xs ys",
-    "xu yu",
-    "xsu ysu",
-];
+/// The columns of positions in 3D and in 2D, in the order of preference.
+const SOLID: &str = "x y z, xs ys zs, xu yu zu, xsu ysu zsu";
+const FLAT: &str = "x y, xs ys, xu yu, xsu ysu";
 
-pub fn is_item(line: &str) -> bool {
-    line.trim_start_matches([' ', '\t', '"'])
-        .starts_with("ITEM:")
+pub fn recognises(head: &[Line]) -> bool {
+    (head.iter()).any(|(_, line)| atoms::words(line).first() == Some(&"ITEM:"))
 }
 
 pub fn read_frame(mut item: String, lines: &mut Lines, request: &Request) -> Result<Frame> {
     let (mut timestep, mut count, mut cell) = (None, None, None);
-    let names = loop {
-        match atoms::words(&item)[..] {
+    let names: Vec<String> = loop {
+        match &atoms::words(&item)[..] {
             ["ITEM:", "TIME" | "UNITS"] => _ = next(lines)?,
-            ["ITEM:", "TIMESTEP", ..] if timestep.is_none() => {
-                timestep = Some(numbers(lines, 1)?[0])
+            ["ITEM:", "TIMESTEP", ..] if timestep.is_none() => timestep = Some(whole(lines)?),
+            ["ITEM:", "NUMBER", "OF", "ATOMS"] => count = Some(request.rows(whole(lines)? as u64)?),
+            ["ITEM:", "BOX", "BOUNDS", flags @ ..] => cell = Some(read_box(flags, lines)?),
+            ["ITEM:", "ATOMS", names @ ..] => {
+                break names.iter().map(|&name| name.into()).collect();
             }
-            ["ITEM:", "NUMBER", "OF", "ATOMS"] => count = Some(numbers(lines, 1)?[0]),
-            ["ITEM:", "BOX", "BOUNDS", ref flags @ ..] => cell = Some(read_box(flags, lines)?),
-            ["ITEM:", "ATOMS", ref names @ ..] => {
-                break Vec::from_iter(names.iter().map(|&name| name.into()));
-            }
-            _ => bail!(
-                "line {}: expected the next `ITEM:` of a dump of atoms, but found {}",
-                lines.number(),
-                shown(&item)
-            ),
+            _ => bail!("{} is not the next item of a dump of atoms", shown(&item)),
         }
         item = next(lines)?;
     };
-    let at = format!("line {}", lines.number());
-    let (Some(count), Some(cell)) = (count, cell) else {
-        bail!("{at}: `ITEM: NUMBER OF ATOMS` and `ITEM: BOX BOUNDS` must come first");
-    };
-    request.expect_rows(count).context(at.clone())?;
-    let has_z = names
-        .iter()
-        .any(|name: &String| names::axis_of(name) == Some(2));
-    let columns = atoms::columns(&names, &POSITIONS[..if has_z { 4 } else { 8 }], request)
-        .context(at.clone())?;
-    let scaled = columns
-        .iter()
-        .filter(|&&at| names::is_fraction(&names[at]))
-        .count();
-    ensure!(
-        scaled % columns.len() == 0,
-        "{at}: --columns mixes fractions of the box with lengths"
-    );
-
-    let mut rows = Rows::new(&names, &columns, request).context(at)?;
-    let (id, mut ids) = (names.iter().position(|name| name == "id"), Vec::new());
-    let add = |line, words: &[&str]| {
-        if let Some(id) = id.map(|at| words[at]) {
-            let number = id.parse::<i64>().ok();
-            ids.push((
-                number.with_context(|| format!("the id {} is no integer", shown(id)))?,
-                ids.len(),
-            ));
+    let (count, cell) = (count.zip(cell)).context("the number of atoms or the box is missing")?;
+    let has_z = names.iter().any(|name| names::axis_of(name) == Some(2));
+    let mut rows = atoms::start(&names, if has_z { SOLID } else { FLAT }, request)?;
+    let axes = rows.frame.axes;
+    let is_scaled = |at: &&usize| names::is_fraction(&names[**at]);
+    let scaled = rows.numbers[..axes].iter().filter(is_scaled).count();
+    ensure!(scaled % axes == 0, "--columns mixes fractions and lengths");
+    rows.id = names.iter().position(|name| name == "id");
+    atoms::read(lines, &mut rows, count, Some(names.len()), true)?;
+    if scaled > 0 {
+        // The box's origin would move every point alike, so it is left out.
+        for point in rows.parts[0].chunks_mut(axes) {
+            let part = |vector: usize, axis: usize| point[vector] * cell.vectors[vector][axis];
+            let lengths: [f64; 3] = from_fn(|axis| (0..axes).map(|at| part(at, axis)).sum());
+            point.copy_from_slice(&lengths[..axes]);
         }
-        rows.push(line, |at| words[at], false)
-    };
-    rows.frame.may_be_cut = atoms::read_rows(lines, (count, names.len()..=names.len()), true, add)?;
-    if !ids.is_sorted() {
-        ids.sort_unstable();
-        rows.reorder(&Vec::from_iter(ids.iter().map(|&(_, row)| row)));
-    }
-    if let Some(at) = ids.windows(2).position(|two| two[0].0 == two[1].0) {
-        let (id, lines) = (ids[at].0, &rows.frame.lines[at..]);
-        bail!(
-            "line {}: the id {id} is also on line {}",
-            lines[1],
-            lines[0]
-        );
-    }
-    // The box's origin would move every point alike, so it is left out.
-    for point in rows.parts[0]
-        .chunks_mut(columns.len())
-        .filter(|_| scaled > 0)
-    {
-        let along = |axis: usize| {
-            point
-                .iter()
-                .zip(cell.vectors)
-                .map(|(part, vector)| part * vector[axis])
-                .sum()
-        };
-        let lengths: [f64; 3] = from_fn(along);
-        point.copy_from_slice(&lengths[..scaled]);
     }
     (rows.frame.cell, rows.frame.timestep) = (Some(cell), timestep);
-    Ok(rows.finish())
+    rows.finish()
 }
 
 fn read_box(flags: &[&str], lines: &mut Lines) -> Result<Cell> {
@@ -118,63 +60,40 @@ fn read_box(flags: &[&str], lines: &mut Lines) -> Result<Cell> {
         ["xy", "xz", "yz", rest @ ..] => (3, rest),
         rest => (2, rest),
     };
-    let is_flag = |flag: &&str| {
-        *flag == "pp" || matches!(flag.as_bytes(), [b'f' | b's' | b'm', b'f' | b's' | b'm'])
-    };
-    let are_flags = flags.is_empty() || flags.len() == 3 && flags.iter().all(is_flag);
-    ensure!(
-        are_flags,
-        "line {}: expected boundaries such as `pp pp ff`, but found {}",
-        lines.number(),
-        shown(&flags.join(" "))
-    );
-    let mut row = || numbers::<f64>(lines, width);
-    let [x, y, z] = [row()?, row()?, row()?];
-    let vectors = if width == 4 {
-        [x, y, z].map(|row| from_fn(|axis| row[axis]))
-    } else {
+    let is_open = |flag: &str| flag.len() == 2 && flag.chars().all(|side| "fsm".contains(side));
+    let known = flags.iter().filter(|flag| **flag == "pp" || is_open(flag));
+    let are_known = flags.is_empty() || [flags.len(), known.count()] == [3; 2];
+    ensure!(are_known, "{} are no boundaries", shown(&flags.join(" ")));
+    let mut rows = [[0.0; 4]; 3];
+    for row in &mut rows {
+        let line = next(lines)?;
+        let (words, line) = (atoms::words(&line), shown(&line));
+        ensure!(words.len() == width, "{line} is not {width} numbers");
+        for (value, word) in row.iter_mut().zip(words) {
+            *value = number::real(word, true)?;
+        }
+    }
+    let mut vectors = rows.map(|[x, y, z, _origin]| [x, y, z]);
+    if width < 4 {
         // The bounds are those of an upright box around the tilted one.
-        let [xy, xz, yz] = [&x, &y, &z].map(|row| row.get(2).copied().unwrap_or(0.0));
-        let [a, b, c] = [
-            x[1] - x[0] - xy.abs() - xz.abs(),
-            y[1] - y[0] - yz.abs(),
-            z[1] - z[0],
-        ];
-        ensure!(
-            a.min(b).min(c) >= 0.0,
-            "line {}: the box has a negative length",
-            lines.number()
-        );
-        [[a, 0.0, 0.0], [xy, b, 0.0], [xz, yz, c]]
-    };
+        let [(x, xy), (y, xz), (z, yz)] = vectors.map(|[low, high, tilt]| (high - low, tilt));
+        let (x, y) = (x - xy.abs() - xz.abs(), y - yz.abs());
+        ensure!(x.min(y).min(z) >= 0.0, "the box has a negative length");
+        vectors = [[x, 0.0, 0.0], [xy, y, 0.0], [xz, yz, z]];
+    }
     let periodic = (!flags.is_empty()).then(|| from_fn(|axis| flags[axis] == "pp"));
-    Ok(Cell {
-        vectors,
-        periodic,
-        may_be_flat: true,
-    })
+    Ok(Cell { vectors, periodic })
 }
 
 fn next(lines: &mut Lines) -> Result<String> {
-    atoms::next_line(lines)?
-        .with_context(|| format!("line {}: cut short before the atoms", lines.number()))
+    atoms::next_line(lines)?.context("cut short before the atoms")
 }
 
-/// The first `count` numbers of the next line.
-fn numbers<T: FromStr>(lines: &mut Lines, count: usize) -> Result<Vec<T>> {
+fn whole(lines: &mut Lines) -> Result<i64> {
     let line = next(lines)?;
-    let words = atoms::words(&line);
-    let numbers = words
-        .iter()
-        .take(count)
-        .map(|word| word.replace(',', ".").parse().ok());
-    let numbers =
-        Option::<Vec<T>>::from_iter(numbers).filter(|_| words.len() == count || count == 1);
-    numbers.with_context(|| {
-        format!(
-            "line {}: expected {count} number(s), but found {}",
-            lines.number(),
-            shown(&line)
-        )
-    })
+    let number = atoms::words(&line)
+        .first()
+        .and_then(|word| word.parse().ok());
+    let count = number.filter(|&number| number >= 0);
+    count.with_context(|| format!("{} is no count", shown(&line)))
 }

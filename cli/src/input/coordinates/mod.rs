@@ -6,7 +6,7 @@ mod header;
 mod lammps;
 mod names;
 mod npy;
-mod request;
+mod rows;
 mod text;
 mod unread;
 mod xyz;
@@ -16,8 +16,7 @@ use anyhow::{Result, ensure};
 use super::Source;
 use super::lines::Lines;
 use frame::Take;
-pub use frame::{Cell, Column, Frame, Values};
-pub use request::{Kind, Request};
+pub use frame::{Cell, Column, Frame, Kind, Request, Values};
 
 /// Gives `take` each frame, until it returns false. The first bytes show the format.
 pub fn read(mut source: Source, request: &Request, take: Take) -> Result<()> {
@@ -32,7 +31,7 @@ pub fn read(mut source: Source, request: &Request, take: Take) -> Result<()> {
     let head = lines.head()?;
     unread::refuse(&head, request.file_name)?;
     let are_points = request.kind == Kind::Points;
-    if head.iter().any(|(_, line)| lammps::is_item(line)) {
+    if lammps::recognises(&head) {
         ensure!(are_points, "a LAMMPS dump holds points; use --points");
         atoms::read_frames(lines, request, lammps::read_frame, take)
     } else if are_points && xyz::recognises(&head) {

@@ -4,27 +4,16 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 
-use super::request::Kind;
+use super::frame::Kind;
 use crate::input::keys::Key;
 use crate::input::{bare, number};
 use crate::message::shown;
 
 /// What may stand before or after an axis. Single letters also name momenta and velocities.
-const POINTS: [&str; 10] = [
-    "", "pos", "position", "coord", "point", "points", "p", "r", "u", "c",
-];
+const POINTS: &str = " pos position coord point points p r u c";
 
-/// The same for the lower and the upper bound of a box.
-const BOXES: [[&str; 2]; 8] = [
-    ["min", "max"],
-    ["mins", "maxs"],
-    ["lower", "upper"],
-    ["lowerbound", "upperbound"],
-    ["lo", "hi"],
-    ["low", "high"],
-    ["0", "1"],
-    ["1", "2"],
-];
+/// The same for the lower and the upper bound of a box, two by two.
+const BOXES: &str = "min max mins maxs lower upper lowerbound upperbound lo hi low high 0 1 1 2";
 
 /// Names that show a line to be a header, though they are no Cartesian coordinates.
 const OTHERS: &str = "left right top bottom width height w h lat lon latitude longitude theta phi";
@@ -36,7 +25,15 @@ const PROPERTIES: &str = "r radius radii diameter size area mass weight density 
 
 const UNITS: &str = "km m cm mm um µm nm å ang angstrom px";
 
-fn is_among(words: &str, name: &str) -> bool {
+pub fn advice(kind: Kind) -> String {
+    let need = match kind {
+        Kind::Points => "points need the columns `x,y` or `x,y,z`",
+        Kind::Boxes => "boxes need `xmin,ymin,xmax,ymax`, with `zmin` and `zmax` in 3D",
+    };
+    format!("{need}; choose others with --columns")
+}
+
+pub fn is_among(words: &str, name: &str) -> bool {
     words.split(' ').any(|word| word == name)
 }
 
@@ -45,10 +42,8 @@ fn parts(name: &str) -> (String, String) {
     let name = name.trim_start_matches(['(', '[']);
     let suffix = || name.rsplit_once(['_', '/', ' ']);
     let suffix = || suffix().filter(|(_, unit)| is_among(UNITS, &bare(unit)));
-    let (name, unit) = name
-        .split_once(['(', '['])
-        .or_else(suffix)
-        .unwrap_or((name, ""));
+    let split = name.split_once(['(', '[']).or_else(suffix);
+    let (name, unit) = split.unwrap_or((name, ""));
     (bare(name), bare(unit))
 }
 
@@ -61,10 +56,8 @@ fn axis(name: &str, mark: &str) -> Option<usize> {
 
 /// The axis of a column such as `xu` or `pos:0`.
 pub fn axis_of(name: &str) -> Option<usize> {
-    let name = bare(name);
-    ["", "u", "s", "su", "pos"]
-        .iter()
-        .find_map(|mark| axis(&name, mark))
+    let (name, marks) = (bare(name), ["", "u", "s", "su", "pos"]);
+    marks.iter().find_map(|mark| axis(&name, mark))
 }
 
 /// The words of a header. A unit in brackets stays with the word before it.
@@ -83,7 +76,7 @@ pub fn words(text: &str) -> Vec<String> {
 }
 
 pub fn is_spatial(name: &str) -> bool {
-    let (name, mut marks) = (parts(name).0, POINTS.iter().chain(BOXES.as_flattened()));
+    let (name, mut marks) = (parts(name).0, POINTS.split(' ').chain(BOXES.split(' ')));
     marks.any(|mark| axis(&name, mark).is_some()) || is_among(OTHERS, &name)
 }
 
@@ -119,10 +112,8 @@ pub fn columns(
     has_other_use: &dyn Fn(usize) -> bool,
 ) -> Result<Vec<usize>> {
     let stems = Vec::from_iter(names.iter().map(|name| parts(name).0));
-    let sets = match kind {
-        Kind::Points => POINTS.chunks(1),
-        Kind::Boxes => BOXES.as_flattened().chunks(2),
-    };
+    let marks = Vec::from_iter([POINTS, BOXES][kind as usize - 1].split(' '));
+    let (sets, advice) = (marks.chunks(kind as usize), advice(kind));
     // Plain positions come first, then LAMMPS's unwrapped ones, then those that a letter marks.
     let ranked = sets.filter_map(|marks| {
         let columns = complete(&stems, marks)?;
@@ -137,63 +128,47 @@ pub fn columns(
         [best, next, ..] if best.0 < next.0 => best,
         _ => {
             expect_lengths(names)?;
-            bail!(
-                "the names {} are unclear; {}",
-                shown(&names.join(",")),
-                kind.advice()
-            )
+            let names = shown(&names.join(","));
+            bail!("the names {names} are unclear; {advice}")
         }
     };
     let chosen = Vec::from_iter(columns.iter().map(|&column| names[column].clone()));
     expect_lengths(&chosen)?;
     let units = chosen.iter().map(|name| parts(name).1);
-    ensure!(
-        HashSet::<String>::from_iter(units.filter(|unit| !unit.is_empty())).len() <= 1,
-        "{} differ in their units; convert them to one",
-        shown(&chosen.join(","))
-    );
+    let units = HashSet::<String>::from_iter(units.filter(|unit| !unit.is_empty()));
+    let chosen = shown(&chosen.join(","));
+    ensure!(units.len() <= 1, "{chosen} differ in their units");
 
     let could_be_position = |&column: &usize| {
         let (stem, cell) = (
             &stems[column],
-            first_row.get(column).map_or("", String::as_str),
+            first_row.get(column).map_or("", |cell| cell),
         );
         let is_known = match &**stem {
             "" => column == 0 || cell.is_empty(),
             _ => is_among(PROPERTIES, stem) || stem.ends_with("id") || Key::new(stem).is_some(),
         };
-        !is_known
-            && !has_other_use(column)
-            && !columns.contains(&column)
-            && (cell.is_empty() || number::real(cell, true).is_ok())
+        let is_number = cell.is_empty() || number::real(cell, true).is_ok();
+        is_number && !is_known && !has_other_use(column) && !columns.contains(&column)
     };
     let mut unknown = Vec::from_iter((0..names.len()).filter(could_be_position));
     if *rank == 2 && unknown.len() >= 2 {
-        bail!(
-            "{} may be no positions, as other columns could be; {}",
-            shown(&chosen.join(",")),
-            kind.advice()
-        );
+        bail!("{chosen} may be no positions, as other columns could be; {advice}");
     }
     let planar = planar(names);
     unknown.retain(|&column| !planar.contains(&stems[column]));
     if columns.len() == 2 * kind as usize && unknown.len() >= kind as usize {
         let (column, name) = (unknown[0] + 1, shown(&names[unknown[0]]));
-        bail!(
-            "column {column}, {name}, could be a third axis; {}",
-            kind.advice()
-        );
+        bail!("column {column}, {name}, could be a third axis; {advice}");
     }
     Ok(columns.clone())
 }
 
 /// Refuses fractions of the cell. They are not scaled, as `xs` may also be the plural of `x`.
 pub fn expect_lengths(names: &[String]) -> Result<()> {
+    let advice = "multiply by the cell, or give --columns by number if they are lengths";
     match names.iter().find(|name| is_fraction(name)) {
-        Some(name) => bail!(
-            "{} is a fraction of the cell; multiply by the cell and head the columns `x,y,z`, or give --columns by number if they are lengths",
-            shown(name)
-        ),
+        Some(name) => bail!("{} is a fraction of the cell; {advice}", shown(name)),
         None => Ok(()),
     }
 }

@@ -5,8 +5,7 @@ use std::io::{BufReader, Read};
 use anyhow::{Context, Result, bail, ensure};
 use npyz::{Deserialize, NpyFile, NpyHeader};
 
-use super::frame::{Frame, Values};
-use super::request::{Kind, Request};
+use super::frame::{Frame, Kind, Request, Values};
 use crate::input::row;
 use crate::npy::{self, Integer};
 
@@ -14,28 +13,24 @@ pub fn read(bytes: impl Read, request: &Request) -> Result<Frame> {
     let mut bytes = BufReader::new(bytes);
     let header = npy::read_header(&mut bytes)?;
     let (shape, strides, kind) = (npy::tuple(header.shape()), header.strides(), request.kind);
-    let unfit = match kind {
-        Kind::Points => "points need (N, 2) or (N, 3)",
-        Kind::Boxes => "boxes need (N, 4), (N, 6) or (N, 2, D)",
-    };
-    let unfit =
-        format!("the array has shape {shape}, but {unfit}, or --columns among up to {MAX_COLUMNS}");
+    let need = [
+        "points need (N, 2) or (N, 3)",
+        "boxes need (N, 4), (N, 6) or (N, 2, D)",
+    ];
+    let need = need[kind as usize - 1];
+    let unfit = format!("the array has shape {shape}, but {need}, or --columns");
     // Where each corner's axes, and then the radius, stand from the start of a row.
     let (offsets, axes): (Vec<u64>, _) = match *header.shape() {
         [_, width @ ..=MAX_COLUMNS] => {
             let names = vec![String::new(); width as usize];
-            let (mut columns, radii) = (
-                row::chosen(&names, request.columns)?,
-                request.radii_among(&names)?,
-            );
+            let mut columns = row::chosen(&names, request.columns)?;
+            let radii = request.radii_among(&names)?;
             if columns.is_empty() {
                 columns.extend((0..names.len()).filter(|&at| radii != Some(at)));
             }
             ensure!(kind.fits(columns.len()), unfit);
-            let offsets = columns
-                .iter()
-                .chain(&radii)
-                .map(|&at| at as u64 * strides[1]);
+            let offset = |&at: &usize| at as u64 * strides[1];
+            let offsets = columns.iter().chain(&radii).map(offset);
             (offsets.collect(), columns.len() / kind as usize)
         }
         [_, 2, axes @ (2 | 3)] if kind == Kind::Boxes && request.columns.is_empty() => {
@@ -44,13 +39,10 @@ pub fn read(bytes: impl Read, request: &Request) -> Result<Frame> {
         }
         _ => bail!(unfit),
     };
-    let (rows, step) = (header.shape()[0], strides[0]);
-    request.expect_rows(rows)?;
-    let corners = offsets
-        .chunks(axes)
-        .flat_map(|corner| (0..rows).map(move |row| (row, corner)));
-    let order =
-        corners.flat_map(|(row, corner)| corner.iter().map(move |at| (row * step + at) as usize));
+    let (rows, step) = (request.rows(header.shape()[0])?, strides[0]);
+    let at = move |row| move |offset: &u64| (row * step + offset) as usize;
+    let part = |offsets| (0..rows).flat_map(move |row| <[u64]>::iter(offsets).map(at(row)));
+    let order = offsets.chunks(axes).flat_map(part);
 
     let values = match &*npy::descr(&header) {
         "<f4" | ">f4" => Values::F32(floats(header, &mut bytes, order)?),
@@ -73,12 +65,9 @@ pub fn read(bytes: impl Read, request: &Request) -> Result<Frame> {
         }
     };
     ensure!(bytes.read(&mut [0])? == 0, npy::MORE_DATA);
-    Ok(Frame {
-        values,
-        axes,
-        shapes: rows as usize,
-        ..Frame::default()
-    })
+    let mut frame = Frame::default();
+    (frame.values, frame.axes, frame.shapes) = (values, axes, rows as usize);
+    Ok(frame)
 }
 
 /// The most columns to choose from.

@@ -2,25 +2,20 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::frame::{Rows, Take};
+use super::frame::{Kind, Request, Take};
 use super::header::Layout;
-use super::request::{Kind, Request};
+use super::rows::Rows;
 use crate::input::lines::Lines;
 use crate::input::row::{Content, Row, Separator};
 use crate::input::{bare, number};
 
 pub fn read(mut lines: Lines, layout: &Layout, request: &Request, take: Take) -> Result<()> {
-    let Layout {
-        names,
-        columns,
-        separator,
-        ..
-    } = layout;
+    let (names, columns) = (&layout.names, &layout.columns);
     lines.skip_through(layout.lines_above)?;
     let radii = request.radii_among(names)?;
     let is_text = |at| usize::from(!columns.contains(&at) && radii != Some(at));
     let contents = (0..names.len()).map(|at| [Content::Number, Content::Text][is_text(at)]);
-    let mut row = Row::new(*separator, contents);
+    let mut row = Row::new(layout.separator, contents);
     // ParaView writes all steps into one table. Filters would give each row a shape of its own.
     let steps = names.iter().position(|name| bare(name) == "timestep");
     let steps = steps.filter(|_| request.shapes.is_none() && request.kind == Kind::Points);
@@ -39,19 +34,23 @@ pub fn read(mut lines: Lines, layout: &Layout, request: &Request, take: Take) ->
                 "line {line}: the timestep falls; sort the rows by it"
             );
             rows.frame.has_next = true;
-            if !take(rows.finish()) {
+            if !take(rows.finish()?) {
                 return Ok(());
             }
             rows = Rows::new(names, columns, request)?;
         }
         rows.frame.timestep = step;
+        rows.has_decimal_commas = layout.separator == Separator::Semicolon;
         let shape = rows.frame.shapes;
-        (request.expect_room(shape))
-            .and_then(|()| row.expect_width(names.len()))
-            .and_then(|()| rows.push(line, |at| row.cell(at), *separator == Separator::Semicolon))
-            .with_context(|| format!("line {line} (shape {shape})"))?;
+        let mut add = || {
+            ensure!(request.shapes != Some(shape), "more rows than filters");
+            request.rows(request.shapes.unwrap_or(shape + 1) as u64)?;
+            row.expect_width(names.len())?;
+            rows.push(line, |at| row.cell(at))
+        };
+        add().with_context(|| format!("line {line} (shape {shape})"))?;
     }
-    request.expect_rows(rows.frame.shapes as u64)?;
-    take(rows.finish());
+    request.rows(rows.frame.shapes as u64)?;
+    take(rows.finish()?);
     Ok(())
 }
