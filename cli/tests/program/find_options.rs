@@ -32,7 +32,8 @@ fn filter_columns_apply_unless_filters_are_given() {
 fn paraview_steps_are_frames_with_their_own_filters() {
     let text = "\"TimeStep\",\"body\",\"Points:0\",\"Points:1\",\"Points:2\"\n\
         0,1,0,0,0\n0,2,1,0,0\n4,1,0,0,0\n4,1,1,0,0\n4,2,2,0,0\n";
-    search(text, "--cutoff 1 --label timestep").prints("0,0,1\n4,1,2\n");
+    let run = search(text, "--cutoff 1 --label timestep");
+    assert!(!run.prints("0,0,1\n4,1,2\n").stderr.contains("ignored"));
     search(format!("{text}0,1,0,0,0\n"), "--cutoff 1").fails(&["line 7", "falls"]);
 }
 

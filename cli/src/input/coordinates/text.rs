@@ -21,6 +21,7 @@ pub fn read(mut lines: Lines, layout: &Layout, request: &Request, take: Take) ->
     let steps = steps.filter(|_| request.shapes.is_none() && request.kind == Kind::Points);
 
     let mut rows = Rows::new(names, columns, request)?;
+    (rows.frame.ignored).retain(|name| steps.is_none_or(|at| *name != names[at]));
     while let Some(line) = row.read(&mut lines)? {
         if row.is_comment || row.filled_len() == 0 {
             continue;
