@@ -27,7 +27,7 @@ pub struct Cli {
 enum Command {
     Demo(demo::Args),
     Filter(filter::Args),
-    Find(find::Args),
+    Find(Box<find::Args>),
     Info(info::Args),
     Explain(explain::Args),
     Check(check::Args),
@@ -42,7 +42,7 @@ impl Cli {
         match self.command {
             Command::Demo(args) => demo::run(args),
             Command::Filter(args) => filter::run(args),
-            Command::Find(args) => find::run(args),
+            Command::Find(args) => find::run(*args),
             Command::Info(args) => info::run(args),
             Command::Explain(args) => explain::run(args),
             Command::Check(args) => check::run(args),
