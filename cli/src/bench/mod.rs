@@ -1,6 +1,5 @@
-//! The stored form, comparison and charts of benchmark results, and the scene of the demo.
+//! The stored form, comparison and charts of benchmark results.
 
-pub mod battlefield;
 pub mod chart;
 pub mod comparison;
 pub mod listing;

@@ -2,7 +2,8 @@
 
 use oorandom::Rand32;
 use pairsieve::{Filter, Finder, Outputs, Query, Result, Rule, Shape};
-use pairsieve_workloads::{Boxes, Geometry, Search};
+
+use crate::{Boxes, Geometry, Search};
 
 pub const TANKS: u32 = 5_800;
 
