@@ -41,6 +41,8 @@ pub trait Kernel: Sync + RefUnwindSafe {
 }
 
 impl Arch {
+    /// Inlined, it would make each dependent crate compile the kernels again.
+    #[inline(never)]
     pub(crate) fn kernel(&self) -> &dyn Kernel {
         dispatch!(self, simd => simd)
     }
