@@ -100,7 +100,7 @@ fn every_job_agrees_with_the_oracle_at_each_record_width() {
 fn worlds_exclusions_layers_and_batches_agree_with_the_oracle() {
     assert_eq!(
         prepare(&[], "worlds/|shuffled/offsets|layers/32|small-batches"),
-        4
+        9
     );
 }
 
