@@ -58,8 +58,8 @@ function install({ version, Detector: functions, Collision: narrowPhase }: Matte
 }
 
 /** Runs `test` only when its argument is another than the last time. */
-function remembered<T>(test: (value: T) => boolean): (value: T) => boolean {
-  let last: { value: T; result: boolean } | undefined;
+function remembered<T, R>(test: (value: T) => R): (value: T) => R {
+  let last: { value: T; result: R } | undefined;
   return (value) => {
     if (!last || last.value !== value) last = { value, result: test(value) };
     return last.result;
