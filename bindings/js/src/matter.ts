@@ -33,24 +33,23 @@ export const matter: MatterPlugin = {
 
 function install({ version, Detector: functions, Collision: narrowPhase }: Matter): void {
   const stock = functions.collisions;
-  // The checks wait for a large world, so a small one neither runs their probes nor compiles the module.
+  const obstacle = !/^0\.20\.\d+$/.test(version)
+    ? `the version of Matter.js is ${version}, not 0.20`
+    : isStockSweep(stock)
+      ? undefined
+      : "Detector.collisions was replaced";
+  // These wait for a large world, so a small one neither runs their probes nor compiles the module.
   const [hasStockFilter, hasStockOrder] = [remembered(isStockFilter), remembered(isStockOrder)];
-  const obstacleTo = remembered((sweep: typeof stock) =>
-    !/^0\.20\.\d+$/.test(version)
-      ? `the version of Matter.js is ${version}, not 0.20`
-      : isStockSweep(sweep)
-        ? whyUnavailable()
-        : "Detector.collisions was replaced",
-  );
+  const whyNoModule = remembered<void, string | undefined>(whyUnavailable);
 
   functions.collisions = (detector, ...others) => {
     matter.fallback =
-      detector.bodies.length < matter.minBodies
+      obstacle ??
+      (detector.bodies.length < matter.minBodies
         ? "the world has fewer bodies than minBodies"
-        : (obstacleTo(stock) ??
-          (hasStockFilter(functions.canCollide) && hasStockOrder(functions._compareBoundsX)
-            ? search(detector)
-            : "Detector.canCollide or its sort order was replaced"));
+        : hasStockFilter(functions.canCollide) && hasStockOrder(functions._compareBoundsX)
+          ? (whyNoModule() ?? search(detector))
+          : "Detector.canCollide or its sort order was replaced");
     if (matter.fallback) return stock.call(functions, detector, ...others);
     // A copy, as a replaced narrow phase may call the module.
     return collide(detector, output(1, Uint32Array).slice(), narrowPhase);
