@@ -175,13 +175,13 @@ def searches(run: Run, peers: Run) -> str:
         name = f"`{one.name.removeprefix('find/')}`"
         return [name, *one.counts("shapes"), one.milliseconds(), *map(times, gains), rivals.get(one.name, "")]
 
-    columns = [*(f"`{name}`" for name in backends), f"{run[0].threads} threads", "Fastest library"]
+    columns = [*(f"`{name}`" for name in backends), f"{run[0].threads} threads", "Strongest peer"]
     return table(["`find/`", "Shapes", "ms", *columns], map(row, run))
 
 
 def lists(run: Run) -> str:
     rows: Iterable[Row] = ([f"`{one.name.removeprefix('find/')}`", one.milliseconds(), one.lead()] for one in run)
-    return table(["`find/`", "ms", "Against the fastest peer"], rows)
+    return table(["`find/`", "ms", "Against the strongest peer"], rows)
 
 
 def courses(run: Run, trees: Run) -> str:
@@ -229,7 +229,7 @@ def headline(source: Source, peers: Run, trees: Run, filter_peers: Json) -> str:
         ["Filtering an engine's trace, the smallest lead", f"{times(lead)} {peer['name']} {peer['version']}"],
     ]
     host = f"One thread, default build, on {source.cpu} with `{source.data['selected']}`."
-    return f"{host}\n\n" + table(["Whole call", "Against the fastest other library"], rows)
+    return f"{host}\n\n" + table(["Whole call", "Against the strongest peer"], rows)
 
 
 def leads(peers: Json) -> Iterator[tuple[str, Json, float]]:
