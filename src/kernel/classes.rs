@@ -1,11 +1,15 @@
 //! Looking up a vector of class pairs in the class matrix.
 
-use bytemuck::{bytes_of, cast};
+use bytemuck::{bytes_of, cast, cast_slice_mut};
 
+use super::gather::is_zero;
 use crate::arch::hint::unseen;
 use crate::arch::{BLOCK, Bytes};
-use crate::bitmask::{WORD, word_of};
+use crate::bitmask::word_of;
+use crate::table::keys::format::MAX_CLASSES;
 use crate::table::keys::matrix::{Matrix, PLANE_CLASSES};
+
+const _: () = assert!(MAX_CLASSES == 1 << u8::BITS);
 
 /// One bit for each pair: whether its classes meet.
 #[inline(always)]
@@ -19,7 +23,7 @@ pub(super) fn classes_meet<S: Bytes>(
         ..=16 if S::HAS_SHUFFLE => by_shuffles::<S, 2>(simd, matrix, classes),
         ..=32 if S::HAS_SHUFFLE => by_shuffles::<S, 4>(simd, matrix, classes),
         ..=PLANE_CLASSES if S::HAS_SHUFFLE => by_shuffles::<S, 8>(simd, matrix, classes),
-        _ => return by_loads(matrix, bytes_of(&classes[0]), bytes_of(&classes[1])),
+        _ => return by_loads(simd, matrix, classes),
     };
     Some(!simd.zero_bits(found))
 }
@@ -53,13 +57,20 @@ fn by_shuffles<S: Bytes, const PLANES: usize>(
 
 /// For any number of classes, with a third load for each pair.
 #[inline(always)]
-fn by_loads(matrix: &Matrix, a: &[u8], b: &[u8]) -> Option<u64> {
-    let mut places = [0_u16; WORD];
-    for (place, (&a, &b)) in places.iter_mut().zip(a.iter().zip(b)) {
+#[expect(unsafe_code, reason = "one check covers a vector of classes")]
+fn by_loads<S: Bytes>(simd: S, matrix: &Matrix, [a, b]: [S::Vector; 2]) -> Option<u64> {
+    let last = simd.splat_u8(u8::try_from(matrix.rows.len().checked_sub(1)?).ok()?);
+    if !is_zero(simd, simd.xor(simd.max_u8(a, last), last)) {
+        return None;
+    }
+    let mut vectors = [a, b];
+    let places: &mut [u16] = cast_slice_mut(&mut vectors);
+    for (place, (&a, &b)) in places.iter_mut().zip(bytes_of(&a).iter().zip(bytes_of(&b))) {
         *place = u16::from(a) << 8 | u16::from(b);
     }
     let verdicts = matrix.rows.as_flattened();
-    word_of(unseen(&places[..a.len()]).iter(), |&place| {
-        verdicts.get(usize::from(place)).copied()
+    word_of(unseen(places).iter(), |&place| {
+        // SAFETY: its high byte is a row, as was just checked, and a row has a verdict for any low byte.
+        Some(unsafe { *verdicts.get_unchecked(usize::from(place)) })
     })
 }

@@ -122,11 +122,21 @@ impl<'a> Move<'a> {
         // SAFETY: there is a word of items to read and room for as many, and no store passes as many as
         // have been read.
         unsafe {
-            for first in (0..WORD / lanes).map(|vector| vector * lanes) {
-                let keep = word & low_bits(lanes);
-                word >>= lanes;
-                simd.compress::<SIZE>(keep, from.add(first * SIZE), to);
-                to = to.add(count(keep, lanes) * SIZE);
+            // A loop over single items is too long for the compiler to unroll, unless it comes in parts.
+            let part = if lanes == 1 { 16 } else { WORD };
+            for start in (0..WORD / part).map(|number| number * part) {
+                let mut kept = 0;
+                for first in (0..part / lanes).map(|vector| vector * lanes) {
+                    let keep = word & low_bits(lanes);
+                    word >>= lanes;
+                    simd.compress::<SIZE>(
+                        keep,
+                        from.add((start + first) * SIZE),
+                        to.add(kept * SIZE),
+                    );
+                    kept += count(keep, lanes);
+                }
+                to = to.add(kept * SIZE);
             }
             (self.from, self.left, self.to) = (from.add(WORD * SIZE), self.left - WORD, to);
         }

@@ -136,12 +136,14 @@ pub(super) fn are_below<S: Bytes>(simd: S, indices: &[u32], len: usize) -> bool 
         return false;
     };
     // No table is longer.
-    let last = simd.splat_u32(last.min(i32::MAX as usize) as u32);
+    let last = last.min(i32::MAX as usize) as u32;
+    // Taking `bias` from an index past the last sets its sign bit, unless it had one.
+    let (last, bias) = (simd.splat_u32(last), simd.splat_u32((last + 1) ^ 1 << 31));
     let (mut highest, mut signs) = (last, last);
     for indices in indices.chunks(S::WIDTH / 4) {
         let indices = pod_read_unaligned(cast_slice(indices));
         highest = simd.max_u32(highest, indices);
-        signs = simd.or(signs, simd.or(indices, simd.sub_u32(last, indices)));
+        signs = simd.or(simd.or(signs, indices), simd.sub_u32(indices, bias));
     }
     if !S::HAS_SHUFFLE {
         // SSE2 has no unsigned maximum either.
@@ -189,7 +191,9 @@ fn gather_block<S: Bytes, const W: usize>(
     }
     let mut block = opaque(u8x16::ZERO);
     unrolled!(two in [0 1 2 3 4 5 6 7] < BLOCK / W / 2 => {
-        let [even, odd] = read_two(indices.as_chunks().0[two]);
+        let both = indices.as_chunks().0[two];
+        // SSE2 is short of instructions, and not of loads.
+        let [even, odd] = if S::HAS_SHUFFLE { read_two(both) } else { both };
         block = match const { W == 1 && !S::HAS_SHUFFLE } {
             // What has no byte shuffle has no byte insert either.
             true => insert(block, two, [value(even)[0], value(odd)[0]]),
@@ -241,6 +245,6 @@ fn quarters<S: Bytes>(values: &[u32]) -> [S::Vector; 4] {
 }
 
 #[inline(always)]
-fn is_zero<S: Bytes>(simd: S, vector: S::Vector) -> bool {
+pub(super) fn is_zero<S: Bytes>(simd: S, vector: S::Vector) -> bool {
     simd.zero_bits(vector) == low_bits(S::WIDTH)
 }
