@@ -13,7 +13,8 @@ exact() {
 }
 
 # Tests of bookkeeping, which is the same code on every CPU.
-NOT_KERNEL=(--skip churn:: --skip breakdown:: --skip resources:: --skip tables:: --skip find::scale::)
+NOT_KERNEL=(--skip churn:: --skip breakdown:: --skip resources:: --skip tables:: --skip find::scale::
+  --skip track::cost:: --skip worlds_in_order)
 
 # SSE2 alone, and AVX without AVX2. An instruction that the CPU lacks stops the test.
 old-x86() {
