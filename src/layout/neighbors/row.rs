@@ -40,21 +40,28 @@ impl<'a, E> Row<'a, E> {
 
 /// Copies up to a stride of `from`, and may scribble on the rest of `to`. It reads nothing past `from`.
 #[inline(always)]
+#[expect(unsafe_code, reason = "checks would double the work on a short row")]
 pub(super) fn copy_stride<E: Pod>(from: &[E], to: &mut [E; STRIDE]) {
     if let Some(stride) = from.first_chunk() {
         *to = *stride;
         return;
     }
     // Overlapping copies cover any length without a branch on it: by fours, and then by ones.
+    const { assert!(STRIDE == 16) };
     let spare = [E::zeroed(); 4];
     let fours = select_unpredictable(from.len() >= 4, from, &spare);
-    for first in [0, 4, 8, 12] {
-        let first = first.min(fours.len() - 4);
-        to[first..][..4].copy_from_slice(&fours[first..][..4]);
-    }
+    let (last, step) = (fours.len() - 4, (fours.len() & 8) / 2);
     let ones = select_unpredictable(from.is_empty(), &spare[..], from);
-    for place in 0..3 {
-        to[place] = ones[place.min(ones.len() - 1)];
+    let to = to.as_mut_ptr();
+    // SAFETY: `fours` has 4 to 15 items, and at least 8 if `step` is 4. `ones` has 1 to 15.
+    unsafe {
+        for first in [0, step, last - step, last] {
+            to.add(first)
+                .copy_from_nonoverlapping(fours.as_ptr().add(first), 4);
+        }
+        for place in [0, ones.len() / 2, ones.len() - 1] {
+            to.add(place).write(*ones.get_unchecked(place));
+        }
     }
 }
 
