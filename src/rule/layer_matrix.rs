@@ -100,6 +100,33 @@ impl LayerMatrix {
     }
 }
 
+/// A [`LayerMatrix`] that a loop can keep in registers.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LayerBits<'a> {
+    bits: &'a [u8],
+    layers: u32,
+}
+
+impl<'a> LayerBits<'a> {
+    #[inline(always)]
+    pub fn of(matrix: &'a LayerMatrix) -> Self {
+        Self {
+            bits: &matrix.bits,
+            layers: matrix.layers as u32,
+        }
+    }
+
+    /// A layer is in the matrix, or is `u32::MAX` for a removed shape, whose bits lie past any matrix.
+    #[inline(always)]
+    pub fn collides(self, a: u32, b: u32) -> bool {
+        let bit = u64::from(a) * u64::from(self.layers) + u64::from(b);
+        let byte = usize::try_from(bit / 8)
+            .ok()
+            .and_then(|at| self.bits.get(at));
+        byte.is_some_and(|&byte| u32::from(byte) >> (bit % 8) & 1 == 1)
+    }
+}
+
 impl fmt::Debug for LayerMatrix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("LayerMatrix")

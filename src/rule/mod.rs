@@ -13,6 +13,7 @@ use std::sync::Arc;
 pub use engine::Engine;
 use engine::Preset;
 pub use filter::Filter;
+pub(crate) use layer_matrix::LayerBits;
 pub use layer_matrix::LayerMatrix;
 pub use shape::{Mode, Shape};
 

@@ -4,7 +4,6 @@ use super::columns::{Columns, Row};
 use super::ids::Ids;
 use super::optional::OptionalColumn;
 use super::room;
-use super::view::Path;
 use crate::{Error, Filter, FilterTable, Mode, Result, Rule, Shape};
 
 /// Collects the arrays of a [`FilterTable`].
@@ -210,7 +209,7 @@ impl<'a> TableBuilder<'a> {
                 listed.bodies.insert(a, b)?;
             }
         }
-        table.path = Path::of(&table);
+        table.refresh_path();
         Ok(table)
     }
 

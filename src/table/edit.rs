@@ -2,7 +2,6 @@
 
 use super::columns::Row;
 use super::journal::Edit;
-use super::view::Path;
 use crate::{Error, Filter, FilterTable, Result, Shape};
 
 impl FilterTable {
@@ -97,7 +96,7 @@ impl FilterTable {
     /// The last step of every edit.
     pub(super) fn record(&mut self, edit: Edit) {
         self.journal.record(edit, self.len());
-        self.path = Path::of(self);
+        self.refresh_path();
     }
 
     /// Forgets the listed pairs of a slot, which may be new.

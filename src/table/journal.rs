@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::columns::Row;
-use super::view::Path;
 use crate::{FilterTable, Result, Shape};
 
 /// So many edits are kept, or one for every eight shapes if that is more. After more than that, a search from
@@ -123,12 +122,15 @@ impl FilterTable {
                     body,
                 );
                 match edit {
-                    Edit::Insert(_) => _ = self.vacancies.pop(),
-                    Edit::Remove(_) => self.vacancies.push(slot),
+                    Edit::Insert(_) => {
+                        self.vacancies.pop();
+                        self.unlist(index);
+                    }
+                    Edit::Remove(_) => {
+                        self.vacancies.push(slot);
+                        self.unlist(index);
+                    }
                     _ => {}
-                }
-                if !matches!(edit, Edit::Set(_)) {
-                    self.unlist(index);
                 }
             }
             Edit::Shapes {
@@ -153,7 +155,7 @@ impl FilterTable {
                 };
             }
         }
-        self.path = Path::of(self);
+        self.refresh_path();
         Ok(())
     }
 }

@@ -111,7 +111,7 @@ impl FilterTable {
             journal: Journal::default(),
             path: Path::General,
         };
-        table.path = Path::of(&table);
+        table.refresh_path();
         table
     }
 
@@ -171,7 +171,7 @@ impl FilterTable {
     #[doc(hidden)]
     pub fn force_key_format(&mut self, bits: u32, classes: usize) {
         self.keys = Keys::forced(&self.rule, &self.columns, bits, classes);
-        self.path = Path::of(self);
+        self.refresh_path();
     }
 
     #[inline(always)]

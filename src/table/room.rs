@@ -13,7 +13,7 @@ pub(super) const MANY: usize = 1 << 19;
 /// The bytes of a category, a mask and a group.
 pub(super) const FILTER: u64 = 24;
 /// The most bytes of a shape's other columns, its key and its record.
-pub(super) const SHAPE: u64 = 44;
+pub(super) const SHAPE: u64 = 52;
 
 /// Fails unless the system grants `bytes`.
 pub(super) fn expect(bytes: u64) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Every engine through every key format, forced on tables small enough to check each pair.
 
 use pairsieve::oracle::judge_pair;
-use pairsieve::{Engine, Error, FilterTable, Rule};
+use pairsieve::{Engine, Error, Filter, FilterTable, Rule};
 
 use crate::cases::{ALL, keeps, table};
 use crate::effort::{rng, sample};
@@ -39,12 +39,12 @@ fn every_engine_in_every_format() {
     let engines = Engine::ALL.iter().copied().map(Some).chain([None]);
     let cases = engines.flat_map(|engine| formats().map(move |format| (engine, format)));
     for (engine, format) in sample(cases) {
-        for layers in [0, 5] {
+        for (layers, statics) in [(0, false), (0, true), (5, false), (5, true)] {
             let recipe = Recipe {
                 engine,
                 layers,
                 shapes: 24,
-                statics: true,
+                statics,
                 seed: rng.u64(..),
                 // Under Newton, the signs of the groups multiply the classes.
                 ..Recipe::sized(2 + rng.usize(..2), rng.usize(1..4))
@@ -74,6 +74,28 @@ fn newton_keeps_positive_groups_apart_in_every_format() {
         keeps(&table, &wanted);
         assert_eq!(table.view().collides(0, 0), Ok(true));
     }
+}
+
+#[test]
+fn records_with_groups_take_a_category_past_32_bits() {
+    const HIGH: u64 = 1 << 40;
+    let filters = [
+        (1, 2, -1),
+        (2, 1, -1),
+        (2, 1, 0),
+        (4, 0, 7),
+        (4, 0, 7),
+        (2, HIGH, 0),
+    ];
+    let mut table = table(Rule::default(), &filters);
+    force(&mut table, (32, RECORDS));
+    keeps(&table, &[[0, 2], [3, 4]]);
+
+    table.set(0, Filter::new(HIGH, 2, -1)).unwrap();
+    assert_eq!(key_bits(&table), None);
+    keeps(&table, &[[0, 5], [3, 4]]);
+    force(&mut table, (32, RECORDS));
+    keeps(&table, &[[0, 5], [3, 4]]);
 }
 
 #[test]

@@ -29,6 +29,16 @@ pub(super) struct Needs {
     pub joins: bool,
 }
 
+impl Needs {
+    /// Four bytes, whose highest bit says whether a shape joins its group.
+    pub const BESIDE_RECORDS: Self = Self {
+        bits: 32,
+        classes: 1,
+        groups: 0,
+        joins: true,
+    };
+}
+
 /// The fields of a key.
 #[derive(Clone, Copy)]
 pub(super) struct Fields {
@@ -93,15 +103,21 @@ impl Format {
     /// The verdict on two keys, given that of their classes.
     #[inline(always)]
     pub fn decide(self, a: u32, b: u32, classes_meet: bool) -> bool {
-        self.overrule(a, b, classes_meet.into()) != 0
+        self.in_group(a, b, (a | b) & self.join_mask, classes_meet.into()) != 0
     }
 
     /// `verdicts`, unless two keys share a group. Then every bit says whether either joins it.
     #[inline(always)]
     pub fn overrule(self, a: u32, b: u32, verdicts: u64) -> u64 {
         let joins = u64::from((a | b) & self.join_mask != 0).wrapping_neg();
-        let in_group = select_unpredictable(a & self.group_mask == 0, verdicts, joins);
-        select_unpredictable((a ^ b) & self.group_mask == 0, in_group, verdicts)
+        self.in_group(a, b, joins, verdicts)
+    }
+
+    /// `shared` if two keys share a group.
+    #[inline(always)]
+    fn in_group<T: Copy>(self, a: u32, b: u32, shared: T, otherwise: T) -> T {
+        let if_alike = select_unpredictable(a & self.group_mask == 0, otherwise, shared);
+        select_unpredictable((a ^ b) & self.group_mask == 0, if_alike, otherwise)
     }
 
     /// Orders tables by speed: the lower, the faster.

@@ -72,22 +72,20 @@ impl Keys {
             false => 0,
         };
 
-        let fitting = |classes: usize, bits: u32| {
+        let fitting = |classes: usize, least: Needs| {
             Format::fitting(Needs {
                 classes,
                 groups: groups.live() - 1,
                 joins: least.joins || joiners > 0,
-                bits,
+                bits: least.bits,
             })
         };
         let mut class_numbers = vec![0; columns.len()];
         let numbered = number_classes(rule, columns, &mut class_numbers).and_then(|classes| {
-            Some((
-                fitting(classes.live().max(least.classes), least.bits)?,
-                classes,
-            ))
+            Some((fitting(classes.live().max(least.classes), least)?, classes))
         });
-        let (format, classes, matrix, records) = match numbered {
+        let has_records = numbered.is_none();
+        let (format, classes, matrix) = match numbered {
             Some((format, classes)) => {
                 let matrix = Matrix::new(
                     ClassTest::of(rule),
@@ -95,14 +93,14 @@ impl Keys {
                     classes.values(),
                     forced.classes,
                 );
-                (format, classes, matrix, None)
+                (format, classes, matrix)
             }
             None => {
                 class_numbers.fill(0);
-                let format = fitting(1, 32).expect("31 bits number the groups of any table");
-                let records = Some(Records::new(rule, columns));
+                let format = fitting(1, Needs::BESIDE_RECORDS)
+                    .expect("31 bits number the groups of any table");
                 let matrix = Matrix::new(ClassTest::of(rule), format, &[], 0);
-                (format, Numbering::default(), matrix, records)
+                (format, Numbering::default(), matrix)
             }
         };
 
@@ -114,10 +112,11 @@ impl Keys {
                 joins: joiners > 0 && joins(index),
             })
         });
+        let packed = Packed::new(format, keys);
         Self {
-            packed: Packed::new(format, keys),
+            records: has_records.then(|| Records::new(rule, columns, packed.slice())),
+            packed,
             matrix,
-            records,
             classes,
             groups,
             joiners,
@@ -193,13 +192,14 @@ impl Keys {
             return false;
         }
         self.joiners += usize::from(fields.joins);
+        let key = format.pack(fields);
         if let Some(records) = &mut self.records {
-            records.put(index, class);
+            records.put(index, class, key);
         } else if self.classes.users(fields.class) == 1 {
             let (test, classes) = (ClassTest::of(rule), self.classes.values());
             self.matrix.define(test, classes, fields.class as usize);
         }
-        self.packed.put(index, format.pack(fields));
+        self.packed.put(index, key);
         true
     }
 

@@ -1,6 +1,7 @@
 //! The keys themselves, and the scalar look-up in them.
 
 use super::format::Format;
+use crate::arch::hint::read_once;
 
 /// One little-endian key for each shape.
 #[derive(Clone)]
@@ -34,6 +35,12 @@ impl Packed {
         for byte in 0..1 << shift {
             self.bytes[(index << shift) + byte] = key.to_le_bytes()[byte];
         }
+    }
+
+    /// [`Format::shift`], where the compiler cannot tell that it stays the same.
+    #[inline(always)]
+    pub fn read_shift(&self) -> u32 {
+        read_once(&self.format.shift)
     }
 
     #[inline(always)]

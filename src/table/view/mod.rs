@@ -6,12 +6,13 @@ mod verdict;
 
 use std::fmt;
 
-use parts::LayerBits;
 pub(super) use path::Path;
 
 use super::keys::format::MAX_CLASSES;
 use super::keys::matrix::PLANE_CLASSES;
 use super::keys::packed::KeySlice;
+use crate::arch::hint::read_once;
+use crate::rule::LayerBits;
 use crate::{Error, FilterTable, Result};
 
 /// A borrowed look at a [`FilterTable`] that decides one pair at a time, for a caller that has its own
@@ -38,6 +39,7 @@ pub struct View<'a> {
     codes: &'a [[u32; 2]],
     rows: &'a [[bool; MAX_CLASSES]],
     bits: &'a [[u64; 2]],
+    narrow: &'a [[u32; 3]],
     layers: &'a [u32],
     matrix: LayerBits<'a>,
 }
@@ -84,24 +86,39 @@ impl<'a> View<'a> {
         fn general(table: &FilterTable, a: usize, b: usize) -> Option<bool> {
             table.view().by_everything(a, b)
         }
-        // A compiler gives each side of a few two-way choices a loop of its own. More than these, and it gives up on all.
-        macro_rules! either {
-            ($even:ident, $odd:ident) => {
-                match self.path as u8 & 1 {
-                    0 => self.by(Path::$even).test(a, b),
-                    _ => self.by(Path::$odd).test(a, b),
-                }
+        // LLVM gives each side of a two-way choice a loop of its own, up to about nine, and gives up on all if there are
+        // more choices than these. So the rarest are read anew for each pair, which hides them from it.
+        let (table, bit) = (self.table, |bit: u8| self.path as u8 >> bit & 1 == 1);
+        macro_rules! by {
+            ($path:ident) => {
+                self.by(Path::$path).test(a, b)
+            };
+            ($path:ident of any width) => {
+                self.by(Path::$path)
+                    .with_shift(table.keys.packed.read_shift())
+                    .test(a, b)
             };
         }
-        let verdict = match self.path {
-            path if path <= Path::Keys8 => either!(Classes, Keys8),
-            path if path <= Path::Keys32 => either!(Keys16, Keys32),
-            Path::Ids => self.by(Path::Ids).test(a, b),
-            Path::Matrix => self.by(Path::Matrix).test(a, b),
-            Path::Masks => self.by(Path::Masks).test(a, b),
-            Path::GroupedMasks => self.by(Path::GroupedMasks).test(a, b),
-            Path::Layers => self.by(Path::Layers).test(a, b),
-            _ => general(self.table, a, b),
+        let verdict = if self.path <= Path::Classes {
+            match (bit(1), bit(0)) {
+                (false, false) => by!(Keys8),
+                (false, true) => by!(Keys16),
+                (true, false) => by!(Keys32),
+                (true, true) => by!(Classes),
+            }
+        } else if bit(2) {
+            match (bit(1), bit(0)) {
+                (false, false) => by!(Masks),
+                (false, true) => by!(NarrowMasks),
+                (true, false) => by!(Layers),
+                (true, true) => by!(Matrix of any width),
+            }
+        } else if self.path == Path::Ids {
+            by!(Ids of any width)
+        } else if read_once(&table.path) == Path::WideMasks {
+            by!(WideMasks)
+        } else {
+            general(table, a, b)
         };
         match verdict {
             Some(verdict) => Ok(verdict),

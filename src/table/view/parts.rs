@@ -2,7 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-use crate::LayerMatrix;
 use crate::rule::class::{Class, ClassTest};
 use crate::table::keys::format::{Format, MAX_CLASSES};
 
@@ -37,33 +36,6 @@ impl Group {
     }
 }
 
-/// A [`LayerMatrix`] that a loop can keep in registers.
-#[derive(Clone, Copy, Default)]
-pub(super) struct LayerBits<'a> {
-    bits: &'a [u8],
-    layers: u32,
-}
-
-impl<'a> LayerBits<'a> {
-    #[inline(always)]
-    pub(super) fn of(matrix: &'a LayerMatrix) -> Self {
-        Self {
-            bits: matrix.bits(),
-            layers: matrix.len() as u32,
-        }
-    }
-
-    /// A layer is in the matrix, or is `u32::MAX` for a removed shape, whose bits lie past any matrix.
-    #[inline(always)]
-    pub(super) fn collides(self, a: u32, b: u32) -> bool {
-        let bit = u64::from(a) * u64::from(self.layers) + u64::from(b);
-        let byte = usize::try_from(bit / 8)
-            .ok()
-            .and_then(|at| self.bits.get(at));
-        byte.is_some_and(|&byte| u32::from(byte) >> (bit % 8) & 1 == 1)
-    }
-}
-
 /// The verdict on `key` in a word of the class matrix.
 #[inline(always)]
 pub(super) fn bit(word: u64, key: u32) -> bool {
@@ -84,4 +56,23 @@ pub(super) fn masks_meet(a: [u64; 2], b: [u64; 2]) -> bool {
         inverted: false,
     };
     Class::of_bits(a).meets(Class::of_bits(b), both_masks)
+}
+
+/// [`Format::decide`] for one key against any, where keys hold only groups and no shape is static. Then the members of a
+/// group have equal keys.
+#[inline(always)]
+pub(super) fn by_equal_keys(key: u32) -> impl Fn(u32, bool) -> bool + Copy {
+    // A key of 0 becomes wider than any. A compiler would move a choice into the loop.
+    let (member, joins) = (u64::from(key.wrapping_sub(1)) + 1, key >> 31);
+    #[inline(always)]
+    move |other, classes_meet| {
+        select_unpredictable(member == other.into(), joins, classes_meet.into()) != 0
+    }
+}
+
+/// Two columns, cut to one length so that one check of an index serves both.
+#[inline(always)]
+pub(super) fn zipped<'a, A, B>(a: &'a [A], b: &'a [B]) -> (&'a [A], &'a [B]) {
+    let len = a.len().min(b.len());
+    (&a[..len], &b[..len])
 }

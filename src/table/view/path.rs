@@ -1,33 +1,39 @@
 //! The least that the test of a pair must read of a table.
 
 use super::View;
-use super::parts::LayerBits;
+
 use crate::FilterTable;
+use crate::rule::LayerBits;
 use crate::rule::class::ClassTest;
 use crate::table::keys::matrix::PLANE_CLASSES;
 
-/// Each edit stores a table's path, so that a short call pays for one jump and no reasoning. The first five serve at most
-/// 64 classes. [`View::collides`] depends on their order.
+/// Each edit stores a table's path, so that a short call pays for one jump and no reasoning. [`View::collides`] tells
+/// them apart by the bits of their numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub(crate) enum Path {
-    /// Keys that hold nothing but a class.
-    Classes,
+    /// At most 64 classes, in keys of each width.
     Keys8,
     Keys16,
     Keys32,
-    /// Worlds and bodies too.
-    Ids,
-    Matrix,
+    /// The same, in keys that hold nothing else.
+    Classes,
     /// Records without flags or groups, under a rule that asks both masks.
     Masks,
-    GroupedMasks,
+    /// The same with groups, and categories of 32 bits.
+    NarrowMasks,
     /// Records without flags, under a layer matrix.
     Layers,
+    /// More than 64 classes in a matrix.
+    Matrix,
+    /// Worlds and bodies, beside at most 64 classes.
+    Ids,
+    /// [`NarrowMasks`](Self::NarrowMasks) with wider categories.
+    WideMasks,
     General,
 }
 
 impl Path {
-    pub fn of(table: &FilterTable) -> Self {
+    fn of(table: &FilterTable) -> Self {
         let (keys, test) = (&table.keys, ClassTest::of(&table.rule));
         if table.excluded.shapes.are_in_use() || table.has_rare_lists() {
             return Self::General;
@@ -44,8 +50,9 @@ impl Path {
             (None, Some(records)) if records.flags.in_use().is_none() => match test.layers {
                 Some(_) => Self::Layers,
                 None if test.either => Self::General,
-                None if keys.has_groups() => Self::GroupedMasks,
-                None => Self::Masks,
+                None if !keys.has_groups() => Self::Masks,
+                None if records.narrow.is_some() => Self::NarrowMasks,
+                None => Self::WideMasks,
             },
             _ => Self::General,
         }
@@ -61,7 +68,7 @@ impl View<'_> {
 
     /// Tells the compiler how wide its keys are.
     #[inline(always)]
-    fn with_shift(mut self, shift: u32) -> Self {
+    pub(super) fn with_shift(mut self, shift: u32) -> Self {
         self.keys.format.shift = shift;
         self
     }
@@ -81,38 +88,41 @@ impl FilterTable {
             codes: self.ids.codes().unwrap_or_default(),
             rows: &self.keys.matrix.rows,
             bits: records.map_or(&[], |records| &records.bits),
+            narrow: (records.and_then(|records| records.narrow.as_deref())).unwrap_or_default(),
             layers: (records.and_then(|records| records.layers.as_deref())).unwrap_or_default(),
             matrix: (self.rule.layer_matrix().map(LayerBits::of)).unwrap_or_default(),
         }
     }
 
-    /// Runs a loop of tests, which is compiled for each path. Those that read only keys are inlined.
+    /// Every change of a table ends with this.
+    pub(in crate::table) fn refresh_path(&mut self) {
+        self.path = Path::of(self);
+    }
+
+    /// Runs a loop of tests, which is compiled for each path and width of key.
     #[inline(always)]
     pub(crate) fn with_view<'a, R>(&'a self, code: impl FnOnce(View<'a>) -> R) -> R {
-        #[inline(never)]
-        fn apart<R>(run: impl FnOnce() -> R) -> R {
-            run()
-        }
-        macro_rules! apart {
+        macro_rules! by {
             ($path:ident $(, $shift:literal)?) => {
-                apart(#[inline(always)] move || code(self.view().by(Path::$path)$(.with_shift($shift))?))
+                code(self.view().by(Path::$path)$(.with_shift($shift))?)
             };
         }
         match (self.path, self.keys.packed.slice().format().shift) {
-            (Path::Classes, _) => code(self.view().by(Path::Classes)),
-            (Path::Keys8, _) => code(self.view().by(Path::Keys8)),
-            (Path::Keys16, _) => code(self.view().by(Path::Keys16)),
-            (Path::Keys32, _) => code(self.view().by(Path::Keys32)),
-            (Path::Ids, 0) => apart!(Ids, 0),
-            (Path::Ids, 1) => apart!(Ids, 1),
-            (Path::Ids, _) => apart!(Ids, 2),
-            (Path::Matrix, 0) => apart!(Matrix, 0),
-            (Path::Matrix, 1) => apart!(Matrix, 1),
-            (Path::Matrix, _) => apart!(Matrix, 2),
-            (Path::Masks, _) => apart!(Masks),
-            (Path::GroupedMasks, _) => apart!(GroupedMasks),
-            (Path::Layers, _) => apart!(Layers),
-            (Path::General, _) => apart!(General),
+            (Path::Keys8, _) => by!(Keys8),
+            (Path::Keys16, _) => by!(Keys16),
+            (Path::Keys32, _) => by!(Keys32),
+            (Path::Classes, _) => by!(Classes),
+            (Path::Masks, _) => by!(Masks),
+            (Path::NarrowMasks, _) => by!(NarrowMasks),
+            (Path::Layers, _) => by!(Layers),
+            (Path::Matrix, 0) => by!(Matrix, 0),
+            (Path::Matrix, 1) => by!(Matrix, 1),
+            (Path::Matrix, _) => by!(Matrix, 2),
+            (Path::Ids, 0) => by!(Ids, 0),
+            (Path::Ids, 1) => by!(Ids, 1),
+            (Path::Ids, _) => by!(Ids, 2),
+            (Path::WideMasks, _) => by!(WideMasks),
+            (Path::General, _) => by!(General),
         }
     }
 

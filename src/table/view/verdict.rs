@@ -1,7 +1,7 @@
 //! The verdict on one pair, by each path.
 
 use super::View;
-use super::parts::{Group, bit, masks_meet, meets};
+use super::parts::{Group, bit, by_equal_keys, masks_meet, meets, zipped};
 use super::path::Path;
 use crate::FilterTable;
 use crate::rule::class::ClassTest;
@@ -10,13 +10,20 @@ use crate::table::keys::format::MAX_CLASSES;
 use crate::table::keys::matrix::PLANE_CLASSES;
 use crate::table::keys::packed::load;
 
+/// What a path reads of one shape. It leaves the rest at 0.
+#[derive(Clone, Copy, Default)]
+struct Fields {
+    key: u32,
+    bits: [u64; 2],
+    layer: u32,
+    codes: [u32; 2],
+}
+
 impl<'a> View<'a> {
     /// [`collides`](Self::collides), with `None` for a bad index.
     #[inline(always)]
     pub(crate) fn test(self, a: usize, b: usize) -> Option<bool> {
-        let format = self.keys.format();
         Some(match self.path {
-            Path::Classes => bit(self.word(self.key(a)?), self.key(b)?),
             Path::Keys8 | Path::Keys16 | Path::Keys32 => self.by_words(self.key(a)?, self.key(b)?),
             Path::Ids => {
                 let [key, other] = self.keys.get_both(a, b)?;
@@ -27,56 +34,68 @@ impl<'a> View<'a> {
                 let [key, other] = self.keys.get_both(a, b)?;
                 self.by_keys(key, other)?
             }
-            Path::Masks => masks_meet(*self.bits.get(a)?, *self.bits.get(b)?),
-            Path::GroupedMasks => {
-                let meet = masks_meet(*self.bits.get(a)?, *self.bits.get(b)?);
-                format.decide(self.key(a)?, self.key(b)?, meet)
-            }
-            Path::Layers => {
-                let meet = self
-                    .matrix
-                    .collides(*self.layers.get(a)?, *self.layers.get(b)?);
-                format.decide(self.key(a)?, self.key(b)?, meet)
-            }
             Path::General => self.by_everything(a, b)?,
+            _ => self.against(a)?(b)?,
         })
     }
 
     /// The test of shape `a` against any other, with all that depends on `a` alone done once.
     #[inline(always)]
     pub(crate) fn against(self, a: usize) -> Option<impl Fn(usize) -> Option<bool> + use<'a>> {
-        let (key, format) = (self.key(a)?, self.keys.format());
-        let (word, group) = (self.word(key), Group::of(format, key));
-        let (mut codes, mut row, mut bits, mut layer) = ([0; 2], &[false; MAX_CLASSES], [0; 2], 0);
-        match self.path {
-            Path::Ids => codes = *self.codes.get(a)?,
-            Path::Matrix => row = self.rows.get(format.class(key) as usize)?,
-            Path::Masks | Path::GroupedMasks => bits = *self.bits.get(a)?,
-            Path::Layers => layer = *self.layers.get(a)?,
-            _ => {}
-        }
+        let (format, one) = (self.keys.format(), self.read(a)?);
+        let (word, group) = (self.word(one.key), Group::of(format, one.key));
+        let by_groups = by_equal_keys(one.key);
+        let row = match self.path {
+            Path::Matrix => self.rows.get(format.class(one.key) as usize)?,
+            _ => &[false; MAX_CLASSES],
+        };
         Some(
             #[inline(always)]
             move |b| {
-                if self.path == Path::Masks {
-                    return Some(masks_meet(bits, *self.bits.get(b)?));
-                }
-                let other = self.key(b)?;
-                let by_word = bit(group.overrule(other, word), other);
-                let decide = |meet: bool| group.overrule(other, meet.into()) != 0;
+                let Fields {
+                    key,
+                    bits,
+                    layer,
+                    codes,
+                } = self.read(b)?;
+                let by_word = bit(group.overrule(key, word), key);
                 Some(match self.path {
-                    Path::Classes => bit(word, other),
                     Path::Keys8 | Path::Keys16 | Path::Keys32 => by_word,
-                    Path::Ids => by_word & !ids::keep_apart(codes, *self.codes.get(b)?),
-                    Path::Matrix => decide(meets(row, format, other)),
-                    Path::Masks | Path::GroupedMasks => {
-                        decide(masks_meet(bits, *self.bits.get(b)?))
+                    Path::Classes => bit(word, key),
+                    Path::Masks => masks_meet(one.bits, bits),
+                    Path::NarrowMasks | Path::WideMasks => {
+                        by_groups(key, masks_meet(one.bits, bits))
                     }
-                    Path::Layers => decide(self.matrix.collides(layer, *self.layers.get(b)?)),
+                    Path::Layers => by_groups(key, self.matrix.collides(one.layer, layer)),
+                    Path::Matrix => group.overrule(key, meets(row, format, key).into()) != 0,
+                    Path::Ids => by_word & !ids::keep_apart(one.codes, codes),
                     Path::General => self.by_everything(a, b)?,
                 })
             },
         )
+    }
+
+    #[inline(always)]
+    fn read(self, index: usize) -> Option<Fields> {
+        let (mut fields, keys) = (Fields::default(), self.keys.of_width::<4>());
+        match self.path {
+            Path::Masks => fields.bits = *self.bits.get(index)?,
+            Path::NarrowMasks => {
+                let &[category, mask, key] = self.narrow.get(index)?;
+                (fields.bits, fields.key) = ([category.into(), mask.into()], key);
+            }
+            Path::WideMasks => {
+                let (keys, bits) = zipped(keys, self.bits);
+                (fields.key, fields.bits) = (load(keys, index)?, bits[index]);
+            }
+            Path::Layers => {
+                let (keys, layers) = zipped(keys, self.layers);
+                (fields.key, fields.layer) = (load(keys, index)?, layers[index]);
+            }
+            Path::Ids => (fields.key, fields.codes) = (self.key(index)?, *self.codes.get(index)?),
+            _ => fields.key = self.key(index)?,
+        }
+        Some(fields)
     }
 
     /// Below this many pairs, its tests take less time than the kernel does with its set-up.
@@ -84,7 +103,7 @@ impl<'a> View<'a> {
     pub(crate) fn break_even(self) -> usize {
         match self.path {
             Path::Classes | Path::Matrix | Path::Masks | Path::Layers => 256,
-            Path::Keys8 | Path::Keys16 | Path::Keys32 | Path::GroupedMasks => 112,
+            Path::Keys8 | Path::Keys16 | Path::Keys32 | Path::NarrowMasks | Path::WideMasks => 112,
             Path::Ids => 64,
             Path::General => 32,
         }
@@ -95,15 +114,15 @@ impl<'a> View<'a> {
         match self.path {
             Path::Classes | Path::Keys8 => load::<1>(self.keys.of_width(), index),
             Path::Keys16 => load::<2>(self.keys.of_width(), index),
-            Path::Ids | Path::Matrix | Path::General => self.keys.get(index),
-            _ => load::<4>(self.keys.of_width(), index),
+            Path::Keys32 => load::<4>(self.keys.of_width(), index),
+            _ => self.keys.get(index),
         }
     }
 
     /// Whether two keys decide a pair.
     #[inline(always)]
     pub(crate) fn keys_suffice(self) -> bool {
-        self.path <= Path::Keys32 || self.path == Path::Matrix
+        self.path <= Path::Classes || self.path == Path::Matrix
     }
 
     /// The verdict on two keys, of a table that has a class matrix.
