@@ -22,6 +22,8 @@ const MAX_SCATTERS: usize = 8;
 const PIECE: usize = 1 << 15;
 /// So many rows ahead are asked for, each to this many ids.
 const AHEAD: (usize, usize) = (16, 64);
+/// Marks where a row begins, in place of its length.
+const PLACED: usize = 1 << (usize::BITS - 1);
 
 #[derive(Default)]
 pub(super) struct RowScratch {
@@ -91,14 +93,18 @@ impl Writer<'_> {
             return Ok(());
         }
 
-        ends.clear();
-        reserve(ends, rows, "the rows")?;
-        ends.resize(rows, usize::MAX);
+        // Only one array is visited in the order of the search, which is any order of rows.
+        resize(ends, rows, "the rows")?;
+        ends.copy_from_slice(&cursors[..rows]);
+        for counts in cursors[rows..].chunks(rows) {
+            ends.iter_mut()
+                .zip(counts)
+                .for_each(|(len, count)| *len += count);
+        }
         let mut start = 0;
         let mut place_once = |row: usize| {
-            if ends[row] == usize::MAX {
-                ends[row] = place(cursors, rows, row, start) - start;
-                start += ends[row];
+            if ends[row] < PLACED {
+                start += std::mem::replace(&mut ends[row], PLACED + start);
             }
         };
         segments
@@ -106,10 +112,12 @@ impl Writer<'_> {
             .flat_map(|segment| segment.tallies)
             .for_each(|tally| place_once(tally.first as usize));
         (0..rows).for_each(place_once);
-        ends.iter_mut().fold(0, |start, end| {
-            *end += start;
-            *end
-        });
+        let mut total = 0;
+        for (row, end) in ends.iter_mut().enumerate() {
+            let start = *end - PLACED;
+            total += place(cursors, rows, row, start) - start;
+            *end = total;
+        }
         std::mem::take(&mut columns.ends)
             .fill_with_offsets(ends.iter().map(|end| first_offset + end));
         if ids.len() < len {
