@@ -13,7 +13,7 @@ use super::outputs::{Columns, Listing, Quantity};
 use super::write::{Direction, Writer};
 use crate::Result;
 use crate::arch::hint::{prefetch, prefetch_ahead};
-use crate::error::{reserve, resize};
+use crate::error::resize;
 use crate::threads::Threads;
 
 /// Each thread that scatters needs a cursor for every row.
