@@ -15,7 +15,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let engine = Engine::ALL.get(bytes.len() / 2 % (Engine::ALL.len() + 1));
     let layers = bytes.len().is_multiple_of(2).then(|| &*LAYERS);
 
-    if let Ok(file) = filters::parse(bytes, engine.copied(), layers) {
+    let file = filters::parse(bytes, engine.copied(), layers);
+    if let Ok(file) = file.and_then(|file| scene::settle(file, engine.copied(), layers)) {
         let table =
             scene::table(&file, Default::default()).expect("the reader has checked every value");
         assert_eq!(table.len(), file.lines.len());

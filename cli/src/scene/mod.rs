@@ -1,8 +1,11 @@
 //! A scene: a filters file, with its layers and exclusions.
 
 mod directory;
+mod engine;
 mod excluded;
 mod near_miss;
+mod order;
+mod rule;
 
 use std::path::Path;
 
@@ -10,12 +13,14 @@ use anyhow::{Context, Result};
 use pairsieve::{Engine, FilterTable, Layers, Names};
 
 use crate::input::filters::{self, Shapes};
-use crate::input::keys::{self, Key, Keyed};
+use crate::input::keys::Key;
 use crate::input::{Source, layers, with_file};
 use crate::memory;
 use crate::message::{self, file_name, label};
 use directory::Directory;
 pub use excluded::Excluded;
+use order::Keyed;
+pub use rule::settle;
 
 /// A file of exclusions.
 #[derive(Clone, Copy)]
@@ -45,7 +50,11 @@ impl Scene {
     ) -> Result<Self> {
         let layers = layers.map(layers::read).transpose()?;
         let file = with_file(path, |source| {
-            filters::parse(source, engine, layers.as_ref())
+            settle(
+                filters::parse(source, engine, layers.as_ref())?,
+                engine,
+                layers.as_ref(),
+            )
         })?;
         Self::new(file, path, layers, exclude)
     }
@@ -122,7 +131,7 @@ impl Scene {
             .first()
             .and_then(|_| Key::of_names(&self.file.names));
         let own = Vec::from_iter(self.file.keys.iter().cloned().chain(names));
-        keys::expect_same_order(coordinates, (&own, &|shape| self.place(shape)))
+        order::expect_same_order(coordinates, (&own, &|shape| self.place(shape)))
     }
 
     /// Says so if the engine passes over the filter of `shape` for that of its parent.

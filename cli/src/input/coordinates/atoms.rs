@@ -65,7 +65,10 @@ pub fn start(names: &[String], sets: &str, request: &Request) -> Result<Rows> {
         let fits = names::axis_of(&names[at]).is_none_or(|own| own == axis);
         ensure!(fits, "--columns must keep the cell's order, x, y, z");
     }
-    Rows::new(names, &columns, request)
+    let mut rows = Rows::new(names, &columns, request)?;
+    // Every such file has one of these, so a note would say nothing.
+    (rows.frame.ignored).retain(|name| !names::is_among("species element type", name));
+    Ok(rows)
 }
 
 /// Reads `count` atoms of `width` values, or else of at least four.

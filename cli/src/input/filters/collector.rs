@@ -3,8 +3,6 @@
 use anyhow::{Context, Result, bail, ensure};
 use pairsieve::{Engine, Error, Filter, Layers, MaskTest, Mode, Rule, Shape};
 
-use super::engines;
-use super::fields::Fields;
 use super::shapes::Shapes;
 use super::spelling::Field;
 use crate::input::json::Json;
@@ -24,7 +22,6 @@ pub type Cell<'a> = (Field, &'a str, &'a str);
 #[derive(Default)]
 pub struct Collector<'a> {
     pub file: Shapes,
-    pub fields: Fields,
     /// The defaults of a saved scene's own engine, or else of the rule.
     pub default: Filter,
     /// JSON keeps every digit, as a spreadsheet does not.
@@ -38,7 +35,7 @@ impl<'a> Collector<'a> {
         let mut new = Self::default();
         new.file.rule = engine.map(Rule::from).unwrap_or_default();
         new.default = new.file.rule.default_filter();
-        new.fields.engine = engine;
+        new.file.fields.engine = engine;
         Self { layers, ..new }
     }
 
@@ -126,15 +123,8 @@ impl<'a> Collector<'a> {
 
     /// Ends a file whose reader gave `outcome`. A wrong engine comes first, as it may be why that failed.
     pub fn finish(self, outcome: Result<()>) -> Result<Shapes> {
-        let (mut file, given, engine) = (self.file, self.fields.given(), self.fields.engine);
-        engines::check_names(&given, engine).and(outcome)?;
-        if let Some(layers) = self.layers.filter(|_| !file.layers.is_empty()) {
-            file.apply_layers(layers)?;
-        }
-        engines::check_rule(&given, engine, &mut file)?;
-        file.warnings.extend(self.fields.ignored()?);
-        file.notes.extend(file.defaults());
-        Ok(file)
+        self.file.fields.check_engine().and(outcome)?;
+        Ok(self.file)
     }
 
     fn append(&mut self, line: u64, shape: Shape, given: [bool; 3]) -> Result<()> {

@@ -22,7 +22,7 @@ pub fn from_columns<'a>(
     layers: Option<&Layers>,
 ) -> Result<Shapes> {
     let mut collector = Collector::new(engine, layers);
-    let assigned = collector.fields.assign(names)?;
+    let assigned = collector.file.fields.assign(names)?;
     let outcome = lines.enumerate().try_for_each(|(shape, line)| {
         let cells =
             (0..names.len()).filter_map(|at| Some((assigned[at]?, names[at], cell(shape, at))));

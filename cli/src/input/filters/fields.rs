@@ -56,9 +56,38 @@ impl Fields {
     }
 
     /// The file's names of fields.
-    pub fn given(&self) -> Vec<(&str, &'static Spelling)> {
+    pub fn given(&self) -> impl Iterator<Item = (&str, &'static Spelling)> {
         let names = self.meanings.iter();
-        Vec::from_iter(names.filter_map(|(name, meaning)| Some((&**name, meaning.exact()?))))
+        names.filter_map(|(name, meaning)| Some((&**name, meaning.exact()?)))
+    }
+
+    /// Whether the file has a category, a mask and a group.
+    pub fn of_filter(&self) -> [bool; 3] {
+        let has = |field| self.given().any(|(_, spelling)| spelling.1 == field);
+        [Field::Category, Field::Mask, Field::Group].map(has)
+    }
+
+    /// Refuses the names whose very field depends on the engine.
+    pub fn check_engine(&self) -> Result<()> {
+        let [has_category, has_mask, has_group] = self.of_filter();
+        let engine = self.engine;
+        for (name, &(spelling, ..)) in self.given() {
+            let name = shown(name);
+            match (spelling, engine) {
+                (_, Some(Engine::IsaacGym)) if has_category => {
+                    bail!("Isaac Gym has no category, only `group` and `filter`")
+                }
+                _ if has_category || matches!(engine, Some(Engine::P2 | Engine::IsaacGym)) => {}
+                ("filter" | "collision_filter", _) if has_group => bail!(
+                    "a group and {name} without a category are Isaac Gym's, where a shared bit drops a pair; use --engine isaacgym"
+                ),
+                ("collision_group", _) if engine != Some(Engine::Newton) || has_mask => bail!(
+                    "{name} is a category under --engine p2, a group under --engine newton, and a world under --engine isaacgym; choose one, or rename the field"
+                ),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// A warning of its other names. They are an error if no field decides anything.

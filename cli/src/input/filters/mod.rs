@@ -2,7 +2,6 @@
 
 mod collector;
 mod columns;
-mod engines;
 mod fields;
 mod header;
 mod ids;
@@ -21,7 +20,9 @@ use super::json::Json;
 use super::lines::Lines;
 use collector::Collector;
 pub use columns::{from_columns, is_field};
+pub use scenes::decide_alike;
 pub use shapes::Shapes;
+pub use spelling::Field;
 
 /// The largest JSON text, in bytes. Unlike a table, it is held in memory while it is read.
 const MAX_JSON: u64 = 1 << 30;

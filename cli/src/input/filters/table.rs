@@ -22,7 +22,7 @@ pub fn read(mut lines: Lines, collector: &mut Collector) -> Result<()> {
     let (unnamed, named): (Vec<_>, Vec<_>) =
         (has_row_numbers.into()..width).partition(|&column| names[column].is_empty());
     let headings = Vec::from_iter(named.iter().map(|&column| &*names[column]));
-    let assigned = collector.fields.assign(&headings);
+    let assigned = collector.file.fields.assign(&headings);
     let assigned = std::iter::zip(named, assigned.context(format!("line {line}"))?);
     let columns = Vec::from_iter(assigned.filter_map(|(column, field)| Some((column, field?))));
     let field = |column| columns.iter().find(|own| own.0 == column).map(|own| own.1);

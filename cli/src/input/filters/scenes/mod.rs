@@ -6,10 +6,9 @@ mod planck;
 mod rube;
 
 use anyhow::{Result, anyhow};
-use pairsieve::{Engine, Rule, Shape};
+use pairsieve::{Engine, GroupTest, MaskTest, Rule, Shape};
 
 use super::collector::Collector;
-use super::engines::decide_alike;
 use crate::input::json::Json;
 
 type Reader = fn(Json, &mut Collector) -> Result<()>;
@@ -32,7 +31,7 @@ pub fn read(root: Json, collector: &mut Collector) -> Option<Result<()>> {
     };
     if let Some(own) = engine.map(Rule::from) {
         collector.default = own.default_filter();
-        if collector.fields.engine.is_none() {
+        if collector.file.fields.engine.is_none() {
             collector.file.rule = own;
         } else if !decide_alike(&own, &collector.file.rule) {
             return Some(Err(anyhow!("this is saved for {own}; leave out --engine")));
@@ -49,4 +48,14 @@ fn read_layers(root: Json, collector: &mut Collector) -> Result<()> {
         let filter = collector.filter(layer, ["category_hex", "mask_hex", "group"])?;
         collector.push_fixture(name, Shape::default(), filter)
     })
+}
+
+/// Whether `used` gives the verdicts of `suggested` on any whole filters written for the latter.
+pub fn decide_alike(suggested: &Rule, used: &Rule) -> bool {
+    let masks = |rule: &Rule| match rule.mask_test() {
+        MaskTest::ByMode => MaskTest::And,
+        test => test,
+    };
+    masks(suggested) == masks(used)
+        && [GroupTest::None, used.group_test()].contains(&suggested.group_test())
 }

@@ -2,52 +2,20 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
-use pairsieve::{Engine, GroupTest, MaskTest, Mode, Rule, Shape, oracle};
+use anyhow::{Result, ensure};
+use pairsieve::{Engine, Mode, Rule, Shape, oracle};
 
-use super::shapes::Shapes;
-use super::spelling::{Field, Spelling};
+use crate::input::filters::{Field, Shapes, decide_alike};
 use crate::message::shown;
 
 /// The most distinct filters whose verdicts are compared under two rules. More are taken to differ.
 const MAX_KINDS: usize = 2048;
 
-/// The fields that a file gives, with its name for each.
-type Given<'a> = [(&'a str, &'static Spelling)];
-
-/// Whether the file has a category, a mask and a group.
-fn fields(given: &Given) -> [bool; 3] {
-    let has = |field| given.iter().any(|(_, spelling)| spelling.1 == field);
-    [Field::Category, Field::Mask, Field::Group].map(has)
-}
-
-/// Refuses the names whose very field depends on the engine.
-pub fn check_names(given: &Given, engine: Option<Engine>) -> Result<()> {
-    let [has_category, has_mask, has_group] = fields(given);
-    for &(name, &(spelling, ..)) in given {
-        let name = shown(name);
-        match (spelling, engine) {
-            (_, Some(Engine::IsaacGym)) if has_category => {
-                bail!("Isaac Gym has no category, only `group` and `filter`")
-            }
-            _ if has_category || matches!(engine, Some(Engine::P2 | Engine::IsaacGym)) => {}
-            ("filter" | "collision_filter", _) if has_group => bail!(
-                "a group and {name} without a category are Isaac Gym's, where a shared bit drops a pair; use --engine isaacgym"
-            ),
-            ("collision_group", _) if engine != Some(Engine::Newton) || has_mask => bail!(
-                "{name} is a category under --engine p2, a group under --engine newton, and a world under --engine isaacgym; choose one, or rename the field"
-            ),
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
 /// Names never select an engine. Without one, they are an error if its verdicts would differ.
-pub fn check_rule(given: &Given, engine: Option<Engine>, file: &mut Shapes) -> Result<()> {
+pub fn check(engine: Option<Engine>, file: &mut Shapes) -> Result<()> {
     if engine == Some(Engine::IsaacGym) {
         return Ok(());
-    } else if engine.is_none() && fields(given) == [false, true, true] {
+    } else if engine.is_none() && file.fields.of_filter() == [false, true, true] {
         let doubt = "there is a group and a mask but no category; if the group is Bullet's, call it `category`";
         let groups = || file.shapes.iter().map(|shape| shape.filter.group);
         // Bullet's groups are bits, or -1 for all of them.
@@ -56,10 +24,13 @@ pub fn check_rule(given: &Given, engine: Option<Engine>, file: &mut Shapes) -> R
         file.warnings.push(doubt.into());
     }
     let has_or = file.shapes.iter().any(|shape| shape.mode == Mode::Or);
-    let hints = given.iter().filter_map(|&(name, spelling)| match spelling {
-        (_, Field::Mode, _) if has_or => Some((name, &[Engine::Rapier][..])),
-        &(.., engines) => (!engines.is_empty()).then_some((name, engines)),
-    });
+    let hints = file
+        .fields
+        .given()
+        .filter_map(|(name, spelling)| match spelling {
+            (_, Field::Mode, _) if has_or => Some((name, &[Engine::Rapier][..])),
+            &(.., engines) => (!engines.is_empty()).then_some((name, engines)),
+        });
     let (hints, mut warning, mut seen) = (Vec::from_iter(hints), None, HashSet::new());
     for (name, engines) in hints.iter().filter(|hint| seen.insert(hint.1)) {
         // Other names may single out one of the engines that share this one.
@@ -89,16 +60,6 @@ pub fn check_rule(given: &Given, engine: Option<Engine>, file: &mut Shapes) -> R
 fn preferring(engines: &[Engine], test: impl Fn(Engine) -> bool) -> Vec<Engine> {
     let (passed, failed): (Vec<_>, _) = engines.iter().partition(|&&engine| test(engine));
     if passed.is_empty() { failed } else { passed }
-}
-
-/// Whether `used` gives the verdicts of `suggested` on any whole filters written for the latter.
-pub fn decide_alike(suggested: &Rule, used: &Rule) -> bool {
-    let masks = |rule: &Rule| match rule.mask_test() {
-        MaskTest::ByMode => MaskTest::And,
-        test => test,
-    };
-    masks(suggested) == masks(used)
-        && [GroupTest::None, used.group_test()].contains(&suggested.group_test())
 }
 
 /// The filter and mode of each shape, with the defaults of `rule`.
