@@ -26,7 +26,8 @@ module=$(realpath "$target/$wasm/wasm/pairsieve_js.wasm")
 package=$(mktemp -d)
 trap 'rm -rf "$package"' EXIT
 cp -r LICENSE-* bindings/js/{entries,package.json} "$package"
-cp docs/javascript.md "$package/README.md"
+# The other pages are not in the package, so links to them become plain text.
+sed -E 's/\[([^]]+)\]\([a-z]+\.md[^)]*\)/\1/g' docs/javascript.md >"$package/README.md"
 
 cd bindings/js
 [[ node_modules -nt package-lock.json ]] || npm ci --silent
