@@ -42,6 +42,7 @@ portable_kernel_has x86_64-unknown-linux-gnu objdump 'pcmpeq[bwd] .*xmm' 'pand .
 portable_kernel_has $ARM aarch64-linux-gnu-objdump 'cm(eq|tst)\sv' 'and\sv' 'tbl\sv'
 
 echo "--- the library and the program for other systems"
+# This needs a Cargo.lock that compiles no C, which is why that holds pest at 2.9.2.
 others=(x86_64-pc-windows-msvc aarch64-apple-darwin)
 conda_env rust-others rust=1.94.0 "${others[@]/#/rust-std-}"
 for other in "${others[@]}"; do
