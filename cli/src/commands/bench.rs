@@ -14,8 +14,9 @@ use crate::bench::noise::Watch;
 use crate::bench::report::Report;
 use crate::bench::score::Score;
 use crate::bench::warn_if_unoptimised;
-use crate::message;
+use crate::input::with_file;
 use crate::output::{self, OutputFile};
+use crate::{message, npy};
 
 /// Score this machine, and measure each backend beside a scalar baseline
 #[derive(clap::Args)]
@@ -60,6 +61,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     output::refuse_stdout(&inputs)?;
     let lineup =
         Lineup::new(&args.backend)?.with_threads(args.threads.iter().map(|&count| count.into()));
+    // The reader of traces would trust these headers.
+    let is_array = |path: &&&Path| path.extension() == Some("npy".as_ref()) && path.is_file();
+    for path in inputs.iter().filter(is_array) {
+        with_file(path, |mut source| npy::read_header(&mut source))?;
+    }
     let traces = args
         .trace
         .iter()

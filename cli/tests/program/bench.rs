@@ -110,6 +110,17 @@ fn a_failed_bench_leaves_the_old_file_whole() {
 }
 
 #[test]
+fn a_trace_with_a_damaged_header_is_refused() {
+    let nested = [&b"\x93NUMPY\x01\x00\x00\x10"[..], &[b'('; 0x1000]].concat();
+    let endless = b"\x93NUMPY\x02\x00\xff\xff\xff\xff".to_vec();
+    for (header, cause) in [(nested, "records"), (endless, "past the limit")] {
+        let folder = Folder::new().with("filters.csv", "category,mask,group\n1,1,0\n");
+        let outcome = folder.with("pairs.npy", header).run("bench --trace .");
+        outcome.fails(&["pairs.npy", cause]);
+    }
+}
+
+#[test]
 fn compare_marks_only_the_differences_within_the_noise() {
     let scaled = |factor| compare(|report| scale(report, factor));
     let (close, _) = scaled(1.01);
