@@ -39,6 +39,21 @@ pub fn keeps(table: &FilterTable, wanted: &[[usize; 2]]) {
         for sieve in &mut sieves(&Sieve::serial()) {
             sieve.filter_into(table, &pairs[..], &mut kept).unwrap();
             assert_eq!(kept, wanted, "{sieve:?}");
+            // Only a long list reaches the kernel.
+            let times = 512_usize.div_ceil(pairs.len().max(1));
+            sieve
+                .filter_into(table, &pairs.repeat(times)[..], &mut kept)
+                .unwrap();
+            assert_eq!(kept, wanted.repeat(times), "{sieve:?}, repeated");
+            for &[a, b] in &pairs {
+                let row = pairsieve::layout::OneToMany::new(a, [b]);
+                let count = sieve.count(table, &row).unwrap();
+                assert_eq!(
+                    count == 1,
+                    wanted.contains(&[a, b]),
+                    "{sieve:?}, {a} against {b}"
+                );
+            }
         }
     }
 }

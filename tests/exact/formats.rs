@@ -1,7 +1,7 @@
 //! Every engine through every key format, forced on tables small enough to check each pair.
 
 use pairsieve::oracle::judge_pair;
-use pairsieve::{Engine, Error, Filter, FilterTable, Rule};
+use pairsieve::{Engine, Error, Filter, FilterTable, Rule, Sieve};
 
 use crate::cases::{ALL, keeps, table};
 use crate::effort::{rng, sample};
@@ -87,8 +87,10 @@ fn records_with_groups_take_a_category_past_32_bits() {
         (4, 0, 7),
         (2, HIGH, 0),
     ];
-    let mut table = table(Rule::default(), &filters);
+    let mut table = table(Rule::default(), &[&filters[..], &[(0, 0, 0); 10]].concat());
     force(&mut table, (32, RECORDS));
+    // This edit rebuilds the keys, and the next does not.
+    table.set(6, Filter::new(8, 0, 0)).unwrap();
     keeps(&table, &[[0, 2], [3, 4]]);
 
     table.set(0, Filter::new(HIGH, 2, -1)).unwrap();
@@ -96,6 +98,26 @@ fn records_with_groups_take_a_category_past_32_bits() {
     keeps(&table, &[[0, 5], [3, 4]]);
     force(&mut table, (32, RECORDS));
     keeps(&table, &[[0, 5], [3, 4]]);
+}
+
+#[test]
+fn a_table_of_one_class_still_checks_both_indices() {
+    let table = table(Rule::default(), &[(1, ALL, 0); 3]);
+    for bad in [[3, 0], [0, 3]] {
+        let mut pairs = [[0_u32, 1]; 600];
+        pairs[70] = bad;
+        for sieve in &mut sieves(&Sieve::serial()) {
+            let error = sieve.count(&table, &pairs[..]).unwrap_err();
+            assert!(matches!(
+                error,
+                Error::IndexOutOfRange {
+                    position: 70,
+                    index: 3,
+                    ..
+                }
+            ));
+        }
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ use pairsieve::{
 };
 
 use crate::cases::{ALL, keeps, table};
+use crate::formats::{force, formats};
 
 #[test]
 fn presets() {
@@ -124,6 +125,7 @@ fn a_refusal_says_what_would_fit() {
         ),
         (Engine::Box2d2, Filter::new(1, 1, 32768), "-32768 to 32767"),
         (Engine::Bullet, Filter::new(1, 1, 1), "has no groups"),
+        (Engine::IsaacGym, Filter::new(1, 1, 1), "acts as a world"),
     ] {
         assert!(message(engine, filter).contains(wanted), "{wanted}");
     }
@@ -155,6 +157,10 @@ fn in_isaac_gym_a_shared_bit_drops() {
     keeps(&scene, &[[0, 1], [0, 2], [0, 3], [0, 4], [1, 3]]);
     scene.remove(0).unwrap();
     keeps(&scene, &[[1, 3]]);
+    for format in formats() {
+        force(&mut scene, format);
+        keeps(&scene, &[[1, 3]]);
+    }
 }
 
 #[test]
@@ -186,6 +192,7 @@ fn a_forced_pair_overrides_every_line_but_the_worlds() {
     let mut table = builder.build().unwrap();
     keeps(&table, &[[0, 1]]);
     table.force_bodies(2, 1).unwrap();
+    table.force(0, 2).unwrap();
     keeps(&table, &[[0, 1], [0, 2], [1, 2], [3, 5], [4, 5]]);
     table.remove(0).unwrap();
     assert_eq!(table.insert(Filter::new(1, 0, 0)), Ok(0));

@@ -1,6 +1,8 @@
 //! Small scenes whose answers are worked out by hand.
 
-use pairsieve::{FilterTable, Finder, Query};
+use pairsieve::{
+    Engine, Filter, FilterTable, Finder, LayerMatrix, Mode, Outputs, Query, Rule, Shape,
+};
 
 use super::open_table;
 use crate::support::finders;
@@ -141,4 +143,107 @@ fn each_of_two_sets_counts_from_0_and_systems_count_through() {
         Query::points(&points, 1.0).in_systems(&[0, 0, 1, 3]),
         &[([1, 2], HERE)],
     );
+}
+
+#[test]
+fn f32_points_have_f32_distances() {
+    let query = Query::points(&[[10f32, 10.0], [13.0, 14.0], [-10.0, -10.0]], 5.0);
+    finds(&open_table(3), query, &[([0, 1], HERE)]);
+    let mut distances = Vec::<f32>::new();
+    let outputs = Outputs::new().distances(&mut distances);
+    Finder::serial().find(None, &query, outputs).unwrap();
+    assert_eq!(distances, [5.0]);
+}
+
+/// Near its corners, rounding the fractions does not give the nearest.
+#[test]
+fn the_nearest_image_in_a_hexagonal_cell() {
+    let mut table = open_table(2);
+    table.exclude(0, 1).unwrap();
+    let height = 3f64.sqrt();
+    for step in 0..100 {
+        let point = [
+            0.013 + 0.21 * f64::from(step % 10),
+            0.007 + 0.18 * f64::from(step / 10),
+        ];
+        let distance = |[a, b, _]: [i32; 3]| {
+            (point[0] + f64::from(2 * a + b)).hypot(point[1] + height * f64::from(b))
+        };
+        let mut shifts = Vec::from_iter((-3..3).flat_map(|a| (-3..3).map(move |b| [a, b, 0])));
+        let nearest = shifts
+            .iter()
+            .copied()
+            .map(distance)
+            .fold(f64::MAX, f64::min);
+        shifts.retain(|&shift| distance(shift) > nearest && distance(shift) <= 1.4);
+        let wanted = Vec::from_iter(shifts.into_iter().map(|shift| ([0, 1], shift)));
+        let points = [[0.0, 0.0], point];
+        let query = Query::points(&points, 1.4).in_cell([[2.0, 0.0], [1.0, height]], [true; 2]);
+        finds(&table, query.excluding_nearest_image_only(), &wanted);
+    }
+}
+
+#[test]
+fn a_forced_pair_is_found_whatever_its_masks() {
+    let builder = FilterTable::builder().masks(&[0; 3]);
+    let table = builder.forced_pairs(&[[0, 2]]).build().unwrap();
+    finds(
+        &table,
+        Query::points(&[[0.0; 2]; 3], 1.0),
+        &[([0, 2], HERE)],
+    );
+}
+
+#[test]
+fn a_few_pairs_in_a_crowd_that_meets_nothing() {
+    let mut matrix = LayerMatrix::new(3).unwrap();
+    matrix.set(0, 1, true).unwrap();
+    let mut shapes = [Shape::new(Filter::new(4, 0, 0)).with_layer(2); 600];
+    for at in 0..20 {
+        let (a, b) = (
+            Shape::new(Filter::new(1, 2, 0)),
+            Shape::new(Filter::new(2, 0, 0)),
+        );
+        shapes[at] = a.with_mode(Mode::Or);
+        shapes[20 + at] = b.with_mode(Mode::Or).with_layer(1);
+        // Under Rapier these are dropped by their mode alone.
+        (shapes[40 + at], shapes[60 + at]) = (a.with_layer(2), b.with_layer(2));
+    }
+    let wanted = Vec::from_iter((0..20).flat_map(|a| (20..40).map(move |b| ([a, b], HERE))));
+    for rule in [
+        Engine::Rapier.into(),
+        Rule::default().with_layer_matrix(matrix).unwrap(),
+    ] {
+        let table = FilterTable::builder()
+            .rule(rule)
+            .shapes(&shapes)
+            .build()
+            .unwrap();
+        finds(
+            &table,
+            Query::boxes(&[[0.0; 2]; 600], &[[1.0; 2]; 600]),
+            &wanted,
+        );
+    }
+}
+
+#[test]
+fn a_close_call_between_f32_points_is_decided_in_f32() {
+    let table = open_table(2);
+    finds(
+        &table,
+        Query::points(&[[0f32, 0.0], [1.0, 1e-4]], 1.0),
+        &[([0, 1], HERE)],
+    );
+    finds(&table, Query::points(&[[0f64, 0.0], [1.0, 1e-4]], 1.0), &[]);
+}
+
+#[test]
+fn a_table_lists_the_whole_first_set_and_then_the_second() {
+    let builder = FilterTable::builder().masks(&[1, 0, 1, 0]);
+    let table = builder.forced_pairs(&[[1, 3], [0, 3]]).build().unwrap();
+    let (points, systems) = ([[0.0; 2]; 2], [0, 1, 2]);
+    let query = Query::points(&points, 1.0).against_points(&points);
+    let query = query.in_systems(&systems).others_in_systems(&systems);
+    finds(&table, query, &[([0, 0], HERE), ([1, 1], HERE)]);
 }

@@ -156,6 +156,24 @@ fn small_systems_around_a_large_one() {
     search.with(|query| search.check_lists(None, query, &half, &mut both[0]));
 }
 
+/// Threads load so many in chunks, and `f64` takes two words of the stack.
+#[test]
+fn many_boxes_in_f64() {
+    let rng = &mut rng();
+    let lower = Vec::from_iter((0..34_000).map(|_| [400.0 * rng.f64(), 400.0 * rng.f64()]));
+    let upper = Vec::from_iter(lower.iter().map(|low| low.map(|value| value + 1.0)));
+    let table = super::open_table(lower.len());
+    let [serial, parallel] = [Threads::default(), threads(3)].map(|threads| {
+        let (mut finder, mut pairs) = (Finder::serial().with_threads(threads), Vec::new());
+        finder
+            .overlaps_into(&table, &lower, &upper, &mut pairs)
+            .unwrap();
+        pairs
+    });
+    assert!(serial.len() > 10_000);
+    assert_same(&parallel, &serial);
+}
+
 #[test]
 fn a_few_dense_points_are_shared_too() {
     struct Watched(Arc<AtomicUsize>);
