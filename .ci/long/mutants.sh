@@ -14,7 +14,7 @@ mapfile -t choices < <(printf '%s\n' "$@" | grep -vxE -e '--iterate|')
 
 # Building is most of the time, so it is small and unoptimised, and in a copy without forced inlining.
 unset CARGO_TARGET_DIR
-export CARGO_INCREMENTAL=1 CARGO_PROFILE_DEV_DEBUG=false PAIRSIEVE_FEW_LAYOUTS=1 RUST_BACKTRACE=0
+export CARGO_INCREMENTAL=1 CARGO_PROFILE_DEV_DEBUG=false RUST_BACKTRACE=0
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 git ls-files | xargs cp --parents --target-directory "$work"
@@ -64,7 +64,7 @@ for area in "${areas[@]}"; do
       [[ $(uname -m) == aarch64 ]] || faults+=(--exclude '*neon*')
       ;;
   esac
-  mutants 3 "$area" 15 "$@"
+  PAIRSIEVE_FEW_LAYOUTS=1 mutants 3 "$area" 15 "$@"
   # With a byte shuffle, the portable backend takes the paths that SSE2 left out.
   [[ $(uname -m) == x86_64 ]] && shuffle="-C target-feature=+ssse3"
   [[ -z $unexplained ]] || RUSTFLAGS=${shuffle:-} mutants 10 "$area-thorough" 300 --iterate "${choices[@]}"
