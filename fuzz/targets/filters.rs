@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let layers = bytes.len().is_multiple_of(2).then(|| &*LAYERS);
 
     let file = filters::parse(bytes, engine.copied(), layers);
-    if let Ok(file) = file.and_then(|file| scene::settle(file, engine.copied(), layers)) {
+    if let Ok(file) = file.and_then(|file| scene::settle(file, layers)) {
         let table =
             scene::table(&file, Default::default()).expect("the reader has checked every value");
         assert_eq!(table.len(), file.lines.len());

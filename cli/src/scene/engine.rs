@@ -12,7 +12,8 @@ use crate::message::shown;
 const MAX_KINDS: usize = 2048;
 
 /// Names never select an engine. Without one, they are an error if its verdicts would differ.
-pub fn check(engine: Option<Engine>, file: &mut Shapes) -> Result<()> {
+pub fn check(file: &mut Shapes) -> Result<()> {
+    let engine = file.fields.engine;
     if engine == Some(Engine::IsaacGym) {
         return Ok(());
     } else if engine.is_none() && file.fields.of_filter() == [false, true, true] {

@@ -50,11 +50,8 @@ impl Scene {
     ) -> Result<Self> {
         let layers = layers.map(layers::read).transpose()?;
         let file = with_file(path, |source| {
-            settle(
-                filters::parse(source, engine, layers.as_ref())?,
-                engine,
-                layers.as_ref(),
-            )
+            let file = filters::parse(source, engine, layers.as_ref())?;
+            settle(file, layers.as_ref())
         })?;
         Self::new(file, path, layers, exclude)
     }

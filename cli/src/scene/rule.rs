@@ -1,17 +1,17 @@
 //! Settles the rule and the masks of the shapes that a file gives.
 
 use anyhow::{Result, ensure};
-use pairsieve::{Engine, Error, Filter, Layers, MaskTest, Shape};
+use pairsieve::{Error, Filter, Layers, MaskTest, Shape};
 
 use crate::input::filters::Shapes;
 use crate::message::shown;
 
-/// Applies the `layers` to `file`, checks it against the `engine`, and adds what the user should know.
-pub fn settle(mut file: Shapes, engine: Option<Engine>, layers: Option<&Layers>) -> Result<Shapes> {
+/// Applies the `layers` to `file`, checks it against the chosen engine, and adds what the user should know.
+pub fn settle(mut file: Shapes, layers: Option<&Layers>) -> Result<Shapes> {
     if let Some(layers) = layers.filter(|_| !file.layers.is_empty()) {
         apply_layers(&mut file, layers)?;
     }
-    super::engine::check(engine, &mut file)?;
+    super::engine::check(&mut file)?;
     file.warnings.extend(file.fields.ignored()?);
     file.notes.extend(defaults(&file));
     Ok(file)

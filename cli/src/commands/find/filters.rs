@@ -117,9 +117,9 @@ impl<'a> Filters<'a> {
         );
         let lines = (0..frame.shapes).map(|shape| frame.lines.get(shape).copied().unwrap_or(0));
         let cell = |shape, at: usize| fields[at].cell(shape);
-        let (engine, layers) = (args.engine, self.layers.as_ref());
-        let file = filters::from_columns(&names, lines, cell, engine, layers);
-        let file = file.and_then(|file| scene::settle(file, engine, layers));
+        let layers = self.layers.as_ref();
+        let file = filters::from_columns(&names, lines, cell, args.engine, layers);
+        let file = file.and_then(|file| scene::settle(file, layers));
         let mut file = file.with_context(|| {
             format!("{place}: in the filter columns, which --no-filters ignores")
         })?;

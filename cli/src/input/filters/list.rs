@@ -34,13 +34,8 @@ fn add_shape(key: &str, shape: Json, collector: &mut Collector) -> Result<()> {
     let members = flatten(shape, &mut collector.file.fields)?;
     let names = Vec::from_iter(members.iter().map(|(name, _)| &**name));
     let mut values = vec![(Field::Label, "name", key.into())];
-    for (field, (name, value)) in collector
-        .file
-        .fields
-        .assign(&names)?
-        .into_iter()
-        .zip(&members)
-    {
+    let assigned = collector.file.fields.assign(&names)?;
+    for (field, (name, value)) in assigned.into_iter().zip(&members) {
         match (field, value.text()) {
             (Some(field), text) => {
                 values.push((field, name, text.with_context(|| name.to_string())?))
