@@ -192,6 +192,7 @@ fn a_forced_pair_overrides_every_line_but_the_worlds() {
     let mut table = builder.build().unwrap();
     keeps(&table, &[[0, 1]]);
     table.force_bodies(2, 1).unwrap();
+    keeps(&table, &[[0, 1], [0, 2], [1, 2], [3, 5], [4, 5]]);
     table.force(0, 2).unwrap();
     keeps(&table, &[[0, 1], [0, 2], [1, 2], [3, 5], [4, 5]]);
     table.remove(0).unwrap();
