@@ -139,10 +139,16 @@ impl Job<'_, '_> {
             view.table.with_view(
                 #[inline(always)]
                 |view| match are_keys {
-                    true => word_of(pairs, |(&a, &b)| {
-                        view.by_keys(a, view.keys.get(b as usize)?)
-                    }),
-                    false => word_of(pairs, |(&a, &b)| view.test(a as usize, b as usize)),
+                    true => word_of(
+                        pairs,
+                        #[inline(always)]
+                        |(&a, &b)| view.by_keys(a, view.keys.get(b as usize)?),
+                    ),
+                    false => word_of(
+                        pairs,
+                        #[inline(always)]
+                        |(&a, &b)| view.test(a as usize, b as usize),
+                    ),
                 },
             )
         })
