@@ -155,6 +155,17 @@ fn one_side_in_runs_of_every_length() {
     }
 }
 
+/// Either column may lead, and the runs of the other must not be taken for its own.
+#[test]
+fn both_sides_in_runs() {
+    let (scene, rng) = (Recipe::sized(6, 9).scene(), &mut rng());
+    let heads = Style::Random.pairs(&scene, 128, rng);
+    for runs in [[4, 5], [5, 4]] {
+        let pair = |at: usize| [0, 1].map(|side| heads[at / runs[side]][side]);
+        check(&scene, &Vec::from_iter((0..512).map(pair)), LAYOUTS[0], rng);
+    }
+}
+
 /// A window of keys may be longer than the table, or than what is left of it.
 #[test]
 fn table_lengths() {

@@ -1,7 +1,7 @@
 //! Small scenes whose answers are worked out by hand.
 
 use pairsieve::{
-    Engine, Filter, FilterTable, Finder, LayerMatrix, Mode, Outputs, Query, Rule, Shape,
+    Engine, Filter, FilterTable, Finder, LayerMatrix, Listing, Mode, Outputs, Query, Rule, Shape,
 };
 
 use super::open_table;
@@ -225,6 +225,31 @@ fn a_few_pairs_in_a_crowd_that_meets_nothing() {
             &wanted,
         );
     }
+}
+
+#[test]
+fn a_mode_counts_in_a_crowd_of_the_other_mode() {
+    let mut shapes = [Shape::new(Filter::new(4, 0, 0)); 400];
+    shapes[0] = Shape::new(Filter::new(2, 0, 0)).with_mode(Mode::Or);
+    shapes[200] = Shape::new(Filter::new(1, 2, 0)).with_mode(Mode::Or);
+    let (lower, upper) = ([[0.0; 2]; 200], [[1.0; 2]; 200]);
+    let query = Query::boxes(&lower, &upper).against_boxes(&lower, &upper);
+    for _ in 0..2 {
+        let builder = FilterTable::builder().rule(Engine::Rapier).shapes(&shapes);
+        finds(&builder.build().unwrap(), query, &[([0, 0], HERE)]);
+        shapes.swap(0, 200);
+    }
+}
+
+#[test]
+fn a_full_list_gives_ghosts_no_entries_however_long_it_is() {
+    let query = Query::points(&[[0.0; 2]; 60], 1.0).owned(40);
+    let mut pairs = Vec::<[u32; 2]>::new();
+    let outputs = Outputs::new().listing(Listing::Full).pairs(&mut pairs);
+    Finder::serial().find(None, &query, outputs).unwrap();
+    pairs.sort_unstable();
+    let all = (0..40).flat_map(|own| (0..60).map(move |other| [own, other]));
+    assert_eq!(pairs, Vec::from_iter(all.filter(|[a, b]| a != b)));
 }
 
 #[test]

@@ -216,3 +216,16 @@ fn the_caller_can_interrupt() {
     );
     assert_eq!(asked.into_inner(), 6);
 }
+
+#[test]
+fn the_caller_is_asked_now_and_then_while_a_long_result_is_written() {
+    let (points, asked) = (vec![[1.0_f32; 3]; 1500], AtomicUsize::new(0));
+    let should_stop = || asked.fetch_add(1, Relaxed) == usize::MAX;
+    let (query, mut j) = (Query::points(&points, 1.0), Vec::<u32>::new());
+    let (query, mut finder) = (query.interrupted_by(&should_stop), Finder::serial());
+    finder.count(None, &query, Listing::Half).unwrap();
+    let in_search = asked.swap(0, Relaxed);
+    finder.find(None, &query, Outputs::new().j(&mut j)).unwrap();
+    let in_writing = asked.into_inner() - in_search;
+    assert!((2..20).contains(&in_writing), "{in_writing}");
+}
