@@ -21,14 +21,19 @@ git ls-files | xargs cp --parents --target-directory "$work"
 find "$work/src" -name '*.rs' -exec sed -i 's/#\[inline(always)\]//' {} +
 runner=CARGO_TARGET_$(rustc --print host-tuple | tr a-z- A-Z_)_RUNNER
 
-# sample DIRECTORY: options that choose a part of its faults, by a hash of their names that no moved line changes.
-sample() {
-  cargo mutants --dir "$work" --package pairsieve --list --file "$1/**" | python3 -c '
-import re, sys, zlib
+# choose PERCENT OPTION...: options that name a part of these faults, by a hash that no moved line changes. Those that
+# have a reason in every place are left out, as each would run all the tests.
+choose() {
+  printf '%s\n' "${@:2}"
+  cargo mutants --dir "$work" --package pairsieve --list "${@:2}" | python3 -c '
+import collections, re, sys, zlib
+reasons, places = collections.Counter(open(".ci/survivors.txt").read().splitlines()), collections.defaultdict(list)
 for name in sys.stdin.read().splitlines():
-    if zlib.crc32(re.sub(r":\d+:\d+:", ":", name).encode()) % 100 < int(sys.argv[1]):
-        print("--re=^" + re.sub(r"[][\\.+*?()|{}^$]", r"\\\g<0>", name) + "$")
-' "${PAIRSIEVE_MUTANTS:-8}"
+    places[re.sub(r":\d+:\d+:", ":", name)].append(name)
+for fault, names in places.items():
+    if len(names) > reasons[fault] and zlib.crc32(fault.encode()) % 100 < int(sys.argv[1]):
+        print(*("--re=^" + re.sub(r"[][\\.+*?()|{}^$]", r"\\\g<0>", name) + "$" for name in names), sep="\n")
+' "$1"
 }
 
 # mutants EFFORT PROFILE CPU-SECONDS [OPTION...]: a test that hangs ends at a limit of CPU time, and not of the clock, so
@@ -55,15 +60,17 @@ mutants() {
 status=0
 for area in "${areas[@]}"; do
   case $area in
-    finder) mapfile -t faults < <(sample src/find) ;;
-    tracker) mapfile -t faults < <(sample src/track) ;;
+    finder) share=${PAIRSIEVE_MUTANTS:-8} files=(--file='src/find/**') ;;
+    tracker) share=${PAIRSIEVE_MUTANTS:-8} files=(--file='src/track/**') ;;
     filter)
-      faults=(--file=src/{rule,table/keys,table/view,kernel,arch}/'**' --exclude src/arch/hint.rs)
+      share=100 files=(--file=src/{rule,table/keys,table/view,kernel,arch}/'**' --exclude src/arch/hint.rs)
       # A fault in code that this CPU cannot run would always survive.
-      grep -qw avx512bw /proc/cpuinfo || faults+=(--exclude '*avx512*')
-      [[ $(uname -m) == aarch64 ]] || faults+=(--exclude '*neon*')
+      grep -qw avx512bw /proc/cpuinfo || files+=(--exclude '*avx512*')
+      [[ $(uname -m) == aarch64 ]] || files+=(--exclude '*neon*')
       ;;
   esac
+  chosen=$(choose "$share" "${files[@]}")
+  mapfile -t faults <<<"$chosen"
   PAIRSIEVE_FEW_LAYOUTS=1 mutants 3 "$area" 15 "$@"
   # With a byte shuffle, the portable backend takes the paths that SSE2 left out.
   [[ $(uname -m) == x86_64 ]] && shuffle="-C target-feature=+ssse3"
