@@ -7,7 +7,9 @@
 use std::{ptr, slice};
 
 use pairsieve::layout::Neighbors;
-use pairsieve::{Change, Error, Filter, FilterTable, Sieve, changes};
+use pairsieve::{
+    Change, Error, Filter, FilterTable, Finder, Listing, Outputs, Query, Sieve, changes,
+};
 
 /// The pairs in the file. It does not divide 2^32, so a cut position would find other pairs.
 const TILE: usize = 3 << 20;
@@ -101,4 +103,18 @@ fn nothing_is_cut_to_32_bits() {
             .unwrap();
         assert_eq!((offsets, entries), (vec![0, 0, 0, 4], vec![2, 2, 2, 3]));
     }
+}
+
+/// The search holds its pairs before it writes any, so this takes about 5 GiB.
+#[test]
+#[ignore = "takes gigabytes"]
+fn more_entries_than_an_offset_holds_are_refused() {
+    let points = vec![[0.0_f32; 2]; 46_342];
+    let query = Query::points(&points, 1.0).max_pairs(usize::MAX);
+    let mut offsets = vec![7_i32];
+    let outputs = Outputs::new().listing(Listing::Full).offsets(&mut offsets);
+    let found = Finder::serial().find(None, &query, outputs);
+    let wanted = (46_342 * 46_341, i32::MAX as usize);
+    assert!(matches!(found, Err(Error::TooMany { count, limit, .. }) if (count, limit) == wanted));
+    assert_eq!(offsets, [7]);
 }

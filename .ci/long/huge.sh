@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Passes more than 2^32 pairs through single calls.
+# Passes more pairs through single calls than 32 bits can count.
 set -euo pipefail
 
-cargo test --release --package pairsieve --test huge -- --ignored --exact nothing_is_cut_to_32_bits |
-  awk '{ print } / 1 passed/ { ran = 1 } END { exit !ran }'
+cargo test --release --package pairsieve --test huge -- --ignored --test-threads=1 |
+  awk '{ print } / 2 passed/ { ran = 1 } END { exit !ran }'

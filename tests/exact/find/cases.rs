@@ -1,7 +1,8 @@
 //! Small scenes whose answers are worked out by hand.
 
 use pairsieve::{
-    Engine, Filter, FilterTable, Finder, LayerMatrix, Listing, Mode, Outputs, Query, Rule, Shape,
+    Cell, Engine, Filter, FilterTable, Finder, LayerMatrix, Listing, Mode, Outputs, Query, Rule,
+    Shape,
 };
 
 use super::open_table;
@@ -250,6 +251,15 @@ fn a_full_list_gives_ghosts_no_entries_however_long_it_is() {
     pairs.sort_unstable();
     let all = (0..40).flat_map(|own| (0..60).map(move |other| [own, other]));
     assert_eq!(pairs, Vec::from_iter(all.filter(|[a, b]| a != b)));
+}
+
+#[test]
+fn each_short_form_of_a_cell_gives_its_images() {
+    for numbers in [&[8.0][..], &[8.0, 9.0], &[8.0, 0.0, 0.0, 9.0]] {
+        let cells = [Cell::from_numbers(numbers, &[true; 2]).unwrap()];
+        let query = Query::points(&[[0.5, 0.0], [7.5, 0.0]], 1.5).in_cells(&cells);
+        finds(&open_table(2), query, &[([0, 1], [-1, 0, 0])]);
+    }
 }
 
 #[test]

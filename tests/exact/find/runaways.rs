@@ -229,3 +229,19 @@ fn the_caller_is_asked_now_and_then_while_a_long_result_is_written() {
     let in_writing = asked.into_inner() - in_search;
     assert!((2..20).contains(&in_writing), "{in_writing}");
 }
+
+#[test]
+fn an_even_scene_takes_few_comparisons_for_each_point() {
+    let rng = &mut rng();
+    let points = Vec::from_iter((0..SHAPES).map(|_| [(); 2].map(|()| 200.0 * rng.f32())));
+    let (first, second) = points.split_at(SHAPES / 2);
+    for query in [
+        Query::points(&points, 1.0),
+        Query::points(first, 1.0).against_points(second),
+    ] {
+        let mut finder = Finder::serial();
+        finder.count(None, &query, Listing::Half).unwrap();
+        let each = finder.comparisons() / SHAPES as u64;
+        assert!((1..80).contains(&each), "{each} comparisons for each point");
+    }
+}
