@@ -105,7 +105,7 @@ fn nothing_is_cut_to_32_bits() {
     }
 }
 
-/// The search holds its pairs before it writes any, so this takes about 5 GiB.
+/// The search holds its pairs before it writes any, so this takes about 4 GiB.
 #[test]
 #[ignore = "takes gigabytes"]
 fn more_entries_than_an_offset_holds_are_refused() {
